@@ -1,0 +1,21 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { AssayError } from "../io/error.js";
+
+const program = new Command("assay")
+  .description("Contract-first schemas, generated code and conformance tests.")
+  .exitOverride();
+
+// A command's file holds only its flags and printing, and imports its library function when it runs.
+const commands: ((program: Command) => void)[] = [];
+for (const register of commands) register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error(error instanceof AssayError ? `assay: ${error.message}` : error);
+    process.exitCode = 2;
+  }
+}

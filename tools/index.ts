@@ -1,0 +1,1 @@
+export { AssayError } from "./io/error.js";
