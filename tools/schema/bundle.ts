@@ -24,6 +24,8 @@ export interface SchemaObject {
   pattern?: string;
   /** Present only when it is asserted. */
   format?: string;
+  /** A format that checks nothing here, such as `int32`. Other validators may assert it. */
+  unassertedFormat?: string;
 
   prefixItems?: Schema[];
   items?: Schema;

@@ -1,0 +1,142 @@
+import { isObject } from "../json/value.js";
+import { childSite, childSites, type Site } from "./site.js";
+
+export type Draft = "07" | "2019-09" | "2020-12";
+
+export const TYPE_NAMES = ["null", "boolean", "integer", "number", "string", "array", "object"];
+
+const isString = (value: unknown): value is string => typeof value === "string";
+const isSchema = (value: unknown): boolean => typeof value === "boolean" || isObject(value);
+const isNames = (value: unknown): value is string[] => Array.isArray(value) && value.every(isString);
+const isList = (value: unknown): boolean => Array.isArray(value) && value.length > 0;
+
+/** What a keyword's value can be: the words for it, and its test. Subschemas are tested when they are read. */
+export const SHAPES = {
+  any: ["any value", () => true],
+  string: ["a string", isString],
+  boolean: ["true or false", (value) => typeof value === "boolean"],
+  number: ["a number", Number.isFinite],
+  positive: ["a number above 0", (value) => Number.isFinite(value) && (value as number) > 0],
+  count: ["a whole number, 0 or more", (value) => Number.isInteger(value) && (value as number) >= 0],
+  array: ["an array", Array.isArray],
+  object: ["an object", isObject],
+  names: ["an array of strings", isNames],
+  namesByKey: ["an object of arrays of strings", (value) => isObject(value) && Object.values(value).every(isNames)],
+  types: ["a type's name, or an array of them", (value) => isString(value) || (isNames(value) && isList(value))],
+  schema: ["a schema (an object, true or false)", isSchema],
+  schemas: ["an array of one or more schemas", isList],
+  schemaOrSchemas: ["a schema, or an array of them", (value) => isSchema(value) || Array.isArray(value)],
+  schemasByKey: ["an object of schemas", isObject],
+} satisfies Record<string, [words: string, test: (value: unknown) => boolean]>;
+
+export type Shape = keyof typeof SHAPES;
+export type Keywords = ReadonlyMap<string, Shape>;
+
+/** The keywords of a draft, by the last segment of their vocabulary's URI. */
+export function vocabulariesOf(draft: Draft): Record<string, Record<string, Shape>> {
+  const only = (drafts: Draft[], keywords: Record<string, Shape>): Record<string, Shape> =>
+    drafts.includes(draft) ? keywords : {};
+  const recent: Draft[] = ["2019-09", "2020-12"];
+  const unevaluated = only(recent, { unevaluatedItems: "schema", unevaluatedProperties: "schema" });
+  return {
+    core: {
+      $schema: "string",
+      $id: "string",
+      $ref: "string",
+      $comment: "string",
+      $defs: "schemasByKey",
+      definitions: "schemasByKey",
+      ...only(recent, { $anchor: "string", $vocabulary: "object" }),
+      ...only(["2019-09"], { $recursiveRef: "string", $recursiveAnchor: "boolean" }),
+      ...only(["2020-12"], { $dynamicRef: "string", $dynamicAnchor: "string" }),
+    },
+    applicator: {
+      allOf: "schemas",
+      anyOf: "schemas",
+      oneOf: "schemas",
+      not: "schema",
+      if: "schema",
+      then: "schema",
+      else: "schema",
+      contains: "schema",
+      properties: "schemasByKey",
+      patternProperties: "schemasByKey",
+      additionalProperties: "schema",
+      propertyNames: "schema",
+      dependencies: "schemasByKey",
+      ...only(recent, { dependentSchemas: "schemasByKey" }),
+      ...only(["07", "2019-09"], { items: "schemaOrSchemas", additionalItems: "schema" }),
+      ...only(["2020-12"], { items: "schema", prefixItems: "schemas" }),
+      ...only(["2019-09"], unevaluated),
+    },
+    unevaluated,
+    validation: {
+      type: "types",
+      const: "any",
+      enum: "array",
+      minimum: "number",
+      maximum: "number",
+      exclusiveMinimum: "number",
+      exclusiveMaximum: "number",
+      multipleOf: "positive",
+      minLength: "count",
+      maxLength: "count",
+      pattern: "string",
+      minItems: "count",
+      maxItems: "count",
+      uniqueItems: "boolean",
+      required: "names",
+      minProperties: "count",
+      maxProperties: "count",
+      ...only(recent, { minContains: "count", maxContains: "count", dependentRequired: "namesByKey" }),
+    },
+    format: { format: "string" },
+    "format-annotation": { format: "string" },
+    "format-assertion": { format: "string" },
+    content: { contentEncoding: "string", contentMediaType: "string", contentSchema: "schema" },
+    "meta-data": {
+      title: "string",
+      description: "string",
+      default: "any",
+      examples: "array",
+      deprecated: "boolean",
+      readOnly: "boolean",
+      writeOnly: "boolean",
+    },
+  };
+}
+
+/** The schemas that stand directly inside this one. */
+export function subschemaSites(site: Site, keywords: Keywords): Site[] {
+  return Object.keys(site.value as object).flatMap((keyword) => {
+    const shape = keywords.get(keyword);
+    if (!shape?.startsWith("schema")) return [];
+    const child = childSite(site, keyword);
+    return shape === "schemasByKey" || Array.isArray(child.value) ? childSites(child).map(([, item]) => item) : [child];
+  });
+}
+
+/** The formats that Assay asserts. Any other is an annotation. */
+export const FORMATS = [
+  "date-time",
+  "date",
+  "time",
+  "duration",
+  "email",
+  "idn-email",
+  "hostname",
+  "idn-hostname",
+  "ipv4",
+  "ipv6",
+  "uri",
+  "uri-reference",
+  "iri",
+  "iri-reference",
+  "uri-template",
+  "uuid",
+  "json-pointer",
+  "relative-json-pointer",
+  "regex",
+] as const;
+
+export type Format = (typeof FORMATS)[number];
