@@ -1,13 +1,14 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { AssayError } from "../io/error.js";
+import { validateCommand } from "./commands/validate.js";
 
 const program = new Command("assay")
   .description("Contract-first schemas, generated code and conformance tests.")
   .exitOverride();
 
 // A command's file holds only its flags and printing, and imports its library function when it runs.
-const commands: ((program: Command) => void)[] = [];
+const commands: ((program: Command) => void)[] = [validateCommand];
 for (const register of commands) register(program);
 
 try {

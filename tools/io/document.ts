@@ -13,8 +13,7 @@ export interface Document {
   locate(path: Path, part?: "key"): string;
 }
 
-export function readDocument(file: string): Document {
-  const syntax = syntaxOf(file);
+export function readDocument(file: string, syntax = syntaxOf(file)): Document {
   let bytes: Buffer;
   try {
     refuseOversize(file, statSync(file).size, syntax);

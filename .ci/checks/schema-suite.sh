@@ -1,0 +1,4 @@
+#!/usr/bin/env bash
+# No wrong verdict on the official JSON Schema Test Suite, in any of the three drafts.
+set -euo pipefail
+npx tsx .ci/checks/schema-suite.ts

@@ -1,0 +1,63 @@
+import { _, type Code } from "ajv/dist/compile/codegen/index.js";
+import { fullFormats } from "ajv-formats/dist/formats.js";
+import type { Format } from "../../schema/keywords.js";
+
+const stock = (name: keyof typeof fullFormats): RegExp => fullFormats[name] as RegExp;
+const unanchored = ({ source }: RegExp): string => `(?:${source.slice(1, -1)})`;
+const IPV4 = unanchored(stock("ipv4"));
+const IPV6 = unanchored(stock("ipv6"));
+const NOT_ASCII = String.raw`\u0080-\uffff`;
+
+/** RFC 3986, and with `letters` beyond ASCII, RFC 3987. */
+function uri(letters: string, relative: boolean): RegExp {
+  const one = (extra: string): string => String.raw`(?:[\w${letters}.~!$&'()*+,;=${extra}-]|%[\da-f]{2})`;
+  const host = String.raw`(?:\[(?:${IPV6}|v[\da-f]+\.[\w.~!$&'()*+,;=:-]+)\]|${one("")}*)`;
+  const path = `${one(":@/")}*`;
+  const hierarchy = String.raw`(?://(?:${one(":")}*@)?${host}(?::\d*)?(?:/${path})?|(?!//)${path})`;
+  const scheme = String.raw`[a-z][a-z\d+.-]*:`;
+  const start = relative ? `(?:${scheme}|(?![^/?#]*:))` : scheme;
+  return RegExp(String.raw`^${start}${hierarchy}(?:\?${one(":@/?")}*)?(?:#${one(":@/?")}*)?$`, "i");
+}
+
+/** RFC 5321, and with `letters` beyond ASCII, RFC 6531. */
+function email(letters: string): RegExp {
+  const atom = String.raw`[\w${letters}!#$%&'*+/=?^\x60{|}~-]+`;
+  const local = String.raw`(?:${atom}(?:\.${atom})*|"(?:[ !#-\[\]-~${letters}]|\\[ -~])*")`;
+  const label = String.raw`(?!-)[a-z\d${letters}-]+(?<!-)`;
+  return RegExp(String.raw`^${local}@(?:${label}(?:\.${label})*|\[(?:${IPV4}|IPv6:${IPV6})\])$`, "i");
+}
+
+/** RFC 3339, appendix A: no unit between the first and the last may be left out. */
+const CLOCK = String.raw`T(?:\d+H(?:\d+M(?:\d+S)?)?|\d+M(?:\d+S)?|\d+S)`;
+const DURATION = RegExp(String.raw`^P(?:(?:\d+Y(?:\d+M(?:\d+D)?)?|\d+M(?:\d+D)?|\d+D)(?:${CLOCK})?|${CLOCK}|\d+W)$`);
+
+/** RFC 6570. */
+const VARIABLE = String.raw`(?:\w|%[\da-f]{2})(?:\.?(?:\w|%[\da-f]{2}))*(?::[1-9]\d{0,3}|\*)?`;
+const EXPRESSION = String.raw`\{[+#./;?&=,!@|]?${VARIABLE}(?:,${VARIABLE})*\}`;
+const URI_TEMPLATE = RegExp(String.raw`^(?:[^\x00- "%<>\\^\x60{|}\x7f-\x9f]|%[\da-f]{2}|${EXPRESSION})*$`, "i");
+
+/** Written out in full, which runs faster than counted repeats. */
+const UUID = RegExp(`^${[8, 4, 4, 4, 12].map((digits) => "[0-9a-fA-F]".repeat(digits)).join("-")}$`);
+
+/** Each format's test: a regular expression, or a function in the runtime. */
+export const FORMAT_TESTS: Record<Format, RegExp | Code> = {
+  "date-time": _`runtime.isDateTime`,
+  date: _`runtime.isDate`,
+  time: _`runtime.isTime`,
+  duration: DURATION,
+  email: email(""),
+  "idn-email": email(NOT_ASCII),
+  hostname: _`runtime.isHostname`,
+  "idn-hostname": _`runtime.isIdnHostname`,
+  ipv4: stock("ipv4"),
+  ipv6: stock("ipv6"),
+  uri: uri("", false),
+  "uri-reference": uri("", true),
+  iri: uri(NOT_ASCII, false),
+  "iri-reference": uri(NOT_ASCII, true),
+  "uri-template": URI_TEMPLATE,
+  uuid: UUID,
+  "json-pointer": stock("json-pointer"),
+  "relative-json-pointer": stock("relative-json-pointer"),
+  regex: _`runtime.isRegex`,
+};

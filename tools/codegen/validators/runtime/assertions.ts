@@ -1,0 +1,66 @@
+import { isObject, jsonEqual } from "../../../json/value.js";
+import type { SchemaObject, TypeName } from "../../../schema/bundle.js";
+import { codePoints, isMultiple, presentKeys } from "./checks.js";
+import { counted, describe, type Fault } from "./fault.js";
+
+export type FormatTest = RegExp | ((text: string) => boolean);
+
+export function fault(expected: string, found: string, path: Fault["path"] = []): Fault {
+  return { kind: "other", path, expected: [expected], found };
+}
+
+/** A value of the wrong type, or not among those listed. Nothing else about it is worth saying. */
+export function mismatch(schema: SchemaObject, value: unknown): Fault | undefined {
+  if (schema.enum && !schema.enum.some((option) => jsonEqual(option, value))) {
+    const typed = typeof value === "string" ? value : undefined;
+    return { kind: "value", path: [], expected: [], values: schema.enum, found: describe(value), typed };
+  }
+  if (!schema.type || schema.type.some((type) => hasType(value, type))) return undefined;
+  const expected = schema.type.map((type) => (type === "null" ? type : `${/^[aio]/.test(type) ? "an" : "a"} ${type}`));
+  return { kind: "type", path: [], expected, found: describe(value) };
+}
+
+function hasType(value: unknown, type: TypeName): boolean {
+  if (type === "integer") return Number.isInteger(value);
+  if (type === "number") return Number.isFinite(value);
+  return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
+}
+
+/** The first bound, pattern or format that the value itself breaks. */
+export function brokenLimit(schema: SchemaObject, value: unknown, format?: FormatTest): Fault | undefined {
+  if (Array.isArray(value)) return outside(value.length, schema.minItems, schema.maxItems, "item");
+  if (isObject(value)) return outside(presentKeys(value).length, schema.minProperties, schema.maxProperties, "key");
+  const expected = typeof value === "string" ? unmetByText(schema, value, format) : unmetByNumber(schema, value);
+  if (expected !== undefined) return fault(expected, describe(value));
+  if (typeof value !== "string") return undefined;
+  const length = outside(codePoints(value), schema.minLength, schema.maxLength, "character");
+  return length && { ...length, found: `${length.found}: ${describe(value)}` };
+}
+
+export function outside(count: number, min = 0, max = Infinity, noun: string): Fault | undefined {
+  if (count >= min && count <= max) return undefined;
+  const bound = min === max ? "exactly" : count < min ? "at least" : "at most";
+  return fault(`${bound} ${counted(count < min ? min : max, noun)}`, String(count));
+}
+
+function unmetByText(schema: SchemaObject, text: string, format?: FormatTest): string | undefined {
+  if (format && !(format instanceof RegExp ? format.test(text) : format(text)))
+    return `a string in ${schema.format} format`;
+  return schema.pattern === undefined || matches(schema.pattern, text)
+    ? undefined
+    : `a string matching /${schema.pattern}/`;
+}
+
+function unmetByNumber(schema: SchemaObject, value: unknown): string | undefined {
+  if (typeof value !== "number" || !Number.isFinite(value)) return undefined;
+  const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
+  if (value < minimum) return `at least ${minimum}`;
+  if (value > maximum) return `at most ${maximum}`;
+  if (value <= exclusiveMinimum) return `more than ${exclusiveMinimum}`;
+  if (value >= exclusiveMaximum) return `less than ${exclusiveMaximum}`;
+  return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : undefined;
+}
+
+export function matches(pattern: string, text: string): boolean {
+  return RegExp(pattern, "u").test(text);
+}

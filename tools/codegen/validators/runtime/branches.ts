@@ -1,0 +1,74 @@
+import type { Fault } from "./fault.js";
+
+/** What one schema makes of one value. */
+export interface Reading {
+  faults: Fault[];
+  /** The keys or indexes that the schema evaluated. */
+  seen: Set<string | number>;
+  /** The keys that it declares, present or not. */
+  declared: string[];
+  /** The keys whose values chose among its branches. */
+  deciding: string[];
+}
+
+/** Of the branches that all failed, the one that the value was meant for. Equally likely ones are merged. */
+export function likeliest(branches: Reading[], value: unknown): Reading {
+  const isComposite = typeof value === "object" && value !== null;
+  const isMismatch = ({ path, kind }: Fault): boolean =>
+    path.length === 0 && (kind === "type" || (kind === "value" && isComposite));
+  const fitting = branches.filter(({ faults }) => !faults.some(isMismatch));
+  if (fitting.length === 0 || !isComposite) {
+    const pool = fitting.length > 0 ? fitting : branches;
+    return { ...pool[0]!, faults: [merge(pool.map(({ faults }) => faults.find(isMismatch) ?? faults[0]!))] };
+  }
+
+  const scores = fitting.map((branch) => likelihood(branch, value));
+  const top = scores.reduce((a, b) => Math.max(a, b));
+  const tied = fitting.filter((_, index) => scores[index] === top);
+  const best = tied[0]!;
+
+  // A tag that no branch takes is the whole story: the other faults depend on what it should have been.
+  for (const tag of best.faults.filter(({ kind }) => kind === "value")) {
+    const rivals = fitting.flatMap(({ faults }) => faults.find((fault) => samePlace(fault, tag)) ?? []);
+    const merged = merge(rivals.filter(({ kind }) => kind === "value"));
+    if (rivals.length === fitting.length && new Set(merged.values).size > tag.values!.length)
+      return { ...best, faults: [merged], deciding: [String(tag.path[0])] };
+  }
+
+  if (tied.some(({ faults }) => faults.length > 1)) return best;
+  const lone = tied.map(({ faults }) => faults[0]!);
+  if (lone.every((fault) => samePlace(fault, lone[0]!) && fault.kind === lone[0]!.kind))
+    return { ...best, faults: [merge(lone)] };
+  if (lone.every(({ kind, path }) => kind === "missing" && path.length === 1))
+    return { ...best, faults: [{ ...merge(lone), path: [] }] };
+  return best;
+}
+
+/** The keys that a branch knows count for it, and each wrong field against it: most of all a wrong constant. */
+function likelihood({ faults, declared }: Reading, value: object): number {
+  const costs = new Map<unknown, number>();
+  let depth = 0;
+  for (const { kind, path, values } of faults) {
+    const cost = kind !== "value" || path.length > 1 ? 1 : values!.length === 1 ? 4 : 1.5;
+    costs.set(path[0], Math.max(cost, costs.get(path[0]) ?? 0));
+    depth = Math.max(depth, path.length);
+  }
+  const known = new Set(declared.filter((key) => Object.hasOwn(value, key))).size;
+  const cost = [...costs.values()].reduce((sum, part) => sum + part);
+  return known - cost - faults.length / 1e3 + depth / 1e6;
+}
+
+function samePlace(a: Fault, b: Fault): boolean {
+  return a.path.length === b.path.length && a.path.every((key, index) => key === b.path[index]);
+}
+
+function merge(faults: Fault[]): Fault {
+  const kind = faults.every((fault) => fault.kind === faults[0]!.kind) ? faults[0]!.kind : "other";
+  return {
+    ...faults[0]!,
+    kind,
+    expected: faults.flatMap(({ expected }) => expected),
+    values: [...new Set(faults.flatMap(({ values }) => values ?? []))],
+    typed: faults.find(({ typed }) => typed !== undefined)?.typed,
+  };
+}

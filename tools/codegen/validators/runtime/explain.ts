@@ -1,0 +1,186 @@
+import { childOf, isObject, preview } from "../../../json/value.js";
+import type { Schema, SchemaObject } from "../../../schema/bundle.js";
+import { brokenLimit, fault, matches, mismatch, outside, type FormatTest } from "./assertions.js";
+import { likeliest, type Reading } from "./branches.js";
+import { firstRepeat, presentKeys } from "./checks.js";
+import { closest, describe, issueOf, withoutEchoes, type Fault, type Issue } from "./fault.js";
+
+/** A definition's compiled check, its schema as JSON, and the definitions and formats that it names. */
+export type Definition = () => [check: (value: unknown) => boolean, schema: string, uses: Uses];
+type Uses = Record<string, Definition | FormatTest>;
+
+interface Context {
+  uses: Uses;
+  /** Without this, unions inside a recursive schema would take exponential time. */
+  readings: Map<Definition, Map<unknown, Reading>>;
+}
+
+const MAX_ISSUES = 100;
+const opened = new WeakMap<Definition, { check(value: unknown): boolean; schema: Schema; uses: Uses }>();
+
+function open(definition: Definition): NonNullable<ReturnType<typeof opened.get>> {
+  if (!opened.has(definition)) {
+    const [check, schema, uses] = definition();
+    opened.set(definition, { check, schema: JSON.parse(schema), uses });
+  }
+  return opened.get(definition)!;
+}
+
+/** Why the compiled check refused a value. This walks the schema, so valid values never pay for messages. */
+export function explain(definition: Definition, value: unknown): Issue[] {
+  const { faults } = readDefinition({ uses: {}, readings: new Map() }, definition, value);
+  const reported = faults.length > 0 ? withoutEchoes(faults) : [fault("plain JSON data", describe(value))];
+  return reported.slice(0, MAX_ISSUES).map(issueOf);
+}
+
+function readDefinition({ readings }: Context, definition: Definition, value: unknown): Reading {
+  const known = readings.get(definition) ?? new Map<unknown, Reading>();
+  readings.set(definition, known);
+  const { schema, uses } = open(definition);
+  if (!known.has(value)) known.set(value, read({ uses, readings }, schema, value));
+  return known.get(value)!;
+}
+
+function read(context: Context, schema: Schema, value: unknown): Reading {
+  const reading: Reading = { faults: [], seen: new Set(), declared: [], deciding: [] };
+  if (schema === true) return reading;
+  const wrong = mismatch(schema || { enum: [] }, value);
+  if (wrong || !schema) return { ...reading, faults: [wrong!] };
+  const broken = brokenLimit(schema, value, context.uses[schema.format ?? ""] as FormatTest | undefined);
+  if (broken) reading.faults.push(broken);
+  if (isObject(value)) readProperties(context, schema, value, reading);
+  if (Array.isArray(value)) readItems(context, schema, value, reading);
+  readInPlace(context, schema, value, reading);
+
+  const isArray = Array.isArray(value);
+  const rest = isArray ? schema.unevaluatedItems : isObject(value) ? schema.unevaluatedProperties : undefined;
+  if (rest !== undefined)
+    for (const key of isArray ? value.keys() : presentKeys(value as object))
+      if (!reading.seen.has(key)) readChild(context, rest, value, key, reading, reading.deciding);
+  return reading;
+}
+
+function faultsOf(context: Context, schema: Schema, value: unknown): Fault[] {
+  const isReference = typeof schema === "object" && schema.$ref !== undefined && Object.keys(schema).length === 1;
+  if (isReference && open(context.uses[schema.$ref!] as Definition).check(value)) return [];
+  return withoutEchoes(read(context, schema, value).faults);
+}
+
+function readChild(
+  context: Context,
+  schema: Schema,
+  parent: unknown,
+  key: Key,
+  into: Reading,
+  because?: string[],
+): void {
+  into.seen.add(key);
+  if (into.faults.length >= MAX_ISSUES) return;
+  if (schema === false && typeof key === "string") {
+    const values = into.declared.filter((name) => childOf(parent, name) === undefined);
+    into.faults.push({
+      kind: "unexpected",
+      path: [key],
+      expected: [],
+      values,
+      found: describe(key),
+      typed: key,
+      because,
+    });
+  } else
+    for (const inner of faultsOf(context, schema, childOf(parent, key)))
+      into.faults.push({ ...inner, path: [key, ...inner.path], because });
+}
+
+type Key = string | number;
+
+function readProperties(context: Context, schema: SchemaObject, object: object, into: Reading): void {
+  const { properties = {}, patternProperties = {}, additionalProperties, propertyNames = true } = schema;
+  const keys = presentKeys(object);
+  into.declared = Object.keys(properties).filter((key) => properties[key] !== false);
+  for (const key of keys) {
+    const [badName] = faultsOf(context, propertyNames, key);
+    if (badName) into.faults.push({ ...badName, kind: "other", path: [key], found: `the key ${describe(key)}` });
+    const patterns = Object.keys(patternProperties).filter((pattern) => matches(pattern, key));
+    const schemas = patterns.map((pattern) => patternProperties[pattern]!);
+    if (Object.hasOwn(properties, key)) schemas.unshift(properties[key]!);
+    if (schemas.length === 0 && additionalProperties !== undefined) schemas.push(additionalProperties);
+    for (const child of schemas) readChild(context, child, object, key, into);
+  }
+
+  const strangers = keys.filter((key) => !Object.hasOwn(properties, key) && !schema.required?.includes(key));
+  const demand = (key: string, reason?: string): void => {
+    if (childOf(object, key) !== undefined || into.faults.length >= MAX_ISSUES) return;
+    const slip = closest(key, strangers);
+    const found = reason ?? (slip === undefined ? "" : `. Did you mean it by ${preview(slip)}?`);
+    into.faults.push({ kind: "missing", path: [key], expected: [preview(key)], found });
+  };
+  for (const key of schema.required ?? []) demand(key);
+  for (const [key, others] of Object.entries(schema.dependentRequired ?? {}))
+    if (childOf(object, key) !== undefined) for (const other of others) demand(other, `, which ${preview(key)} needs`);
+}
+
+function readItems(context: Context, schema: SchemaObject, items: unknown[], into: Reading): void {
+  const { prefixItems = [], contains } = schema;
+  for (const index of items.keys()) {
+    const child = prefixItems[index] ?? schema.items;
+    if (child !== undefined) readChild(context, child, items, index, into);
+  }
+  const repeat = schema.uniqueItems ? firstRepeat(items) : -1;
+  if (repeat !== -1) into.faults.push(fault("unique items", `${describe(items[repeat])} again`, [repeat]));
+  if (contains === undefined) return;
+  const matching = [...items.keys()].filter((index) => faultsOf(context, contains, items[index]).length === 0);
+  for (const index of matching) into.seen.add(index);
+  const count = outside(matching.length, schema.minContains ?? 1, schema.maxContains, "item");
+  if (count) into.faults.push(fault(`${count.expected[0]} matching ${preview(contains)}`, count.found));
+}
+
+function readInPlace(context: Context, schema: SchemaObject, value: unknown, into: Reading): void {
+  const apply = (part: Schema): Reading => read(context, part, value);
+  const holds = ({ faults }: Reading): boolean => faults.length === 0;
+  const absorb = ({ faults, seen, declared, deciding }: Reading, because: string[] = []): void => {
+    for (const inner of faults.slice(0, MAX_ISSUES))
+      into.faults.push({ ...inner, because: [...because, ...(inner.because ?? [])] });
+    for (const key of seen) into.seen.add(key);
+    into.declared = into.declared.concat(declared);
+    into.deciding = into.deciding.concat(deciding, because);
+  };
+
+  if (schema.$ref !== undefined) absorb(readDefinition(context, context.uses[schema.$ref] as Definition, value));
+  for (const part of schema.allOf ?? []) absorb(apply(part));
+  for (const [key, part] of Object.entries(schema.dependentSchemas ?? {}))
+    if (isObject(value) && childOf(value, key) !== undefined) absorb(apply(part));
+
+  for (const keyword of ["anyOf", "oneOf"] as const) {
+    const branches = schema[keyword]?.map(apply);
+    if (!branches) continue;
+    const passed = branches.filter(holds);
+    for (const branch of passed) absorb(branch);
+    if (passed.length === 0) {
+      const settled = branches.map((branch) => ({ ...branch, faults: withoutEchoes(branch.faults) }));
+      absorb(likeliest(settled, value));
+    } else if (passed.length > 1 && keyword === "oneOf") {
+      const names = schema.oneOf!.flatMap((part, at) => (holds(branches[at]!) ? [childOf(part, "$ref") ?? at] : []));
+      into.faults.push(fault("a match for exactly one branch of oneOf", `matches for ${names.join(" and ")}`));
+    }
+  }
+
+  if (schema.not !== undefined && holds(apply(schema.not))) into.faults.push(forbidden(schema.not, value));
+  if (schema.if !== undefined) {
+    const condition = apply(schema.if);
+    if (holds(condition)) absorb(condition);
+    absorb(apply((holds(condition) ? schema.then : schema.else) ?? true), condition.declared);
+  }
+}
+
+function forbidden(schema: Schema, value: unknown): Fault {
+  const { required = [], enum: values, ...rest } = typeof schema === "object" ? schema : {};
+  const isPlain = Object.keys(rest).length === 0;
+  if (isPlain && !values && required.length > 0 && isObject(value)) {
+    const keys = required.map((key) => preview(key)).join(" together with ");
+    return fault(`no key ${keys}`, required.length === 1 ? "it" : "them", [required.at(-1)!]);
+  }
+  const expected =
+    isPlain && values ? `anything but ${preview(values).slice(1, -1)}` : `no match for ${preview(schema)}`;
+  return fault(expected, describe(value));
+}

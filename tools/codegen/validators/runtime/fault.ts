@@ -1,0 +1,96 @@
+import { isObject, preview, type Json } from "../../../json/value.js";
+
+export interface Issue {
+  message: string;
+  /** The keys and indexes that lead to the offending value or key. */
+  path: (string | number)[];
+}
+
+/** An issue before it is worded, so that the faults of a union's branches can be compared and merged. */
+export interface Fault {
+  kind: "type" | "value" | "missing" | "unexpected" | "other";
+  path: Issue["path"];
+  /** Alternatives, in words. */
+  expected: string[];
+  /** Alternatives that are values or, for an unexpected key, the keys that could stand there. */
+  values?: Json[];
+  found: string;
+  /** The text that was found, which may be a slip for one of `values`. */
+  typed?: string;
+  /** The sibling keys whose values made this rule apply. */
+  because?: string[];
+}
+
+export const UNEXPECTED_KEY = "unexpected key";
+
+export function describe(value: unknown): string {
+  if (Array.isArray(value)) return `an array of ${counted(value.length, "item")}`;
+  if (isObject(value)) return "an object";
+  if (typeof value === "string") return preview(value.slice(0, 80), 60);
+  if (value === undefined) return "nothing";
+  return ["number", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function issueOf({ kind, path, expected, values = [], found, typed }: Fault): Issue {
+  const near = typed === undefined ? undefined : closest(typed, values);
+  const hint = near === undefined ? "" : `. Did you mean ${preview(near)}?`;
+  const allowed = alternatives([...values.map((value) => preview(value, 60)), ...expected]);
+  if (kind === "missing") return { message: `missing required key ${allowed}${found}`, path };
+  if (kind !== "unexpected") return { message: `expected ${allowed || "no value"}, found ${found}${hint}`, path };
+  return { message: `${UNEXPECTED_KEY} ${found}${hint || (allowed && `, expected ${allowed}`)}`, path };
+}
+
+function alternatives(words: string[]): string {
+  const all = [...new Set(words)];
+  const shown = all.length > 12 ? [...all.slice(0, 10), `one of ${all.length - 10} more`] : all;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} or ${shown.at(-1)}`;
+}
+
+/** The known text that `typed` is most likely a slip for. */
+export function closest(typed: string, known: Json[]): string | undefined {
+  let best: string | undefined;
+  let least = Math.min(Math.max(1, Math.floor(typed.length / 3)), 3, typed.length - 1) + 1;
+  for (const name of known) {
+    if (typeof name !== "string" || typed.length > 100 || Math.abs(name.length - typed.length) >= least) continue;
+    const apart = editsBetween(typed.toLowerCase(), name.toLowerCase());
+    if (apart < least) [best, least] = [name, apart];
+  }
+  return best;
+}
+
+/** Insertions, deletions, replacements, and swaps of neighbours. */
+function editsBetween(a: string, b: string): number {
+  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
+  for (let i = 1; i <= a.length; i++) {
+    const [above, row] = [rows[i - 1]!, [i]];
+    for (let j = 1; j <= b.length; j++) {
+      const swap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? rows[i - 2]![j - 2]! + 1 : i + j;
+      row[j] = Math.min(above[j]! + 1, row[j - 1]! + 1, above[j - 1]! + Number(a[i - 1] !== b[j - 1]), swap);
+    }
+    rows[i] = row;
+  }
+  return rows[a.length]![b.length]!;
+}
+
+/** One fault for each wrong field, leaving out those that follow from another. */
+export function withoutEchoes(faults: Fault[]): Fault[] {
+  if (faults.length < 2) return faults;
+  const wrongKeys = new Set(faults.filter(({ because }) => !because?.length).map(({ path }) => path[0]));
+  const meant = new Set(
+    faults.map((fault) => fault.kind === "unexpected" && fault.path.length === 1 && meantKey(fault)),
+  );
+  const paths = new Set<string>();
+  return faults.filter(({ kind, path, because }) => {
+    if (because?.some((key) => wrongKeys.has(key))) return false;
+    if (kind === "missing" && path.length === 1 && meant.has(path[0] as string)) return false;
+    return paths.size < paths.add(JSON.stringify(path)).size;
+  });
+}
+
+function meantKey({ typed, values }: Fault): string | undefined {
+  return closest(typed!, values!);
+}
