@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { AssayError } from "../io/error.js";
+import { genCommand } from "./commands/gen.js";
 import { validateCommand } from "./commands/validate.js";
 
 const program = new Command("assay")
@@ -8,7 +9,7 @@ const program = new Command("assay")
   .exitOverride();
 
 // A command's file holds only its flags and printing, and imports its library function when it runs.
-const commands: ((program: Command) => void)[] = [validateCommand];
+const commands: ((program: Command) => void)[] = [genCommand, validateCommand];
 for (const register of commands) register(program);
 
 try {

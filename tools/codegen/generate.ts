@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { digestOfFolder, filesOfFolder, type Manifest } from "../contract/manifest.js";
+import { AssayError } from "../io/error.js";
+import { suggest } from "../io/suggest.js";
+import { loadSchemas, type LoadedBundle } from "../schema/load.js";
+import { declarationsOf } from "./declarations.js";
+import { interfacesOf } from "./implementation.js";
+import { readOpenRpc, type OpenRpc, type Slot } from "./openrpc.js";
+import { bears, markAsModule, namesIn, noticeOf, settle, type Generated, type Output } from "./output.js";
+import { validatorModule } from "./validators/module.js";
+
+export interface GenerateOptions {
+  /** Write nothing, and only report the drift. */
+  check?: boolean;
+}
+
+/** Types and validators for schema files. `name` names the first file's root. */
+export async function generate(
+  files: string[],
+  out: string,
+  { name, check = false }: GenerateOptions & { name?: string } = {},
+): Promise<Generated> {
+  const loaded = loadSchemas(files, { name });
+  if (loaded.bundle.exported.length === 0) throw new AssayError(`${files.join(", ")}: there is no schema in it.`);
+  return settle([await outputOf(loaded, out, noticeOf())], check);
+}
+
+/** `schemas/<name>/` to `generated/<name>/`. */
+export async function generateContract(
+  workspace: string,
+  name: string,
+  { check = false }: GenerateOptions = {},
+): Promise<Generated> {
+  const known = schemaFolders(workspace);
+  if (!known.includes(name))
+    throw new AssayError(`There are no schemas in ${join(workspace, "schemas", name)}.${suggest(name, known)}`);
+  return settle([await folderOutput(workspace, name)], check);
+}
+
+/** Every folder of `schemas/`. What was generated from a folder that has gone is left over. */
+export async function generateWorkspace(
+  workspace: string,
+  { check = false }: GenerateOptions = {},
+): Promise<Generated> {
+  const names = schemaFolders(workspace);
+  if (names.length === 0)
+    throw new AssayError("There is no schemas/<name>/ folder here. Name the files: assay gen <schema>… --out DIR.");
+  const outputs: Output[] = [];
+  for (const name of names) outputs.push(await folderOutput(workspace, name));
+  for (const name of namesIn(join(workspace, "generated"))) {
+    const folder = join(workspace, "generated", name);
+    const isOrphan = (file: string): boolean => bears(join(folder, file), noticeOf(`schemas/${name}`));
+    if (!names.includes(name) && namesIn(folder).some(isOrphan))
+      outputs.push({ folder, files: new Map(), isExclusive: false, warnings: [] });
+  }
+  return settle(outputs, check);
+}
+
+function schemaFolders(workspace: string): string[] {
+  const schemas = join(workspace, "schemas");
+  const holdsSchemas = (folder: string): boolean => namesIn(folder).length > 0 && schemaFiles(folder).length > 0;
+  return namesIn(schemas).filter((name) => holdsSchemas(join(schemas, name)));
+}
+
+function schemaFiles(folder: string): string[] {
+  return filesOfFolder(folder).flatMap((name) => (/\.(json|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
+}
+
+async function folderOutput(workspace: string, name: string): Promise<Output> {
+  const [source, folder] = [join(workspace, "schemas", name), join(workspace, "generated", name)];
+  const file = join(source, "openrpc.json");
+  const notice = noticeOf(`schemas/${name}`);
+  const openRpc = existsSync(file) ? readOpenRpc(file, name) : undefined;
+  const slots = openRpc ? slotsOf(openRpc) : [];
+  const loaded = loadSchemas(schemaFiles(source), { also: slots.map((slot) => ({ ...slot, file })) });
+  const output = { ...(await outputOf(loaded, folder, notice)), isExclusive: true };
+  if (!openRpc) return output;
+
+  const keys = new Map(slots.map((slot, index) => [slot, loaded.also[index]!]));
+  const keyOf = (slot: Slot): string => keys.get(slot)!;
+  const interfaces = interfacesOf(openRpc, keyOf);
+  const taken = [...interfaces.keys()].find((key) => Object.hasOwn(loaded.bundle.definitions, key));
+  if (taken !== undefined)
+    throw new AssayError(`${loaded.placeOf(taken)}: ${taken} is the name of an interface from ${file}. Rename one.`);
+  const manifest = manifestOf(openRpc, keyOf, loaded, digestOfFolder(source));
+  output.files.set("index.d.ts", [output.files.get("index.d.ts"), ...interfaces.values()].join("\n"));
+  output.files.set("contract.json", `${JSON.stringify({ $comment: notice, ...manifest })}\n`);
+  return output;
+}
+
+async function outputOf({ bundle, warnings }: LoadedBundle, folder: string, notice: string): Promise<Output> {
+  const header = `// ${notice}\n/* eslint-disable */\n`;
+  const files = new Map([
+    ["index.js", header + validatorModule(bundle)],
+    ["index.d.ts", header + (await declarationsOf(bundle))],
+  ]);
+  const output = { folder, files, isExclusive: false, warnings: [...warnings] };
+  markAsModule(output, notice);
+  return output;
+}
+
+function slotsOf({ methods, root, samples }: OpenRpc): Slot[] {
+  const ofMethods = methods.flatMap(({ params, result }) => [...params, result].map(({ schema }) => schema));
+  return [...(root ? [root] : []), ...samples.map(([, slot]) => slot), ...ofMethods];
+}
+
+function manifestOf(openRpc: OpenRpc, keyOf: (slot: Slot) => string, loaded: LoadedBundle, digest: string): Manifest {
+  const { version, methods, root, samples } = openRpc;
+  return {
+    version,
+    schemasDigest: digest,
+    operations: methods.map(({ params, result, ...operation }) => ({
+      ...operation,
+      params: params.map(({ name, schema, required }) => ({ name, definition: keyOf(schema), required })),
+      result: keyOf(result.schema),
+    })),
+    samples: Object.fromEntries(samples.map(([list, slot]) => [list, keyOf(slot)])),
+    bundle: { ...loaded.bundle, root: root && keyOf(root) },
+  };
+}
