@@ -13,7 +13,15 @@ export interface Document {
   locate(path: Path, part?: "key"): string;
 }
 
-export function readDocument(file: string, syntax = syntaxOf(file)): Document {
+export function readDocument(file: string): Document {
+  const [first, second] = readDocuments(file, syntaxOf(file));
+  if (second) throw new AssayError(`${second.locate([])}: a second document starts here. This file can hold only one.`);
+  if (!first) throw new AssayError(`${file}: holds no document.`);
+  return first;
+}
+
+/** A YAML file can hold several. */
+export function readDocuments(file: string, syntax: Syntax): Document[] {
   let bytes: Buffer;
   try {
     refuseOversize(file, statSync(file).size, syntax);
@@ -21,11 +29,11 @@ export function readDocument(file: string, syntax = syntaxOf(file)): Document {
   } catch (error) {
     throw unreadable(file, error);
   }
-  return parseDocument(file, bytes, syntax);
+  return parseDocuments(file, bytes, syntax);
 }
 
 /** `firstLine` is the line of `file` on which `bytes` begin. */
-export function parseDocument(file: string, bytes: Uint8Array, syntax: Syntax, firstLine = 1): Document {
+export function parseDocuments(file: string, bytes: Uint8Array, syntax: Syntax, firstLine = 1): Document[] {
   refuseOversize(file, bytes.length, syntax);
   const text = decode(firstLine === 1 ? file : `${file}:${firstLine}`, bytes);
   let lineStarts: number[] | undefined;
@@ -34,8 +42,8 @@ export function parseDocument(file: string, bytes: Uint8Array, syntax: Syntax, f
     const line = lastAtOrBefore(lineStarts, offset);
     return `${file}:${firstLine + line}:${offset - lineStarts[line]! + 1}`;
   };
-  const { value, offsetOf } = (syntax === "yaml" ? parseYaml : parseJson)(text, place);
-  return { file, value, locate: (path, part) => place(offsetOf(path, part)) };
+  const parsed = syntax === "yaml" ? parseYaml(text, place) : [parseJson(text, place)];
+  return parsed.map(({ value, offsetOf }) => ({ file, value, locate: (path, part) => place(offsetOf(path, part)) }));
 }
 
 export function syntaxOf(file: string): Syntax {

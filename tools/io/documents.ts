@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { parseDocument, readDocument, refuseOversize, syntaxOf, unreadable, type Document } from "./document.js";
+import { parseDocuments, readDocuments, refuseOversize, syntaxOf, unreadable, type Document } from "./document.js";
 import { AssayError } from "./error.js";
 import { linesOf } from "./lines.js";
 
@@ -12,7 +12,7 @@ export type InputFormat = "json" | "yaml" | "jsonl";
 export async function* documentsIn(input: string, format?: InputFormat): AsyncGenerator<Document | AssayError> {
   const name = input === "-" ? "<stdin>" : input;
   const known = format ?? (input === "-" ? undefined : /\.(jsonl|ndjson)$/i.test(input) ? "jsonl" : syntaxOf(input));
-  if (input !== "-" && known !== "jsonl") return yield readDocument(input, known);
+  if (input !== "-" && known && known !== "jsonl") return yield* readDocuments(input, known);
   try {
     yield* documentsInStream(name, input === "-" ? process.stdin : createReadStream(input), known);
   } catch (error) {
@@ -39,7 +39,7 @@ async function* documentsInStream(
       held.push(line, LINE_END);
       refuseOversize(name, (heldSize += line.length + 1), format ?? "json");
     }
-  if (format === "json" || format === "yaml") yield parseDocument(name, Buffer.concat(held), format);
+  if (format === "json" || format === "yaml") yield* parseDocuments(name, Buffer.concat(held), format);
 }
 
 const LINE_END = Buffer.from("\n");
@@ -52,7 +52,7 @@ function formatOf(firstLine: Buffer): InputFormat {
 
 function parseLine(name: string, line: Buffer, lineNumber: number): Document | AssayError {
   try {
-    return parseDocument(name, line, "json", lineNumber);
+    return parseDocuments(name, line, "json", lineNumber)[0]!;
   } catch (error) {
     if (error instanceof AssayError) return error;
     throw error;

@@ -4,8 +4,9 @@ import type { Path } from "../json/value.js";
 import { AssayError, messageOf } from "./error.js";
 import { MAX_DEPTH, TOO_DEEP, type Parsed, type Place } from "./syntax.js";
 
+const require = createRequire(import.meta.url);
 /** The slower parser that knows positions. It loads only when something has to be located. */
-const jsonc = (): typeof Jsonc => createRequire(import.meta.url)("jsonc-parser");
+const jsonc = (): typeof Jsonc => require("jsonc-parser");
 
 export function parseJson(text: string, place: Place): Parsed {
   const keysWritten = countKeysWritten(text, place);
@@ -43,7 +44,9 @@ function closingQuote(text: string, opening: number): number {
   return text.length;
 }
 
+/** NaN if a number overflowed, which is as much a loss as a repeated key. */
 function countKeysKept(value: unknown): number {
+  if (typeof value === "number") return Number.isFinite(value) ? 0 : NaN;
   if (typeof value !== "object" || value === null) return 0;
   let keys = 0;
   if (Array.isArray(value)) for (const item of value) keys += countKeysKept(item);
@@ -63,6 +66,9 @@ function throwFirstFault(text: string, place: Place, otherwise: string): never {
     onObjectProperty(key, offset) {
       if (open.at(-1)!.has(key)) fail(offset, `the key ${JSON.stringify(key)} appears twice`);
       open.at(-1)!.add(key);
+    },
+    onLiteralValue(value, offset) {
+      if (value === Infinity || value === -Infinity) fail(offset, "this number is too large");
     },
     onError(code, offset) {
       const words = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");

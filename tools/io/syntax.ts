@@ -2,8 +2,8 @@ import type { Path } from "../json/value.js";
 
 export type Syntax = "json" | "yaml";
 
-export const MAX_BYTES: Record<Syntax, number> = { json: 256 * 2 ** 20, yaml: 32 * 2 ** 20 };
-export const MAX_DEPTH = 512;
+export const MAX_BYTES: Record<Syntax, number> = { json: 256 * 2 ** 20, yaml: 16 * 2 ** 20 };
+export const MAX_DEPTH = 256;
 export const TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels.`;
 
 /** `file:line:column` of an offset in the text. */

@@ -16,10 +16,18 @@ interface Converted {
   depth: number;
 }
 
-export function parseYaml(text: string, place: Place): Parsed {
-  const { parseDocument, isAlias, isMap, isNode, isScalar, isSeq } = yaml();
+export function parseYaml(text: string, place: Place): Parsed[] {
   // The library's own check of keys, and its lookup of anchors, are quadratic; `convert` does both in one pass.
-  const document = parseDocument(text, { schema: "core", stringKeys: true, uniqueKeys: false, prettyErrors: false });
+  const options = { schema: "core", stringKeys: true, uniqueKeys: false, prettyErrors: false };
+  // A closing `---` starts a document with nothing in it.
+  return yaml()
+    .parseAllDocuments(text, options)
+    .filter(({ contents, errors }) => errors.length > 0 || contents?.range[0] !== contents?.range[1])
+    .map((document) => toJson(document, place));
+}
+
+function toJson(document: Yaml.Document, place: Place): Parsed {
+  const { isAlias, isMap, isNode, isScalar, isSeq } = yaml();
   const [fault] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   if (fault) throw new AssayError(`${place(fault.pos[0])}: ${describe(fault)}`);
 
@@ -92,7 +100,6 @@ export function parseYaml(text: string, place: Place): Parsed {
 }
 
 function describe({ code, message }: Yaml.YAMLError): string {
-  if (code === "MULTIPLE_DOCS") return "a second YAML document starts here. Keep one to a file.";
   if (code === "NON_STRING_KEY") return "a key must be text, as in JSON.";
   return code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : `not valid YAML: ${message}.`;
 }

@@ -2,11 +2,12 @@ import { childOf, isObject } from "../json/value.js";
 import type { Schema } from "./bundle.js";
 import { candidateKeys, givenName, pascalCase } from "./names.js";
 import { enter, normalise, type Normaliser, type Scope } from "./normalise.js";
-import { resolve, sameSite, type Registry } from "./registry.js";
-import { addressOf, childSite, placeOf, refuse, type Site } from "./site.js";
+import { resolve, type Registry } from "./registry.js";
+import { addressOf, childSite, placeOf, refuse, sameSite, type Site } from "./site.js";
 
 /** Dynamic references copy a definition for each scope that reaches it, which can grow exponentially. */
 const MAX_DEFINITIONS = 100_000;
+const MAX_CHAIN = 256;
 
 /** Gives each schema that is exported or referred to a key, and then normalises them all. */
 export interface Bundler {
@@ -45,16 +46,12 @@ export function createBundler(registry: Registry, assertFormats: boolean): Bundl
   function expose(site: Site, name: string): string {
     const wanted = pascalCase(name);
     const holder = sites.get(wanted);
-    if (
-      holder &&
-      sameSite(dealias(registry, holder), dealias(registry, site)) &&
-      !sameSite(dealias(registry, site), site)
-    )
-      return wanted;
-    if (holder && sameSite(holder, site)) return wanted;
+    // A schema and a bare `$ref` to it can share a name.
+    const [held, target] = [holder && dealias(registry, holder), dealias(registry, site)];
+    if (holder && (sameSite(holder, site) || sameSite(holder, target))) return wanted;
     const key = define(site, enter(new Map(), site), [wanted, ...candidateKeys(site, [])]);
     if (!holder) exported.add(key);
-    else if (!sameSite(dealias(registry, holder), site))
+    else if (!sameSite(held!, site) && !sameSite(held!, target))
       collisions.push(`${placeOf(holder)} and ${placeOf(site)} would both be exported as ${wanted}.`);
     return key;
   }
@@ -102,23 +99,23 @@ export function dealias(registry: Registry, site: Site): Site {
 
 /** A definition that applies itself to the same value would never give a verdict. */
 function refuseEndlessReferences(definitions: Record<string, Schema>, sites: ReadonlyMap<string, Site>): void {
-  const sound = new Set<string>();
+  const chainLengths = new Map<string, number>();
   const trail: string[] = [];
-  function visit(key: string): void {
-    if (sound.has(key)) return;
+  function chainFrom(key: string): number {
+    if (chainLengths.has(key)) return chainLengths.get(key)!;
     if (trail.includes(key)) {
       const loop = [...trail.slice(trail.indexOf(key)), key].join(" → ");
       refuse(sites.get(key)!, `this schema refers to itself without entering a property or an item: ${loop}.`);
     }
-    if (trail.push(key) > MAX_CHAIN)
+    const targets = trail.push(key) > MAX_CHAIN ? [] : referencesInPlace(definitions[key]);
+    const length = targets.reduce((longest, target) => Math.max(longest, chainFrom(target) + 1), 1);
+    if (Math.max(length, trail.length) > MAX_CHAIN)
       refuse(sites.get(key)!, `more than the limit of ${MAX_CHAIN} references in a row.`);
-    referencesInPlace(definitions[key]).forEach(visit);
-    sound.add(trail.pop()!);
+    chainLengths.set(trail.pop()!, length);
+    return length;
   }
-  Object.keys(definitions).forEach(visit);
+  Object.keys(definitions).forEach(chainFrom);
 }
-
-const MAX_CHAIN = 512;
 
 function referencesInPlace(schema: Schema | undefined): string[] {
   if (typeof schema !== "object") return [];

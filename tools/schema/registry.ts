@@ -6,7 +6,7 @@ import { suggest } from "../io/suggest.js";
 import { childOf, isObject } from "../json/value.js";
 import { DEFAULT_DIALECT, dialectAt, publishedMetaschema, type Dialect } from "./dialect.js";
 import { subschemaSites } from "./keywords.js";
-import { addressOf, childSite, childSites, IN_MEMORY, keysOf, placeOf, refuse, resourceOf, topOf } from "./site.js";
+import { childSite, childSites, IN_MEMORY, keysOf, placeOf, refuse, resourceOf, topOf } from "./site.js";
 import type { Resource, Site, Source } from "./site.js";
 
 /** The schemas that references can reach. Files and `references` are read when something first refers to them. */
@@ -185,8 +185,4 @@ function fileFor(uri: string, source: Source): string | undefined {
   if (!target.pathname.startsWith("/")) return undefined;
   const step = posix.relative(new URL(".", published).pathname, target.pathname);
   return relative(".", fileURLToPath(new URL(`./${step}`, source.uri)));
-}
-
-export function sameSite(a: Site, b: Site): boolean {
-  return addressOf(a) === addressOf(b);
 }

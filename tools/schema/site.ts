@@ -74,3 +74,7 @@ export function placeOf({ source, pointer }: Site, part?: "key"): string {
 export function refuse(site: Site, message: string): never {
   throw new AssayError(`${placeOf(site)}: ${message}`);
 }
+
+export function sameSite(a: Site, b: Site): boolean {
+  return a.source === b.source && a.pointer === b.pointer;
+}

@@ -39,7 +39,10 @@ function typedCondition(emitter: Emitter, schema: SchemaObject, data: Code): Cod
   const byType = new Map(
     BY_TYPE.filter(([type]) => applies(type)).map(([type, of]) => [type, of(emitter, schema, data)]),
   );
-  if (!schema.type) return all([...byType].map(([type, parts]) => any([negate(isOfType(type, data)), all(parts)])));
+  // NaN and Infinity are not of the type "number", and yet must not slip past a bound.
+  const isExempt = (type: TypeName): Code =>
+    type === "number" ? _`typeof ${data} !== "number"` : negate(isOfType(type, data));
+  if (!schema.type) return all([...byType].map(([type, parts]) => any([isExempt(type), all(parts)])));
   return any(schema.type.map((type) => all([isOfType(type, data), ...(byType.get(kindOf(type)) ?? [])])));
 }
 

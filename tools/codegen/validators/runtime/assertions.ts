@@ -52,12 +52,12 @@ function unmetByText(schema: SchemaObject, text: string, format?: FormatTest): s
 }
 
 function unmetByNumber(schema: SchemaObject, value: unknown): string | undefined {
-  if (typeof value !== "number" || !Number.isFinite(value)) return undefined;
-  const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
-  if (value < minimum) return `at least ${minimum}`;
-  if (value > maximum) return `at most ${maximum}`;
-  if (value <= exclusiveMinimum) return `more than ${exclusiveMinimum}`;
-  if (value >= exclusiveMaximum) return `less than ${exclusiveMaximum}`;
+  if (typeof value !== "number") return undefined;
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
+  if (minimum !== undefined && !(value >= minimum)) return `at least ${minimum}`;
+  if (maximum !== undefined && !(value <= maximum)) return `at most ${maximum}`;
+  if (exclusiveMinimum !== undefined && !(value > exclusiveMinimum)) return `more than ${exclusiveMinimum}`;
+  if (exclusiveMaximum !== undefined && !(value < exclusiveMaximum)) return `less than ${exclusiveMaximum}`;
   return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : undefined;
 }
 

@@ -13,13 +13,13 @@ export interface Reading {
 
 /** Of the branches that all failed, the one that the value was meant for. Equally likely ones are merged. */
 export function likeliest(branches: Reading[], value: unknown): Reading {
-  const isComposite = typeof value === "object" && value !== null;
-  const isMismatch = ({ path, kind }: Fault): boolean =>
-    path.length === 0 && (kind === "type" || (kind === "value" && isComposite));
+  const isMismatch = ({ path, kind }: Fault): boolean => path.length === 0 && (kind === "type" || kind === "value");
   const fitting = branches.filter(({ faults }) => !faults.some(isMismatch));
-  if (fitting.length === 0 || !isComposite) {
-    const pool = fitting.length > 0 ? fitting : branches;
-    return { ...pool[0]!, faults: [merge(pool.map(({ faults }) => faults.find(isMismatch) ?? faults[0]!))] };
+  if (fitting.length === 0 || typeof value !== "object" || value === null) {
+    const reasons = branches.map(({ faults }) => faults.find(isMismatch) ?? faults[0]!);
+    // Where some branch takes values of this type, the other types are beside the point.
+    const relevant = reasons.filter(({ kind }) => fitting.length === 0 || kind !== "type");
+    return { ...branches[0]!, faults: [merge(relevant)] };
   }
 
   const scores = fitting.map((branch) => likelihood(branch, value));

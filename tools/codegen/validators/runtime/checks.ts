@@ -9,6 +9,7 @@ export function codePoints(text: string): number {
 /** In decimal, as the numbers were written: 0.07 is a multiple of 0.01. */
 export function isMultiple(value: number, step: number): boolean {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
+  if (!Number.isFinite(value)) return false;
   const [valueDigits, valueExponent] = decimal(value);
   const [stepDigits, stepExponent] = decimal(step);
   const scale = 10n ** BigInt(Math.abs(valueExponent - stepExponent));

@@ -9,6 +9,14 @@ import { closest, describe, issueOf, withoutEchoes, type Fault, type Issue } fro
 export type Definition = () => [check: (value: unknown) => boolean, schema: string, uses: Uses];
 type Uses = Record<string, Definition | FormatTest>;
 
+type Key = string | number;
+
+interface Opened {
+  check(value: unknown): boolean;
+  schema: Schema;
+  uses: Uses;
+}
+
 interface Context {
   uses: Uses;
   /** Without this, unions inside a recursive schema would take exponential time. */
@@ -16,9 +24,9 @@ interface Context {
 }
 
 const MAX_ISSUES = 100;
-const opened = new WeakMap<Definition, { check(value: unknown): boolean; schema: Schema; uses: Uses }>();
+const opened = new WeakMap<Definition, Opened>();
 
-function open(definition: Definition): NonNullable<ReturnType<typeof opened.get>> {
+function open(definition: Definition): Opened {
   if (!opened.has(definition)) {
     const [check, schema, uses] = definition();
     opened.set(definition, { check, schema: JSON.parse(schema), uses });
@@ -92,8 +100,6 @@ function readChild(
       into.faults.push({ ...inner, path: [key, ...inner.path], because });
 }
 
-type Key = string | number;
-
 function readProperties(context: Context, schema: SchemaObject, object: object, into: Reading): void {
   const { properties = {}, patternProperties = {}, additionalProperties, propertyNames = true } = schema;
   const keys = presentKeys(object);
@@ -112,7 +118,7 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
   const demand = (key: string, reason?: string): void => {
     if (childOf(object, key) !== undefined || into.faults.length >= MAX_ISSUES) return;
     const slip = closest(key, strangers);
-    const found = reason ?? (slip === undefined ? "" : `. Did you mean it by ${preview(slip)}?`);
+    const found = reason ?? (slip === undefined ? "" : `, found ${preview(slip)}. Did you mean ${preview(key)}?`);
     into.faults.push({ kind: "missing", path: [key], expected: [preview(key)], found });
   };
   for (const key of schema.required ?? []) demand(key);
@@ -177,8 +183,9 @@ function forbidden(schema: Schema, value: unknown): Fault {
   const { required = [], enum: values, ...rest } = typeof schema === "object" ? schema : {};
   const isPlain = Object.keys(rest).length === 0;
   if (isPlain && !values && required.length > 0 && isObject(value)) {
-    const keys = required.map((key) => preview(key)).join(" together with ");
-    return fault(`no key ${keys}`, required.length === 1 ? "it" : "them", [required.at(-1)!]);
+    const key = required.at(-1)!;
+    const beside = required.slice(0, -1).map((other) => ` beside ${preview(other)}`);
+    return { kind: "unexpected", path: [key], expected: [], found: preview(key) + beside.join(" and"), typed: key };
   }
   const expected =
     isPlain && values ? `anything but ${preview(values).slice(1, -1)}` : `no match for ${preview(schema)}`;

@@ -40,7 +40,7 @@ export function issueOf({ kind, path, expected, values = [], found, typed }: Fau
   const hint = near === undefined ? "" : `. Did you mean ${preview(near)}?`;
   const allowed = alternatives([...values.map((value) => preview(value, 60)), ...expected]);
   if (kind === "missing") return { message: `missing required key ${allowed}${found}`, path };
-  if (kind !== "unexpected") return { message: `expected ${allowed || "no value"}, found ${found}${hint}`, path };
+  if (kind !== "unexpected") return { message: `expected ${allowed || "nothing here"}, found ${found}${hint}`, path };
   return { message: `${UNEXPECTED_KEY} ${found}${hint || (allowed && `, expected ${allowed}`)}`, path };
 }
 
@@ -80,17 +80,15 @@ function editsBetween(a: string, b: string): number {
 export function withoutEchoes(faults: Fault[]): Fault[] {
   if (faults.length < 2) return faults;
   const wrongKeys = new Set(faults.filter(({ because }) => !because?.length).map(({ path }) => path[0]));
-  const meant = new Set(
-    faults.map((fault) => fault.kind === "unexpected" && fault.path.length === 1 && meantKey(fault)),
-  );
+  const causes = faults.filter(({ because }) => !because?.some((key) => wrongKeys.has(key)));
+  const meant = new Set(causes.filter(({ kind, path }) => kind === "unexpected" && path.length === 1).map(meantKey));
   const paths = new Set<string>();
-  return faults.filter(({ kind, path, because }) => {
-    if (because?.some((key) => wrongKeys.has(key))) return false;
+  return causes.filter(({ kind, path }) => {
     if (kind === "missing" && path.length === 1 && meant.has(path[0] as string)) return false;
     return paths.size < paths.add(JSON.stringify(path)).size;
   });
 }
 
 function meantKey({ typed, values }: Fault): string | undefined {
-  return closest(typed!, values!);
+  return closest(typed!, values ?? []);
 }

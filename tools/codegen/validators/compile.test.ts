@@ -1,0 +1,125 @@
+import { describe, expect, test } from "vitest";
+import { compile } from "./api.js";
+import { issueText } from "./runtime/validator.js";
+
+const [text, integer] = [{ type: "string" }, { type: "integer" }];
+const object = (properties, rest = {}) => ({ type: "object", properties, required: Object.keys(properties), ...rest });
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+describe("verdicts", () => {
+  test.each([
+    [{ multipleOf: 0.01 }, [0.07, 19.99, 1e308], [0.075, 1e-9, Infinity]],
+    [{ maximum: 5 }, [5, "6"], [Infinity, NaN]],
+    [{ minLength: 2, maxLength: 2 }, ["😀😀", "ab"], ["😀", "abc"]],
+    [
+      { required: ["valueOf"], properties: { constructor: text } },
+      [{ valueOf: 1 }],
+      [{}, { valueOf: 1, constructor: 1 }],
+    ],
+    [
+      object({ a: text }, { additionalProperties: false }),
+      [{ a: "", b: undefined }],
+      [{ a: undefined }, { a: "", b: 1 }],
+    ],
+    [
+      { uniqueItems: true },
+      [[...times(20, (i) => i), "1", [1], "[1]"]],
+      [[...times(20, (i) => i), { a: 1, b: 2 }, { b: 2, a: 1 }]],
+    ],
+    [{ format: "date" }, ["2024-02-29", "2000-02-29"], ["1900-02-29", "2026-02-29", "2026-04-31"]],
+    [{ format: "date-time" }, ["2016-12-31T15:59:60-08:00"], ["2016-12-31T15:59:60Z", "2016-12-31 10:00:00Z"]],
+    [{ format: "uri" }, ["https://[::1]:80/a?b#c", "urn:a:b"], ["/a", "http://a b"]],
+    [{ format: "email" }, ['"a b"@example.com'], ["a..b@example.com", "a@-b.com"]],
+  ])("%j", async (schema, valid, invalid) => {
+    const { is } = await compile(schema);
+    expect(valid.filter((value) => !is(value))).toEqual([]);
+    expect(invalid.filter(is)).toEqual([]);
+  });
+
+  test("a very wide object or union compiles and runs", async () => {
+    const wide = await compile(object(Object.fromEntries(times(3000, (i) => [`k${i}`, integer]))));
+    expect(wide.is(Object.fromEntries(times(3000, (i) => [`k${i}`, i])))).toBe(true);
+    expect(wide.validate({}).issues).toHaveLength(100);
+    const union = await compile({ oneOf: times(1000, (i) => object({ tag: { const: i }, value: text })) });
+    expect([999, 1000].map((tag) => union.is({ tag, value: "" }))).toEqual([true, false]);
+  });
+
+  test("a value at the depth limit of a file is explained, and a circular one is refused", async () => {
+    const { is, validate } = await compile({ anyOf: [{ type: "array", items: { $ref: "#" } }, text] });
+    expect(validate(times(256, () => 0).reduce((inner) => [inner], 1)).issues[0].path).toHaveLength(256);
+    const circular = [];
+    circular.push(circular);
+    expect(is(circular)).toBe(false);
+    expect(validate(circular).issues).toEqual([{ message: "nested too deeply to check", path: [] }]);
+  });
+
+  test("parse gives the value back, or throws with the issues", async () => {
+    const { parse } = await compile({ $ref: "urn:ids" }, { references: { "urn:ids": { items: integer } } });
+    expect(parse([1])).toEqual([1]);
+    expect(() => parse([1, "2"])).toThrow('Invalid value: [1]: expected an integer, found "2"');
+  });
+});
+
+describe("one wrong field gives one issue", () => {
+  const command = (rest) => ({
+    oneOf: [
+      object({ op: { const: "say" }, words: text }, rest),
+      object({ op: { const: "wait" }, ms: integer }, rest),
+      object({ op: { const: "stop" } }, rest),
+    ],
+  });
+  const [open, closed] = [command({}), command({ additionalProperties: false })];
+  const delivery = object(
+    { via: { enum: ["post", "pickup"] } },
+    {
+      allOf: [
+        { if: { properties: { via: { const: "post" } } }, then: object({ zip: text }) },
+        { if: { properties: { via: { const: "pickup" } } }, then: object({ locker: integer }) },
+      ],
+      unevaluatedProperties: false,
+    },
+  );
+
+  test.each([
+    [open, { op: "wait", ms: "5" }, 'ms: expected an integer, found "5"'],
+    [open, { op: "wiat", ms: 5 }, 'op: expected "say", "wait" or "stop", found "wiat". Did you mean "wait"?'],
+    [open, { ms: 5 }, 'op: missing required key "op"'],
+    [open, { op: "say", word: "" }, 'words: missing required key "words", found "word". Did you mean "words"?'],
+    [open, 5, "expected an object, found 5"],
+    [closed, { op: "say", word: "" }, 'word: unexpected key "word". Did you mean "words"?'],
+    [closed, { op: "stop", ms: 1 }, 'ms: unexpected key "ms"'],
+    [
+      { items: { anyOf: [closed, { type: "null" }] } },
+      [null, { op: "say", words: 1 }],
+      "[1].words: expected a string, found 1",
+    ],
+    [delivery, { via: "post", zip: 1 }, "zip: expected a string, found 1"],
+    [delivery, { via: "psot", zip: "1" }, 'via: expected "post" or "pickup", found "psot". Did you mean "post"?'],
+    [delivery, { zip: "1" }, 'via: missing required key "via"'],
+    [delivery, { vai: "post", zip: "1" }, 'via: missing required key "via", found "vai". Did you mean "via"?'],
+    [{ anyOf: [{ required: ["isbn"] }, { required: ["doi"] }] }, {}, 'missing required key "isbn" or "doi"'],
+    [{ anyOf: [{ ...text, format: "uuid" }, { type: "null" }] }, "x", 'expected a string in uuid format, found "x"'],
+    [{ oneOf: [{ const: "auto" }, integer] }, 1.5, 'expected "auto" or an integer, found 1.5'],
+    [
+      { oneOf: [{ type: "number" }, integer] },
+      1,
+      "expected a match for exactly one branch of oneOf, found matches for 0 and 1",
+    ],
+    [{ not: { required: ["a", "b"] } }, { a: 1, b: 1 }, 'b: unexpected key "b" beside "a"'],
+    [{ dependentRequired: { a: ["b"] } }, { a: 1 }, 'b: missing required key "b", which "a" needs'],
+    [
+      { propertyNames: { pattern: "^a" } },
+      { "b-c": 1 },
+      '["b-c"]: expected a string matching /^a/, found the key "b-c"',
+    ],
+    [{ uniqueItems: true }, ["a", "a"], '[1]: expected unique items, found "a" again'],
+    [{ minLength: 3 }, "ab", 'expected at least 3 characters, found 2: "ab"'],
+  ])("%#: $2", async (schema, value, expected) => {
+    expect((await compile(schema)).validate(value).issues.map(issueText)).toEqual([expected]);
+  });
+
+  test("and two wrong fields give two", async () => {
+    const { issues } = (await compile(object({ a: text, b: { items: text } }))).validate({ a: 1, b: ["", 2] });
+    expect(issues.map(({ path }) => path)).toEqual([["a"], ["b", 1]]);
+  });
+});
