@@ -1,0 +1,193 @@
+sequences:
+  - id: approval-runs-to-success
+    steps:
+      - call: approve
+        args: [{ $from: one }, { $from: gpu }, r1]
+        expect: { $from: accepted, $with: { operation.updatedAt: 1767225600 } }
+      - { advance: 999 }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving, $with: { operation.updatedAt: 1767225600 } } }
+      - { advance: 1 }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved, $with: { operation.updatedAt: 1767225601 } } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - { advance: 5000 }
+      - call: get
+        args: [{ $from: one }]
+        expect: { $from: dispatching, $with: { operation.updatedAt: 1767225601 } }
+      - call: answer
+        args: [{ $from: one }, succeeded]
+        expect: { $from: succeeded, $with: { operation.updatedAt: 1767225606 } }
+      - { call: step, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: answer, args: [{ $from: one }, refused], expect: { $from: outOfOrder } }
+      - { call: resume, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: get, args: [{ $from: one }], expect: { $from: succeeded } }
+
+  - id: repeat-does-nothing
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { advance: 2000 }
+      - call: approve
+        args: [{ $from: one }, { $from: gpu }, r1]
+        expect: { $from: accepted, $with: { operation.updatedAt: 1767225600 } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - call: approve
+        args: [{ $from: one }, { $from: gpu }, r1]
+        expect: { $from: dispatching, $with: { send: { $absent: true } } }
+      - { call: step, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: answer, args: [{ $from: one }, acknowledged], expect: { $from: acknowledged } }
+      - { call: answer, args: [{ $from: one }, succeeded], expect: { $from: outOfOrder } }
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: acknowledged } }
+
+  - id: id-keeps-its-intent
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: approve, args: [{ $from: one }, { $from: disk }, r1], expect: { $from: conflict } }
+      - { call: approve, args: [{ $from: one }, { $from: revised }, r1], expect: { $from: conflict } }
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r2], expect: { $from: conflict } }
+      - { call: get, args: [{ $from: one }], expect: { operation: { reference: { $from: gpu } } } }
+
+  - id: unknown-id
+    steps:
+      - { call: get, args: [{ $from: one }], expect: { $from: notFound } }
+      - { call: step, args: [{ $from: one }], expect: { $from: notFound } }
+      - { call: resume, args: [{ $from: one }], expect: { $from: notFound } }
+      - { call: answer, args: [{ $from: one }, none], expect: { $from: notFound } }
+      - { call: reconcile, args: [{ $from: one }, { $from: receipt }], expect: { $from: notFound } }
+
+  - id: calls-before-their-time
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: answer, args: [{ $from: one }, succeeded], expect: { $from: outOfOrder } }
+      - { call: resume, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: reconcile, args: [{ $from: one }, { $from: receipt }], expect: { $from: outOfOrder } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+
+  - id: malformed-calls
+    steps:
+      - { call: approve, args: [not-an-id, { $from: gpu }, r1], throws: true }
+      - { call: approve, args: [{ $from: one }, { $from: gpu, $with: { proposalId: ../rent } }, r1], throws: true }
+      - { call: get, args: [{ $from: one }], expect: { $from: notFound } }
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - { call: answer, args: [{ $from: one }, maybe], throws: true }
+      - { call: reconcile, args: [{ $from: one }, { $from: receipt, $without: [request] }], throws: true }
+      - { call: get, args: [{ $from: one }], expect: { $from: dispatching } }
+
+  - id: stale-approval
+    steps:
+      - { call: setTerms, args: [{ $from: terms, $with: { reference: { $from: revised } } }], expect: { $from: ok } }
+      - { call: setTerms, args: [{ $from: withdrawn, $with: { reference: { $from: disk } } }], expect: { $from: ok } }
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: conflict } }
+      - { call: approve, args: [{ $from: one }, { $from: revised }, r2], expect: { $from: conflict } }
+      - { call: get, args: [{ $from: one }], expect: { $from: notFound } }
+      - { call: approve, args: [{ $from: one }, { $from: revised }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+
+  - id: digest-changes-just-before-the-send
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: setTerms, args: [{ $from: terms, $with: { reference: { $from: revised } } }], expect: { $from: ok } }
+      - { call: get, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: refused, $with: { send: { $absent: true } } } }
+      - { call: step, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: reconcile, args: [{ $from: one }, { $from: receipt }], expect: { $from: outOfOrder } }
+      - { call: approve, args: [{ $from: two }, { $from: revised }, r1], expect: { $from: accepted } }
+
+  - id: review-changes-while-approving
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: setTerms, args: [{ $from: terms, $with: { reviewRevision: r2 } }], expect: { $from: ok } }
+      - { call: step, args: [{ $from: one }], expect: { $from: refused } }
+      - { call: setTerms, args: [{ $from: terms }], expect: { $from: ok } }
+      - { call: resume, args: [{ $from: one }], expect: { $from: outOfOrder } }
+
+  - id: authority-is-withdrawn
+    steps:
+      - { call: setTerms, args: [{ $from: withdrawn }], expect: { $from: ok } }
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: refused } }
+      - { call: setTerms, args: [{ $from: terms }], expect: { $from: ok } }
+      - { call: approve, args: [{ $from: two }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: two }], expect: { $from: approving } }
+
+  - id: terms-do-not-recall-a-send
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - { call: setTerms, args: [{ $from: withdrawn }], expect: { $from: ok } }
+      - { call: step, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: answer, args: [{ $from: one }, succeeded], expect: { $from: succeeded } }
+
+  - id: proposal-is-spent-once
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - { call: approve, args: [{ $from: two }, { $from: gpu }, r1], expect: { $from: conflict } }
+      - { call: answer, args: [{ $from: one }, refused], expect: { $from: refused } }
+      - { call: approve, args: [{ $from: two }, { $from: revised }, r1], expect: { $from: conflict } }
+      - { call: approve, args: [{ $from: two }, { $from: disk }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: two }], expect: { $from: approving } }
+      - { call: get, args: [{ $from: one }], expect: { $from: refused } }
+
+  - id: rival-never-sends
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - call: approve
+        args: [{ $from: two }, { $from: gpu }, r1]
+        rule: approve.rival
+        expect: { $oneOf: [{ $from: accepted }, { $from: conflict }] }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - { call: step, args: [{ $from: two }], expect: { $oneOf: [{ $from: refused }, { $from: notFound }] } }
+
+  - id: silence-is-final
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - { call: answer, args: [{ $from: one }, none], expect: { $from: uncertain } }
+      - { call: step, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: resume, args: [{ $from: one }], expect: { $from: outOfOrder } }
+      - { call: answer, args: [{ $from: one }, succeeded], expect: { $from: outOfOrder } }
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: uncertain } }
+
+  - id: clock-is-set-back
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { advance: -5000 }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving, $with: { operation.updatedAt: 1767225600 } } }
+
+  - id: racing-workers-send-once
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - parallel:
+          - [{ call: step, args: [{ $from: one }], expect: { $oneOf: [{ $from: sent }, { $from: outOfOrder }] } }]
+          - [{ call: step, args: [{ $from: one }], expect: { $oneOf: [{ $from: sent }, { $from: outOfOrder }] } }]
+      - { call: get, args: [{ $from: one }], expect: { $from: dispatching } }
+
+  - id: racing-approvals-of-one-id
+    steps:
+      - parallel:
+          - - call: approve
+              args: [{ $from: one }, { $from: gpu }, r1]
+              expect: { $oneOf: [{ $from: accepted }, { $from: conflict }] }
+          - - call: approve
+              args: [{ $from: one }, { $from: disk }, r1]
+              expect: { $oneOf: [{ $from: accepted }, { $from: conflict }] }
+      - { call: get, args: [{ $from: one }], expect: { $from: accepted } }
