@@ -1,6 +1,10 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { AssayError } from "../io/error.js";
+import { certifyCommand } from "./commands/certify.js";
+import { fuzzCommand } from "./commands/fuzz.js";
+import { replayCommand } from "./commands/replay.js";
+import { serveCommand } from "./commands/serve.js";
 import { genCommand } from "./commands/gen.js";
 import { validateCommand } from "./commands/validate.js";
 
@@ -9,8 +13,21 @@ const program = new Command("assay")
   .exitOverride();
 
 // A command's file holds only its flags and printing, and imports its library function when it runs.
-const commands: ((program: Command) => void)[] = [genCommand, validateCommand];
+const commands: ((program: Command) => void)[] = [
+  certifyCommand,
+  fuzzCommand,
+  replayCommand,
+  serveCommand,
+  genCommand,
+  validateCommand,
+];
 for (const register of commands) register(program);
+
+// A reader that has seen enough, such as `head`, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
 
 try {
   await program.parseAsync();

@@ -18,7 +18,7 @@ test.each([
 });
 
 test.each([
-  ["a.json", '{"a": 1,\n}', "a.json:2:1: not valid JSON: property name expected"],
+  ["a.json", '{"a": 1,\n}', "a.json:2:1: not valid JSON: a comma before the closing }"],
   ["a.json", '{"a": 1} // note', "a.json:1:10: not valid JSON"],
   ["a.json", "", "a.json:1:1: not valid JSON: value expected"],
   ["a.json", '{"a:": "\\\\", "b": {"c": 1,\n "c": 2}}', 'a.json:2:2: the key "c" appears twice'],

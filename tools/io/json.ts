@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Jsonc from "jsonc-parser";
-import type { Path } from "../json/value.js";
+import { preview, type Path } from "../json/value.js";
 import { AssayError, messageOf } from "./error.js";
 import { MAX_DEPTH, TOO_DEEP, type Parsed, type Place } from "./syntax.js";
 
@@ -70,9 +70,16 @@ function throwFirstFault(text: string, place: Place, otherwise: string): never {
     onLiteralValue(value, offset) {
       if (value === Infinity || value === -Infinity) fail(offset, "this number is too large");
     },
-    onError(code, offset) {
-      const words = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
-      fail(offset, `not valid JSON: ${words.toLowerCase()}`);
+    onError(code, offset, length) {
+      const token = text.slice(offset, offset + length);
+      const words = printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+      const isTrailingComma = /^[\]}]$/.test(token) && text.slice(0, offset).trimEnd().endsWith(",");
+      const cause = isTrailingComma
+        ? `a comma before the closing ${token}`
+        : `${words}, found ${token ? preview(token, 40) : "the end"}`;
+      fail(offset, `not valid JSON: ${words.includes("comment") ? "it has no comments" : cause}`);
     },
   };
   visit(text, visitor, { disallowComments: true });

@@ -99,7 +99,7 @@ export function vocabulariesOf(draft: Draft): Record<string, Record<string, Shap
       description: "string",
       default: "any",
       examples: "array",
-      deprecated: "boolean",
+      deprecated: draft === "07" ? "any" : "boolean",
       readOnly: "boolean",
       writeOnly: "boolean",
     },

@@ -76,6 +76,8 @@ function readKeyword(keyword: string, shape: Shape, site: Site, subschema: (site
       return readTypes(site);
     case "pattern":
       return readPattern(site.value as string, site);
+    case "deprecated":
+      return Boolean(site.value);
     case "required":
       return [...new Set(site.value as string[])];
     case "patternProperties": {

@@ -24,6 +24,6 @@ test("verdicts agree with an independent validator, and every refusal has a reas
       }
     },
   );
-  await fc.assert(agrees, { seed: 3, numRuns: Number(process.env.AGREEMENT_RUNS ?? 400), endOnFailure: true });
+  await fc.assert(agrees, { seed: 3, numRuns: 400, endOnFailure: true });
   expect(Math.min(verdicts.true, verdicts.false)).toBeGreaterThan(3000);
 });

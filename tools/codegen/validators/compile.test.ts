@@ -28,12 +28,16 @@ describe("verdicts", () => {
     ],
     [{ format: "date" }, ["2024-02-29", "2000-02-29"], ["1900-02-29", "2026-02-29", "2026-04-31"]],
     [{ format: "date-time" }, ["2016-12-31T15:59:60-08:00"], ["2016-12-31T15:59:60Z", "2016-12-31 10:00:00Z"]],
-    [{ format: "uri" }, ["https://[::1]:80/a?b#c", "urn:a:b"], ["/a", "http://a b"]],
+    [{ format: "uri" }, ["https://[::1]:80/a?b#c", "urn:a:b"], ["/a", "http://a b", "a:%4"]],
     [{ format: "email" }, ['"a b"@example.com'], ["a..b@example.com", "a@-b.com"]],
   ])("%j", async (schema, valid, invalid) => {
     const { is } = await compile(schema);
     expect(valid.filter((value) => !is(value))).toEqual([]);
     expect(invalid.filter(is)).toEqual([]);
+  });
+
+  test("a URI of many megabytes does not exhaust the stack", async () => {
+    expect((await compile({ format: "uri" })).is(`data:,${"%41a".repeat(5_000_000)}`)).toBe(true);
   });
 
   test("a very wide object or union compiles and runs", async () => {
@@ -103,9 +107,15 @@ describe("one wrong field gives one issue", () => {
     [
       { oneOf: [{ type: "number" }, integer] },
       1,
-      "expected a match for exactly one branch of oneOf, found matches for 0 and 1",
+      "expected a match for exactly one branch of oneOf, found matches for oneOf[0] and oneOf[1]",
     ],
     [{ not: { required: ["a", "b"] } }, { a: 1, b: 1 }, 'b: unexpected key "b" beside "a"'],
+    [{ not: { anyOf: [{ required: ["a"] }, { required: ["b"] }] } }, { b: 1 }, 'b: unexpected key "b"'],
+    [
+      { anyOf: [{ allOf: [object({ a: text }), object({ a: { const: "x" } })] }, { const: 0 }] },
+      { a: 1 },
+      "a: expected a string, found 1",
+    ],
     [{ dependentRequired: { a: ["b"] } }, { a: 1 }, 'b: missing required key "b", which "a" needs'],
     [
       { propertyNames: { pattern: "^a" } },

@@ -10,13 +10,15 @@ const NOT_ASCII = String.raw`\u0080-\uffff`;
 
 /** RFC 3986, and with `letters` beyond ASCII, RFC 3987. */
 function uri(letters: string, relative: boolean): RegExp {
-  const one = (extra: string): string => String.raw`(?:[\w${letters}.~!$&'()*+,;=${extra}-]|%[\da-f]{2})`;
+  const one = (extra: string): string => String.raw`[\w${letters}.~!$&'()*+,;=%${extra}-]`;
   const host = String.raw`(?:\[(?:${IPV6}|v[\da-f]+\.[\w.~!$&'()*+,;=:-]+)\]|${one("")}*)`;
   const path = `${one(":@/")}*`;
   const hierarchy = String.raw`(?://(?:${one(":")}*@)?${host}(?::\d*)?(?:/${path})?|(?!//)${path})`;
   const scheme = String.raw`[a-z][a-z\d+.-]*:`;
   const start = relative ? `(?:${scheme}|(?![^/?#]*:))` : scheme;
-  return RegExp(String.raw`^${start}${hierarchy}(?:\?${one(":@/?")}*)?(?:#${one(":@/?")}*)?$`, "i");
+  // Escapes are checked apart: a loop over alternatives would overflow the stack on a long data: URI.
+  const soundEscapes = String.raw`(?![^]*%(?![\da-f]{2}))`;
+  return RegExp(String.raw`^${soundEscapes}${start}${hierarchy}(?:\?${one(":@/?")}*)?(?:#${one(":@/?")}*)?$`, "i");
 }
 
 /** RFC 5321, and with `letters` beyond ASCII, RFC 6531. */

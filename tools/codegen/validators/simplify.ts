@@ -1,6 +1,7 @@
 import { jsonEqual } from "../../json/value.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { vocabulariesOf } from "../../schema/keywords.js";
+import { hasType } from "./runtime/assertions.js";
 
 const { applicator, unevaluated, validation } = vocabulariesOf("2020-12");
 const SHAPES = new Map(
@@ -13,6 +14,7 @@ export function simplify(schema: Schema): Schema {
   const kept = Object.entries(schema).filter(([keyword, value]) => SHAPES.has(keyword) && value !== undefined);
   const { const: only, ...rest } = Object.fromEntries(kept.map(simplifyKeyword)) as SchemaObject;
   if (only !== undefined) rest.enum = (rest.enum ?? [only]).filter((option) => jsonEqual(option, only));
+  if (rest.enum?.every((option) => rest.type?.some((type) => hasType(option, type)))) delete rest.type;
   if (rest.anyOf) rest.anyOf = rest.anyOf.flatMap((branch) => sole(branch, "anyOf") ?? [branch]);
   const wrapped = sole(rest, "allOf") ?? sole(rest, "anyOf") ?? sole(rest, "oneOf");
   if (wrapped?.length === 1) return wrapped[0]!;

@@ -1,5 +1,5 @@
-import { isObject, jsonEqual } from "../../../json/value.js";
-import type { SchemaObject, TypeName } from "../../../schema/bundle.js";
+import { isObject, jsonEqual, preview } from "../../../json/value.js";
+import type { Schema, SchemaObject, TypeName } from "../../../schema/bundle.js";
 import { codePoints, isMultiple, presentKeys } from "./checks.js";
 import { counted, describe, type Fault } from "./fault.js";
 
@@ -20,7 +20,7 @@ export function mismatch(schema: SchemaObject, value: unknown): Fault | undefine
   return { kind: "type", path: [], expected, found: describe(value) };
 }
 
-function hasType(value: unknown, type: TypeName): boolean {
+export function hasType(value: unknown, type: TypeName): boolean {
   if (type === "integer") return Number.isInteger(value);
   if (type === "number") return Number.isFinite(value);
   return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
@@ -63,4 +63,37 @@ function unmetByNumber(schema: SchemaObject, value: unknown): string | undefined
 
 export function matches(pattern: string, text: string): boolean {
   return RegExp(pattern, "u").test(text);
+}
+
+/** Why a value may not match the schema under a `not`, pointing at a key where that schema is about one. */
+export function forbidden(schema: Schema, value: unknown, holds: (part: Schema) => boolean): Fault {
+  const {
+    anyOf,
+    enum: values,
+    required = [],
+    properties = {},
+    type: _,
+    ...rest
+  } = schema === true ? {} : (schema as SchemaObject);
+  const isPlain = Object.keys(rest).length === 0;
+  if (isPlain && anyOf) return forbidden(anyOf.find(holds)!, value, holds);
+  if (isPlain && values) return fault(`anything but ${preview(values).slice(1, -1)}`, describe(value));
+  const key = required.at(-1);
+  if (!isPlain || key === undefined || !isObject(value))
+    return fault(`no match for ${preview(schema)}`, describe(value));
+  const withValue = (name: string): string =>
+    preview(name) + (Object.hasOwn(properties, name) ? ` with ${describe(value[name])}` : "");
+  const beside = required.slice(0, -1).map((other) => ` beside ${withValue(other)}`);
+  return { kind: "unexpected", path: [key], expected: [], found: withValue(key) + beside.join(" and"), typed: key };
+}
+
+export function ambiguous(branches: Schema[], held: boolean[]): Fault {
+  const names = branches.map((branch, index) => {
+    const { $ref, required = [] } = branch as SchemaObject;
+    return (
+      $ref ?? (required.length > 0 ? `the one that requires ${preview(required).slice(1, -1)}` : `oneOf[${index}]`)
+    );
+  });
+  const matched = names.filter((_, index) => held[index]).slice(0, 5);
+  return fault("a match for exactly one branch of oneOf", `matches for ${matched.join(" and ")}`);
 }

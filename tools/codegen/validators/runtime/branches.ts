@@ -29,13 +29,13 @@ export function likeliest(branches: Reading[], value: unknown): Reading {
 
   // A tag that no branch takes is the whole story: the other faults depend on what it should have been.
   for (const tag of best.faults.filter(({ kind }) => kind === "value")) {
-    const rivals = fitting.flatMap(({ faults }) => faults.find((fault) => samePlace(fault, tag)) ?? []);
-    const merged = merge(rivals.filter(({ kind }) => kind === "value"));
-    if (rivals.length === fitting.length && new Set(merged.values).size > tag.values!.length)
+    const rivals = fitting.map(({ faults }) => faults.filter((fault) => samePlace(fault, tag)));
+    const merged = merge(rivals.flat().filter(({ kind }) => kind === "value"));
+    if (rivals.every(({ length }) => length > 0) && merged.values!.length > tag.values!.length)
       return { ...best, faults: [merged], deciding: [String(tag.path[0])] };
   }
 
-  if (tied.some(({ faults }) => faults.length > 1)) return best;
+  if (tied.some(({ faults }) => faults.some((fault) => !samePlace(fault, faults[0]!)))) return best;
   const lone = tied.map(({ faults }) => faults[0]!);
   if (lone.every((fault) => samePlace(fault, lone[0]!) && fault.kind === lone[0]!.kind))
     return { ...best, faults: [merge(lone)] };

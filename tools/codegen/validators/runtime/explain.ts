@@ -1,9 +1,9 @@
 import { childOf, isObject, preview } from "../../../json/value.js";
 import type { Schema, SchemaObject } from "../../../schema/bundle.js";
-import { brokenLimit, fault, matches, mismatch, outside, type FormatTest } from "./assertions.js";
+import { ambiguous, brokenLimit, fault, forbidden, matches, mismatch, outside, type FormatTest } from "./assertions.js";
 import { likeliest, type Reading } from "./branches.js";
 import { firstRepeat, presentKeys } from "./checks.js";
-import { closest, describe, issueOf, withoutEchoes, type Fault, type Issue } from "./fault.js";
+import { describe, issueOf, withoutConsequences, withoutEchoes, type Fault, type Issue } from "./fault.js";
 
 /** A definition's compiled check, its schema as JSON, and the definitions and formats that it names. */
 export type Definition = () => [check: (value: unknown) => boolean, schema: string, uses: Uses];
@@ -69,6 +69,7 @@ function read(context: Context, schema: Schema, value: unknown): Reading {
 }
 
 function faultsOf(context: Context, schema: Schema, value: unknown): Fault[] {
+  if (schema === true) return [];
   const isReference = typeof schema === "object" && schema.$ref !== undefined && Object.keys(schema).length === 1;
   if (isReference && open(context.uses[schema.$ref!] as Definition).check(value)) return [];
   return withoutEchoes(read(context, schema, value).faults);
@@ -115,11 +116,9 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
   }
 
   const strangers = keys.filter((key) => !Object.hasOwn(properties, key) && !schema.required?.includes(key));
-  const demand = (key: string, reason?: string): void => {
-    if (childOf(object, key) !== undefined || into.faults.length >= MAX_ISSUES) return;
-    const slip = closest(key, strangers);
-    const found = reason ?? (slip === undefined ? "" : `, found ${preview(slip)}. Did you mean ${preview(key)}?`);
-    into.faults.push({ kind: "missing", path: [key], expected: [preview(key)], found });
+  const demand = (key: string, reason = ""): void => {
+    if (childOf(object, key) === undefined && into.faults.length < MAX_ISSUES)
+      into.faults.push({ kind: "missing", path: [key], expected: [], values: [key], found: reason, strangers });
   };
   for (const key of schema.required ?? []) demand(key);
   for (const [key, others] of Object.entries(schema.dependentRequired ?? {}))
@@ -146,7 +145,7 @@ function readInPlace(context: Context, schema: SchemaObject, value: unknown, int
   const holds = ({ faults }: Reading): boolean => faults.length === 0;
   const absorb = ({ faults, seen, declared, deciding }: Reading, because: string[] = []): void => {
     for (const inner of faults.slice(0, MAX_ISSUES))
-      into.faults.push({ ...inner, because: [...because, ...(inner.because ?? [])] });
+      into.faults.push(because.length === 0 ? inner : { ...inner, because: [...because, ...(inner.because ?? [])] });
     for (const key of seen) into.seen.add(key);
     into.declared = into.declared.concat(declared);
     into.deciding = into.deciding.concat(deciding, because);
@@ -163,31 +162,18 @@ function readInPlace(context: Context, schema: SchemaObject, value: unknown, int
     const passed = branches.filter(holds);
     for (const branch of passed) absorb(branch);
     if (passed.length === 0) {
-      const settled = branches.map((branch) => ({ ...branch, faults: withoutEchoes(branch.faults) }));
+      const settled = branches.map((branch) => ({ ...branch, faults: withoutConsequences(branch.faults) }));
       absorb(likeliest(settled, value));
     } else if (passed.length > 1 && keyword === "oneOf") {
-      const names = schema.oneOf!.flatMap((part, at) => (holds(branches[at]!) ? [childOf(part, "$ref") ?? at] : []));
-      into.faults.push(fault("a match for exactly one branch of oneOf", `matches for ${names.join(" and ")}`));
+      into.faults.push(ambiguous(schema.oneOf!, branches.map(holds)));
     }
   }
 
-  if (schema.not !== undefined && holds(apply(schema.not))) into.faults.push(forbidden(schema.not, value));
+  if (schema.not !== undefined && holds(apply(schema.not)))
+    into.faults.push(forbidden(schema.not, value, (part) => holds(apply(part))));
   if (schema.if !== undefined) {
     const condition = apply(schema.if);
     if (holds(condition)) absorb(condition);
     absorb(apply((holds(condition) ? schema.then : schema.else) ?? true), condition.declared);
   }
-}
-
-function forbidden(schema: Schema, value: unknown): Fault {
-  const { required = [], enum: values, ...rest } = typeof schema === "object" ? schema : {};
-  const isPlain = Object.keys(rest).length === 0;
-  if (isPlain && !values && required.length > 0 && isObject(value)) {
-    const key = required.at(-1)!;
-    const beside = required.slice(0, -1).map((other) => ` beside ${preview(other)}`);
-    return { kind: "unexpected", path: [key], expected: [], found: preview(key) + beside.join(" and"), typed: key };
-  }
-  const expected =
-    isPlain && values ? `anything but ${preview(values).slice(1, -1)}` : `no match for ${preview(schema)}`;
-  return fault(expected, describe(value));
 }

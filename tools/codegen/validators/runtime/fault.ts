@@ -17,6 +17,8 @@ export interface Fault {
   found: string;
   /** The text that was found, which may be a slip for one of `values`. */
   typed?: string;
+  /** For a missing key, the undeclared keys that are there: one may be a slip for it. */
+  strangers?: string[];
   /** The sibling keys whose values made this rule apply. */
   because?: string[];
 }
@@ -35,11 +37,15 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function issueOf({ kind, path, expected, values = [], found, typed }: Fault): Issue {
+export function issueOf({ kind, path, expected, values = [], found, typed, strangers = [] }: Fault): Issue {
+  const allowed = alternatives([...values.map((value) => preview(value, 60)), ...expected]);
+  if (kind === "missing") {
+    const slip = values.length === 1 ? closest(values[0] as string, strangers) : undefined;
+    const hint = slip === undefined ? "" : `, found ${preview(slip)}. Did you mean ${allowed}?`;
+    return { message: `missing required key ${allowed}${found}${hint}`, path };
+  }
   const near = typed === undefined ? undefined : closest(typed, values);
   const hint = near === undefined ? "" : `. Did you mean ${preview(near)}?`;
-  const allowed = alternatives([...values.map((value) => preview(value, 60)), ...expected]);
-  if (kind === "missing") return { message: `missing required key ${allowed}${found}`, path };
   if (kind !== "unexpected") return { message: `expected ${allowed || "nothing here"}, found ${found}${hint}`, path };
   return { message: `${UNEXPECTED_KEY} ${found}${hint || (allowed && `, expected ${allowed}`)}`, path };
 }
@@ -51,7 +57,7 @@ function alternatives(words: string[]): string {
 }
 
 /** The known text that `typed` is most likely a slip for. */
-export function closest(typed: string, known: Json[]): string | undefined {
+function closest(typed: string, known: Json[]): string | undefined {
   let best: string | undefined;
   let least = Math.min(Math.max(1, Math.floor(typed.length / 3)), 3, typed.length - 1) + 1;
   for (const name of known) {
@@ -76,19 +82,22 @@ function editsBetween(a: string, b: string): number {
   return rows[a.length]![b.length]!;
 }
 
-/** One fault for each wrong field, leaving out those that follow from another. */
+/** Leaves out the faults of rules that a wrong sibling brought into force. */
+export function withoutConsequences(faults: Fault[]): Fault[] {
+  if (faults.every(({ because }) => !because?.length)) return faults;
+  const wrongKeys = new Set(faults.filter(({ because }) => !because?.length).map(({ path }) => path[0]));
+  return faults.filter(({ because }) => !because?.some((key) => wrongKeys.has(key)));
+}
+
+/** One fault for each wrong field. A misspelt key is not also missing. */
 export function withoutEchoes(faults: Fault[]): Fault[] {
   if (faults.length < 2) return faults;
-  const wrongKeys = new Set(faults.filter(({ because }) => !because?.length).map(({ path }) => path[0]));
-  const causes = faults.filter(({ because }) => !because?.some((key) => wrongKeys.has(key)));
-  const meant = new Set(causes.filter(({ kind, path }) => kind === "unexpected" && path.length === 1).map(meantKey));
+  const causes = withoutConsequences(faults);
+  const unexpected = causes.filter(({ kind, path }) => kind === "unexpected" && path.length === 1);
+  const meant = new Set(unexpected.map(({ typed, values = [] }) => closest(typed!, values)));
   const paths = new Set<string>();
   return causes.filter(({ kind, path }) => {
     if (kind === "missing" && path.length === 1 && meant.has(path[0] as string)) return false;
     return paths.size < paths.add(JSON.stringify(path)).size;
   });
-}
-
-function meantKey({ typed, values }: Fault): string | undefined {
-  return closest(typed!, values ?? []);
 }
