@@ -12,14 +12,14 @@ type $Result<T> =
   | { readonly issues: readonly { readonly message: string; readonly path: readonly (string | number)[] }[] };
 
 /** A Standard Schema. */
-interface $Schema<T> {
+type $Schema<T> = {
   readonly "~standard": {
     readonly version: 1;
     readonly vendor: string;
     readonly validate: (value: unknown) => $Result<T>;
     readonly types?: { readonly input: T; readonly output: T } | undefined;
   };
-}
+};
 `;
 
 /** The text of index.d.ts. */

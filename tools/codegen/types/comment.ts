@@ -1,5 +1,6 @@
 import { preview } from "../../json/value.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
+import { isDerived } from "./negate.js";
 
 /** What a type cannot say, or says only in part. */
 const TAGGED = `minimum exclusiveMinimum maximum exclusiveMaximum multipleOf minLength maxLength pattern format minItems
@@ -8,7 +9,7 @@ const TAGGED = `minimum exclusiveMinimum maximum exclusiveMaximum multipleOf min
 
 /** The text of a doc comment: the description, then a tag for each constraint. */
 export function commentOf(schema: Schema): string | undefined {
-  const parts = describingParts(schema);
+  const parts = describingParts(schema).filter((part) => !isDerived(part));
   const description = parts.find((part) => part.description)?.description ?? parts.find((part) => part.title)?.title;
   const sections = [[description?.trim() ?? ""], parts.flatMap(describedValues), [...new Set(parts.flatMap(tagsOf))]];
   const written = sections.map((lines) => lines.join("\n")).filter(Boolean);
@@ -17,9 +18,13 @@ export function commentOf(schema: Schema): string | undefined {
 
 /** The schema, its `allOf`, and the one branch beside `null`. A `$ref` has a comment of its own. */
 function describingParts(schema: Schema): SchemaObject[] {
-  if (typeof schema === "boolean") return [];
-  const branches = branchesOf(schema).filter(({ type }) => type?.join() !== "null");
-  return [schema, ...[...(schema.allOf ?? []), ...(branches.length === 1 ? branches : [])].flatMap(describingParts)];
+  const found = new Set([schema]);
+  for (const each of found) {
+    if (typeof each === "boolean") continue;
+    const branches = branchesOf(each).filter(({ type }) => type?.join() !== "null");
+    for (const part of [...(each.allOf ?? []), ...(branches.length === 1 ? branches : [])]) found.add(part);
+  }
+  return [...found].filter((each) => typeof each === "object");
 }
 
 function branchesOf({ anyOf, oneOf }: SchemaObject): SchemaObject[] {
@@ -42,12 +47,22 @@ function tagsOf(schema: SchemaObject): string[] {
     unassertedFormat !== undefined && `@format ${unassertedFormat} (not checked)`,
     ...Object.keys(patternProperties).map((pattern) => `@patternProperties ${pattern}`),
     not !== undefined && `@not ${preview(not, 200)}`,
+    conditionTag(schema),
     ...describingParts(items)
       .flatMap(tagsOf)
       .map((tag) => `@items ${tag.slice(1)}`),
     schema.readOnly === true && "@readonly",
     schema.deprecated === true && "@deprecated",
   ].filter((tag) => tag !== false);
+}
+
+/** A condition on a bound or a pattern cannot split the type. */
+function conditionTag(schema: SchemaObject): string | false {
+  if (schema.if === undefined) return false;
+  const condition = JSON.stringify(schema.if);
+  const clauses = (["if", "then", "else"] as const).filter((keyword) => schema[keyword] !== undefined);
+  const isUntyped = TAGGED.some((keyword) => condition.includes(`"${keyword}":`));
+  return isUntyped && `@${clauses.map((keyword) => `${keyword} ${preview(schema[keyword], 200)}`).join(" ")}`;
 }
 
 /** The lines of a comment, none of which can end it. */

@@ -53,6 +53,7 @@ function run(pieces: Piece[], indent: string): string {
 function group({ open, pieces }: Group, indent: string): string {
   if (open === "[") return `[${run(pieces, indent)}]`;
   if (open === "(") {
+    if (!pieces.includes(" | ") && !pieces.includes("&")) return run(pieces, indent);
     const laid = alternatives(pieces, indent);
     return laid.startsWith("\n") ? `(${laid}\n${indent})` : `(${laid})`;
   }

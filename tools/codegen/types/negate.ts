@@ -37,6 +37,11 @@ export function waysToFail(schema: SchemaObject, definitions: Record<string, Sch
 
 const negations = new WeakMap<SchemaObject, SchemaObject>();
 
+/** Whether `not` made this schema, so that the author never wrote it. */
+export function isDerived(schema: SchemaObject): boolean {
+  return typeof schema.not === "object" && negations.get(schema.not) === schema;
+}
+
 /** The same object for the same schema, so that what is known of it is found again. */
 export function not(schema: Schema): Schema {
   if (typeof schema === "boolean") return !schema;

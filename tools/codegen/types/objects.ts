@@ -82,12 +82,10 @@ function ruledOut(shape: ObjectShape, all: ObjectShape[], solver: Solver): strin
 
 /** Each choice that was left aside, as a union of what its cases add to all that the shapes allow. */
 function deferredChoices(shapes: ObjectShape[], solver: Solver, partType: PartType): Type[] {
+  const isNamed = (shape: ObjectShape): boolean =>
+    shape.bases.some((key) => solver.shapesOfDefinition(key)[0] === shape);
   const choices = shapes[0]!.deferred.filter((choice) => shapes.every(({ deferred }) => deferred.includes(choice)));
-  if (
-    choices.length === 0 ||
-    shapes.some((shape) => shape.bases.some((key) => solver.shapesOfDefinition(key)[0] === shape))
-  )
-    return [];
+  if (choices.length === 0 || shapes.every(isNamed)) return [];
   const keys = [...new Set(shapes.flatMap(({ properties }) => [...properties.keys()]))];
   const hull: ObjectShape = {
     ...ANY_OBJECT,

@@ -1,7 +1,16 @@
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { isWithin, meet, type Both } from "./meet.js";
 import { not, waysToFail } from "./negate.js";
-import { allBut, ANY_OBJECT, ANYTHING, createValueShapes, isLiteral, isObjectShape, ownShapes } from "./shape.js";
+import {
+  allBut,
+  ANY_ARRAY,
+  ANY_OBJECT,
+  ANYTHING,
+  createValueShapes,
+  isLiteral,
+  isObjectShape,
+  ownShapes,
+} from "./shape.js";
 import type { Shape } from "./shape.js";
 import { closeShapes } from "./unevaluated.js";
 
@@ -20,6 +29,8 @@ const SLACK = 6;
 /** Members are compared in pairs only in unions up to this size. */
 export const MAX_COMPARED = 24;
 const MAX_PRODUCT = 10_000;
+/** A branch with more members counts as one. Otherwise choices among choices double with each definition. */
+const MAX_IN_BRANCH = 64;
 
 export function createSolver(definitions: Record<string, Schema>): Solver {
   const valueShape = createValueShapes();
@@ -47,7 +58,8 @@ function solverAbove(
     memoised((b: SchemaObject): Schema => {
       const schema = { allOf: [a, b] };
       if (!below) return schema;
-      const [before, after] = [below.shapesOf(a), below.shapesOf(schema)];
+      const before = below.shapesOf(a);
+      const after = before.every(isLiteral) ? meet(before, below.shapesOf(b), both) : below.shapesOf(schema);
       if (after.length === 0) return false;
       return after.length === before.length && after.every((shape, i) => shape === before[i]) ? a : schema;
     }),
@@ -65,9 +77,9 @@ function solverAbove(
     if (schema.propertyNames !== undefined) shapes = withNames(shapes, shapesOf(schema.propertyNames));
     if (schema.$ref !== undefined) shapes = narrow(shapes, { $ref: schema.$ref }, shapesOfDefinition(schema.$ref));
     for (const part of schema.allOf ?? []) shapes = narrow(shapes, part, shapesOf(part));
-    if (schema.anyOf) shapes = narrow(shapes, { anyOf: schema.anyOf }, schema.anyOf.flatMap(shapesOf));
+    if (schema.anyOf) shapes = narrow(shapes, { anyOf: schema.anyOf }, schema.anyOf.flatMap(branchShapes));
     if (schema.oneOf) shapes = narrow(shapes, { oneOf: schema.oneOf }, exclusive(schema.oneOf));
-    for (const choice of conditionals(schema)) shapes = narrow(shapes, choice, choice.oneOf.flatMap(shapesOf));
+    for (const choice of conditionals(schema)) shapes = narrow(shapes, choice, choice.oneOf.flatMap(branchShapes));
     if (schema.not !== undefined) shapes = narrow(shapes, not(schema.not), complement(schema.not));
     return closeShapes(shapes, schema, { definitions, both, overlap });
   }
@@ -81,22 +93,34 @@ function solverAbove(
     return shapes.map((shape) => (isObjectShape(shape) ? { ...shape, deferred: [...shape.deferred, choice] } : shape));
   }
 
+  function branchShapes(branch: Schema): Shape[] {
+    const shapes = shapesOf(branch);
+    if (countStructures(shapes) <= MAX_IN_BRANCH) return shapes;
+    const { $ref } = branch as SchemaObject;
+    const named = new Set($ref === undefined ? [] : shapesOfDefinition($ref));
+    if (shapes.every((shape) => named.has(shape))) return shapes;
+    const object = { ...ANY_OBJECT, deferred: [branch] };
+    return [
+      ...new Set(shapes.map((shape) => (isObjectShape(shape) ? object : shape.kind === "array" ? ANY_ARRAY : shape))),
+    ];
+  }
+
   /** Each branch, less the others wherever saying so does not split it. */
   function exclusive(branches: Schema[]): Shape[] {
-    if (branches.length > MAX_COMPARED) return branches.flatMap(shapesOf);
+    if (branches.length > MAX_COMPARED) return branches.flatMap(branchShapes);
     return branches.flatMap((branch, index) =>
       branches.toSpliced(index, 1).reduce<Shape[]>((shapes, rival) => {
-        if (meet(shapes, shapesOf(rival), both).length === 0) return shapes;
+        if (meet(shapes, branchShapes(rival), both).length === 0) return shapes;
         const apart = meet(shapes, complement(rival), both);
         return apart.filter(isObjectShape).length <= shapes.filter(isObjectShape).length ? apart : shapes;
-      }, shapesOf(branch)),
+      }, branchShapes(branch)),
     );
   }
 
   const complement = memoised((schema: Schema): Shape[] => {
     if (typeof schema === "boolean") return shapesOf(!schema);
     if (schema.enum && Object.keys(schema).length === 1) return allBut(schema.enum);
-    const shapes = new Set(waysToFail(schema, definitions).flatMap(shapesOf));
+    const shapes = new Set(waysToFail(schema, definitions).flatMap(branchShapes));
     const whole = ANYTHING.filter((shape) => shapes.has(shape));
     const isCovered = (shape: Shape): boolean => !isLiteral(shape) && whole.some(({ kind }) => kind === shape.kind);
     return [...new Set([...whole, ...[...shapes].filter((shape) => !isCovered(shape))])];
