@@ -159,6 +159,26 @@ const KINDS = {
     [{ next: { id: "", next: { id: "", next: { id: "" } } } }],
     [{ next: {} }],
   ],
+  "recursion through tuples and maps": [
+    {
+      anyOf: [
+        string,
+        { type: "array", prefixItems: [{ const: "and" }], items: { $ref: "#" }, minItems: 2 },
+        { type: "array", minItems: 1, items: { anyOf: [number, closed({ not: { $ref: "#" } })] } },
+        { type: "object", additionalProperties: { $ref: "#" } },
+      ],
+    },
+    [["and", { a: [1, { not: "" }] }, ""]],
+    [["and"], { a: [{ not: 1 }] }],
+  ],
+  "two recursive definitions at once": [
+    {
+      allOf: [ref("a"), ref("b")],
+      $defs: { a: open({ a: string, next: ref("a") }, ["a"]), b: open({ b: string, next: ref("b") }, ["b"]) },
+    },
+    [{ a: "", b: "", next: { a: "", b: "", next: { a: "", b: "" } } }],
+    [{ a: "" }, { a: "", b: "", next: { b: "" } }, { a: "", b: "", next: { a: "" } }],
+  ],
   "keys that are not identifiers": [
     JSON.parse(`{"type": "object", "additionalProperties": false, "required": ["__proto__", "a-b"], "properties": {
       "__proto__": {"type": "string"}, "a-b": {"type": "string"}, "": {"type": "null"}, "[k: string]": {"type": "null"},

@@ -2,7 +2,7 @@ import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { objectsType } from "./objects.js";
 import { ANYTHING, isObjectShape, partsInPlace, type ArrayShape, type Shape } from "./shape.js";
 import type { Solver } from "./solve.js";
-import { NEVER, text, union, UNKNOWN, type Type } from "./type.js";
+import { intersection, NEVER, text, union, UNKNOWN, type Type } from "./type.js";
 
 /** How many narrowed definitions may be written out inside one another. */
 const MAX_UNFOLDED = 4;
@@ -52,7 +52,9 @@ export function typeOfDefinition(key: string, definitions: Record<string, Schema
     if (schema.$ref !== undefined) return text(schema.$ref);
     const branches = schema.anyOf ?? schema.oneOf;
     if (branches) return union(branches.map((branch) => byName(branch, unfolded)));
-    return schema.allOf?.map((part) => byName(part, unfolded)).find((type) => type !== UNKNOWN) ?? UNKNOWN;
+    const named = (schema.allOf ?? []).filter((part) => referencesIn(part).length > 0);
+    const parts = named.map((part) => byName(part, unfolded)).filter((type) => type !== UNKNOWN);
+    return parts.length > 0 ? intersection(parts) : UNKNOWN;
   }
 
   function shapesType(shapes: Shape[], partType: (part: Schema) => Type): Type {
