@@ -1,0 +1,35 @@
+import type { TypeName } from "../../schema/bundle.js";
+
+/** A set of JSON's kinds of value, a bit for each. Numbers are two kinds, so that "not an integer" is a set too. */
+export type Kinds = number;
+
+export const NULL = 1;
+export const BOOLEAN = 2;
+export const INTEGER = 4;
+export const FRACTION = 8;
+export const NUMBER = INTEGER | FRACTION;
+export const STRING = 16;
+export const ARRAY = 32;
+export const OBJECT = 64;
+export const ANY = 127;
+
+export const KINDS: Record<TypeName, Kinds> = {
+  null: NULL,
+  boolean: BOOLEAN,
+  integer: INTEGER,
+  number: NUMBER,
+  string: STRING,
+  array: ARRAY,
+  object: OBJECT,
+};
+
+export function kindsOf(types: readonly TypeName[] | undefined): Kinds {
+  return types?.reduce((kinds, type) => kinds | KINDS[type], 0) ?? ANY;
+}
+
+export function kindOf(value: unknown): Kinds {
+  if (typeof value === "string") return STRING;
+  if (typeof value === "number") return Number.isInteger(value) ? INTEGER : FRACTION;
+  if (typeof value === "boolean") return BOOLEAN;
+  return value === null ? NULL : Array.isArray(value) ? ARRAY : OBJECT;
+}
