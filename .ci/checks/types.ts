@@ -1,7 +1,10 @@
 // Generated types under `tsc --strict`: the hard schemas, the official suite's valid documents, and the real schemas.
 import { readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
 import { WORKLOADS } from "../../bench/validator-documents.js";
+import { arbitraryOf } from "../../tools/arbitrary/valid.js";
 import { wrongTypeVerdicts, type Subject } from "../../tools/codegen/testing/typecheck.js";
+import type { Schema } from "../../tools/schema/bundle.js";
 import { bundleOf, loadSchemaArgument } from "../../tools/schema/load.js";
 
 const SUITE = "../shared/data/json-schema-test-suite";
@@ -31,10 +34,24 @@ function officialSuite(): Subject[] {
   );
 }
 
+/** A thousand samples of the root, and since a root may hide them behind a catch-all, some of each definition. */
 function realSchemas(): Subject[] {
-  return WORKLOADS.map(({ name, file, small, large }) => {
-    const { bundle } = loadSchemaArgument(file);
-    return { name, bundle, valid: [...small, ...large] };
+  const files = new Set(WORKLOADS.map(({ file }) => file.split("#")[0]!));
+  return [...files].map((file) => {
+    const { definitions, exported, root } = loadSchemaArgument(file).bundle;
+    const bundle = { definitions, exported };
+    const valid = exported.flatMap((key) =>
+      fc
+        .sample(arbitraryOf(bundle, key), { seed: 1, numRuns: key === root ? 1000 : 20 })
+        .map((value) => ({ [key]: value })),
+    );
+    const properties = Object.fromEntries(exported.map((key) => [key, { $ref: key }]));
+    const ByName: Schema = { type: ["object"], properties, additionalProperties: false };
+    return {
+      name: file,
+      valid,
+      bundle: { definitions: { ...definitions, ByName }, exported: [...exported, "ByName"], root: "ByName" },
+    };
   });
 }
 
