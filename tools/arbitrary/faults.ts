@@ -153,23 +153,26 @@ function breachesAt(bundle: Bundle, { schema, pointer, path }: Site): Breach[] {
 /** Every fault that a document of the definition might have. Whether one can stand alone is worked out on demand. */
 export function faultsOf(bundle: Bundle, key: string): Fault[] {
   const drawOf = drawerOf(bundle);
-  return sitesOf(bundle, key, true).flatMap((site) =>
-    breachesAt(bundle, site).map(({ fault, key: member, schemas }): Fault => {
-      let resolved: ReturnType<Fault["resolve"]> | null;
-      const firstWithAValue = (): typeof resolved => {
-        for (const broken of schemas()) {
-          if (drawOf([broken])(new Dice(0), SMALLEST) === undefined) continue;
-          const schema = site.embed(broken);
-          const draw = drawOf([schema]);
-          if (draw(new Dice(0), SMALLEST) !== undefined) return { schema, draw };
-        }
-        return null;
-      };
-      return {
-        fault,
-        path: member === undefined ? site.path : [...site.path, member],
-        resolve: () => (resolved === undefined ? (resolved = firstWithAValue()) : resolved) ?? undefined,
-      };
-    }),
-  );
+  const hasValue = (schema: Schema): boolean => drawOf([schema])(new Dice(0), SMALLEST) !== undefined;
+  const faultAt = (site: Site, { fault, key: member, schemas }: Breach): Fault => {
+    let resolved: ReturnType<Fault["resolve"]> | null;
+    const firstWithAValue = (): typeof resolved => {
+      for (const broken of schemas()) {
+        const schema = hasValue(broken) && site.embed(broken);
+        if (hasValue(schema)) return { schema, draw: drawOf([schema]) };
+      }
+      return null;
+    };
+    return {
+      fault,
+      path: member === undefined ? site.path : [...site.path, member],
+      resolve: () => (resolved === undefined ? (resolved = firstWithAValue()) : resolved) ?? undefined,
+    };
+  };
+  const sites = sitesOf(bundle, key, true);
+  const faults = sites.flatMap((site) => breachesAt(bundle, site).map((breach) => faultAt(site, breach)));
+  if (faults.some(({ resolve }) => resolve())) return faults;
+  // Where keywords overlap, none can be broken alone.
+  const root = sites[0] as Site;
+  return [faultAt(root, { fault: "not valid", schemas: () => [not(root.schema)] })];
 }

@@ -4,6 +4,7 @@ import { AssayError } from "../io/error.js";
 import { certifyCommand } from "./commands/certify.js";
 import { fuzzCommand } from "./commands/fuzz.js";
 import { replayCommand } from "./commands/replay.js";
+import { sampleCommand } from "./commands/sample.js";
 import { serveCommand } from "./commands/serve.js";
 import { genCommand } from "./commands/gen.js";
 import { validateCommand } from "./commands/validate.js";
@@ -20,6 +21,7 @@ const commands: ((program: Command) => void)[] = [
   serveCommand,
   genCommand,
   validateCommand,
+  sampleCommand,
 ];
 for (const register of commands) register(program);
 

@@ -60,7 +60,7 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
   const judge = judgeOf(bundle);
   const complement = memoised((schema: SchemaObject) => complementOf(schema, bundle));
   let schemasSeen = 0;
-  const idOf = memoised((_: SchemaObject) => schemasSeen++);
+  const idOf = memoised<SchemaObject, number>(() => schemasSeen++);
   const conjunctions = new Map<string, Alternative | null>();
   const splits = new Map<Alternative, readonly Branch[]>();
 

@@ -1,0 +1,99 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { compileSchema } from "../codegen/validators/compile.js";
+import { document, schema as anySchema } from "../codegen/validators/testing/schemas.js";
+import { bundleOf } from "../schema/load.js";
+import { arbitrary } from "./api.js";
+import { nearMissOf } from "./near-miss.js";
+import { invalidSamples, validSamples } from "./sample.js";
+
+function run(schema: unknown, count: number, seed = 1) {
+  const samples = validSamples(bundleOf(schema), count, seed);
+  const values = [];
+  for (let next = samples.next(); ; next = samples.next())
+    if (next.done) return { values, unreached: next.value };
+    else values.push(next.value);
+}
+
+const order = {
+  type: "object",
+  required: ["id", "count"],
+  additionalProperties: false,
+  properties: {
+    id: { type: "string", format: "uuid" },
+    count: { type: "integer", minimum: 3, maximum: 900 },
+    tags: { type: "array", items: { enum: ["a", "b", "c"] }, uniqueItems: true },
+  },
+};
+
+describe("samples", () => {
+  test.each([
+    { pattern: "^(?=.*\\d)(?=.*[A-Z])(?!.*\\s).{8,}$", maxLength: 10 },
+    { pattern: "\\bcat\\b", minLength: 40 },
+    { allOf: [{ pattern: "^a" }, { pattern: "z$" }], not: { pattern: "b" }, maxLength: 3 },
+    { format: "email", pattern: "@corp\\.com$" },
+    { pattern: "^[а-я]{2}$" },
+    { pattern: "^([ab])-\\1$" },
+  ])("are valid for the string %j", (keywords) => {
+    const schema = { type: "string", ...keywords };
+    const { is } = compileSchema(schema);
+    expect(run(schema, 100).values.filter((value) => !is(value))).toEqual([]);
+  });
+
+  test("reach every enum value and bound, and repeat with the seed", () => {
+    const { values, unreached } = run(order, 10);
+    expect(unreached).toEqual([]);
+    expect(values.map((value) => value.count)).toEqual(expect.arrayContaining([3, 900]));
+    expect(new Set(values.flatMap((value) => value.tags ?? []))).toEqual(new Set("abc"));
+    expect(run(order, 10).values).toEqual(values);
+  });
+
+  test("report a branch that no value can take", () => {
+    const { unreached } = run({ type: "string", anyOf: [{ minLength: 1 }, { type: "null" }] }, 10);
+    expect(unreached).toEqual([expect.stringMatching(/anyOf\/1: found no value/)]);
+  });
+
+  test("avoid multiples that binary division gets wrong", () => {
+    expect(
+      run({ type: "number", multipleOf: 0.01 }, 200).values.filter((value) => !Number.isInteger(value / 0.01)),
+    ).toEqual([]);
+  });
+
+  test("name the place that has no value", async () => {
+    const object = (a: unknown) => ({ type: "object", required: ["a"], properties: { a } });
+    await expect(arbitrary(object(object({ type: "integer", minimum: 2, maximum: 1 })))).rejects.toThrow("for /a/a");
+    await expect(arbitrary(object({ $ref: "#" }))).rejects.toThrow("must contain itself");
+  });
+
+  test("shrink to the smallest valid value", async () => {
+    const { counterexample } = fc.check(
+      fc.property(await arbitrary(order), () => false),
+      { seed: 1 },
+    );
+    expect(counterexample).toEqual([{ id: expect.stringMatching(/^[a0-]{36}$/), count: 3 }]);
+  });
+});
+
+test("a near miss has one issue, and together they break every keyword", () => {
+  const { bundle } = bundleOf(order);
+  const { validate } = compileSchema(order);
+  const misses = fc.sample(nearMissOf(bundle, bundle.root), { numRuns: 300, seed: 1 });
+  for (const { value } of misses) expect(validate(value).issues).toHaveLength(1);
+  expect(misses.map(({ value }) => value?.count)).toEqual(expect.arrayContaining([2, 901]));
+  expect(misses.map(({ fault }) => fault)).toEqual(
+    expect.arrayContaining(['missing "id"', "an unexpected key", "not a valid uuid", "a repeated item"]),
+  );
+});
+
+test("for generated schemas, samples are valid, near misses invalid, and a value is found where one is known", () => {
+  fc.assert(
+    fc.property(anySchema, fc.array(document, { minLength: 5 }), (schema, documents) => {
+      const { is } = compileSchema(schema);
+      if (documents.some((value) => is(value)))
+        expect(run(schema, 20).values.filter((value) => !is(value))).toEqual([]);
+      if (documents.some((value) => !is(value)))
+        expect([...invalidSamples(bundleOf(schema), 20, 1)].filter((value) => is(value))).toEqual([]);
+    }),
+    { seed: 1, numRuns: 400, endOnFailure: true },
+  );
+});
