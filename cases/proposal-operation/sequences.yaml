@@ -115,7 +115,10 @@ sequences:
       - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
       - { call: step, args: [{ $from: one }], expect: { $from: refused } }
       - { call: setTerms, args: [{ $from: terms }], expect: { $from: ok } }
-      - { call: approve, args: [{ $from: two }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - call: approve
+        args: [{ $from: two }, { $from: gpu }, r1]
+        rule: approve.accepted
+        expect: { $from: accepted }
       - { call: step, args: [{ $from: two }], expect: { $from: approving } }
 
   - id: terms-do-not-recall-a-send

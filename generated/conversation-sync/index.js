@@ -242,6 +242,28 @@ function unmetByNumber(schema, value) {
 function matches(pattern, text) {
   return RegExp(pattern, "u").test(text);
 }
+function forbidden(schema, value, holds) {
+  const { anyOf, enum: values, required = [], properties = {}, type: _, ...rest } = schema === true ? {} : schema;
+  const isPlain = Object.keys(rest).length === 0;
+  if (isPlain && anyOf)
+    return forbidden(anyOf.find(holds), value, holds);
+  if (isPlain && values)
+    return fault(`anything but ${preview(values).slice(1, -1)}`, describe(value));
+  const key = required.at(-1);
+  if (!isPlain || key === void 0 || !isObject(value))
+    return fault(`no match for ${preview(schema)}`, describe(value));
+  const withValue = (name) => preview(name) + (Object.hasOwn(properties, name) ? ` with ${describe(value[name])}` : "");
+  const beside = required.slice(0, -1).map((other) => ` beside ${withValue(other)}`);
+  return { kind: "unexpected", path: [key], expected: [], found: withValue(key) + beside.join(" and"), typed: key };
+}
+function ambiguous(branches, held) {
+  const names = branches.map((branch, index) => {
+    const { $ref, required = [] } = branch;
+    return $ref ?? (required.length > 0 ? `the one that requires ${preview(required).slice(1, -1)}` : `oneOf[${index}]`);
+  });
+  const matched = names.filter((_, index) => held[index]).slice(0, 5);
+  return fault("a match for exactly one branch of oneOf", `matches for ${matched.join(" and ")}`);
+}
 
 function likeliest(branches, value) {
   const isMismatch = ({ path, kind }) => path.length === 0 && (kind === "type" || kind === "value");
@@ -256,9 +278,9 @@ function likeliest(branches, value) {
   const tied = fitting.filter((_, index) => scores[index] === top);
   const best = tied[0];
   for (const tag of best.faults.filter(({ kind }) => kind === "value")) {
-    const rivals = fitting.flatMap(({ faults }) => faults.find((fault2) => samePlace(fault2, tag)) ?? []);
-    const merged = merge(rivals.filter(({ kind }) => kind === "value"));
-    if (rivals.length === fitting.length && new Set(merged.values).size > tag.values.length)
+    const rivals = fitting.map(({ faults }) => faults.filter((fault2) => samePlace(fault2, tag)));
+    const merged = merge(rivals.flat().filter(({ kind }) => kind === "value"));
+    if (rivals.every(({ length }) => length > 0) && merged.values.length > tag.values.length)
       return { ...best, faults: [merged], deciding: [String(tag.path[0])] };
   }
   if (tied.some(({ faults }) => faults.some((fault2) => !samePlace(fault2, faults[0]))))
@@ -446,29 +468,17 @@ function readInPlace(context, schema, value, into) {
       const settled = branches.map((branch) => ({ ...branch, faults: withoutConsequences(branch.faults) }));
       absorb(likeliest(settled, value));
     } else if (passed.length > 1 && keyword === "oneOf") {
-      const names = schema.oneOf.flatMap((part, at) => holds(branches[at]) ? [childOf(part, "$ref") ?? at] : []);
-      into.faults.push(fault("a match for exactly one branch of oneOf", `matches for ${names.join(" and ")}`));
+      into.faults.push(ambiguous(schema.oneOf, branches.map(holds)));
     }
   }
   if (schema.not !== void 0 && holds(apply(schema.not)))
-    into.faults.push(forbidden(schema.not, value));
+    into.faults.push(forbidden(schema.not, value, (part) => holds(apply(part))));
   if (schema.if !== void 0) {
     const condition = apply(schema.if);
     if (holds(condition))
       absorb(condition);
     absorb(apply((holds(condition) ? schema.then : schema.else) ?? true), condition.declared);
   }
-}
-function forbidden(schema, value) {
-  const { required = [], enum: values, ...rest } = typeof schema === "object" ? schema : {};
-  const isPlain = Object.keys(rest).length === 0;
-  if (isPlain && !values && required.length > 0 && isObject(value)) {
-    const key = required.at(-1);
-    const beside = required.slice(0, -1).map((other) => ` beside ${preview(other)}`);
-    return { kind: "unexpected", path: [key], expected: [], found: preview(key) + beside.join(" and"), typed: key };
-  }
-  const expected = isPlain && values ? `anything but ${preview(values).slice(1, -1)}` : `no match for ${preview(schema)}`;
-  return fault(expected, describe(value));
 }
 
 function guard(check) {

@@ -135,7 +135,7 @@ export const FRAME_TABLE: Row[] = [
   ),
   live.apply(
     "live.gap",
-    "A gap in sequence causes no load: the event replaces its slot whole, like any other.",
+    "An event after a gap in sequence causes no load, and replaces its slot whole: text never appends.",
     (client, event) => event.sequence > latestSequence(client) + 1 && showing(client, event),
   ),
   live.apply(

@@ -92,14 +92,22 @@ const checks = [
   ),
 ];
 
+const shows = (id: string, sentence: string, holds: Condition<[]>): Row<[]> =>
+  onIntent(rule, id, sentence, (context, intent) => holds(intent, context.state) && report(context, intent));
+
 export const get: RulesFor<State, Implementation["get"]> = [
   unknownId,
-  onIntent(
-    rule,
-    "get.progress",
-    "A read gives what was last stored, and a restart turns work before the send into approval_interrupted and dispatching into uncertain.",
-    report,
+  shows(
+    "get.interrupted",
+    "A restart turns accepted, approving and approved into approval_interrupted, until a resume.",
+    isIn("approval_interrupted"),
   ),
+  shows(
+    "get.uncertain",
+    "A dispatch that got no answer, or that a restart cut off, is uncertain for good.",
+    isIn("uncertain"),
+  ),
+  shows("get.progress", "A read gives what was last stored, and has no effect.", () => true),
 ];
 
 export const resume: RulesFor<State, Implementation["resume"]> = [
