@@ -1,0 +1,51 @@
+import type { Reference } from "assay-contracts";
+import type { Implementation, VersionedCode } from "../../generated/task-orchestration/index.js";
+import type { State } from "./state.js";
+
+/** The end of an id is where the ids of one run differ. */
+const short = (id: string): string => `…${id.slice(-4)}`;
+
+/** Every id is shown with its tenant, since the same id can mean another thing there. */
+const owned = (tenantId: string, id: string): string => `${short(id)} of ${short(tenantId)}`;
+
+const listed = (kind: string, items: VersionedCode[]): string[] =>
+  items.map(({ code, version }) => `${kind} ${code}@${version}`);
+
+export const show: Reference<Implementation, State>["show"] = {
+  checkGraph: ({ nodes, edges }) =>
+    `${nodes.map(({ id, type }) => `${id}:${type}`).join(" ")}; ${edges.map(({ from, outcome, to }) => `${from} -${outcome}→ ${to}`).join(", ")}`,
+  publish: ({ tenantId, roles, skills, flows }) =>
+    `for ${short(tenantId)} ${[...listed("role", roles), ...listed("skill", skills), ...listed("flow", flows)].join(", ")}`,
+  receiveEvent: ({ tenantId, eventId, direction, channel, sessionId, providerEventId }) =>
+    `${owned(tenantId, eventId)} ${direction} ${channel}/${sessionId}/${providerEventId}`,
+  dispatchEvent: ({ tenantId, decisionId, eventId, action, assignments, attachTaskId }) => {
+    const targets = attachTaskId
+      ? [short(attachTaskId)]
+      : assignments.map(({ roleCode, ordinal }) => `${roleCode}#${ordinal}`);
+    return [owned(tenantId, decisionId), "on", short(eventId), action, ...targets].join(" ");
+  },
+  submitTask: ({ tenantId, taskId, roleCode, roleVersion, idempotencyKey }) =>
+    `${owned(tenantId, taskId)} as ${roleCode}@${roleVersion}, key ${idempotencyKey}`,
+  planTask: ({ tenantId, taskId, mode, targetCode, targetVersion }) =>
+    `${owned(tenantId, taskId)} ${mode} ${targetCode}@${targetVersion}`,
+  advanceTask: owned,
+  cancelTask: owned,
+  startExecution: owned,
+  callTool: ({ tenantId, executionId, callId, toolCode }) =>
+    `${owned(tenantId, executionId)} call ${short(callId)} ${toolCode}`,
+  reportTool: ({ tenantId, executionId, callId, status }) =>
+    `${owned(tenantId, executionId)} call ${short(callId)} ${status}`,
+  submitResult: ({ tenantId, executionId, resultId, status }) =>
+    `${owned(tenantId, executionId)} result ${short(resultId)} ${status}`,
+  validateResult: ({ tenantId, resultId, verdict }) => `${owned(tenantId, resultId)} ${verdict}`,
+  reconcileExecution: ({ tenantId, executionId, tookEffect }) =>
+    `${owned(tenantId, executionId)} ${tookEffect ? "took effect" : "had no effect"}`,
+  provideInput: ({ tenantId, taskId, correlationKey }) => `${owned(tenantId, taskId)} under ${correlationKey}`,
+  decideReview: (tenantId, { reviewId, decision, expectedVersion }) =>
+    `${owned(tenantId, reviewId)} ${decision} at version ${expectedVersion}`,
+  acceptDelivery: ({ tenantId, commandId, taskId }) => `${owned(tenantId, commandId)} for task ${short(taskId)}`,
+  sendDelivery: owned,
+  recordReceipt: ({ tenantId, commandId, status }) => `${owned(tenantId, commandId)} ${status}`,
+  getTask: owned,
+  listTasks: short,
+};
