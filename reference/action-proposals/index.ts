@@ -1,0 +1,43 @@
+import { defineReference } from "assay-contracts";
+import type { ActionProposal, Implementation } from "../../generated/action-proposals/index.js";
+import { create, createReplacing } from "./create.js";
+import { decide } from "./decide.js";
+import { draw } from "./draw.js";
+import { claim, extend, leaseOf, settle } from "./execute.js";
+import { invariants } from "./invariants.js";
+import { reads } from "./read-back.js";
+import { get, list } from "./read.js";
+import { show } from "./show.js";
+import type { State } from "./state.js";
+import { supersede } from "./supersede.js";
+
+/** The clock stays before this, so that it is never moved to the end of the safe integers. */
+const FAR_FUTURE = Date.UTC(2200, 0);
+
+const deadlineOf = (proposal: ActionProposal): number =>
+  (proposal.decision === "pending" ? proposal.expiresAt : leaseOf(proposal)?.expiresAt) ?? Infinity;
+
+export default defineReference<Implementation, State>({
+  initial: { proposals: [], formerLeases: [], shownPending: null },
+  operations: {
+    createActionProposal: create,
+    getActionProposal: get,
+    listActionProposals: list,
+    decideActionProposal: decide,
+    claimActionProposal: claim,
+    extendActionProposalLease: extend,
+    settleActionProposal: settle,
+    createReplacingActionProposal: createReplacing,
+    supersedeActionProposal: supersede,
+  },
+  invariants,
+  draw,
+  reads,
+  deadlines: ({ proposals }) => proposals.map(deadlineOf).filter((time) => Number.isInteger(time) && time < FAR_FUTURE),
+  drawsUnsafeText: true,
+  show,
+  lifecycle: {
+    name: "proposal",
+    stages: ({ proposals }) => proposals.map(({ id, decision, execution }) => [id, execution?.status ?? decision]),
+  },
+});
