@@ -1,0 +1,206 @@
+sequences:
+  - id: one-creation-wins
+    attempts: 5
+    steps:
+      - parallel:
+          - [
+              {
+                call: createActionProposal,
+                args: [{ $from: p1, $with: { input: 1 } }],
+                expect: { status: { $oneOf: [created, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: createActionProposal,
+                args: [{ $from: p1, $with: { input: 2 } }],
+                expect: { status: { $oneOf: [created, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: createActionProposal,
+                args: [{ $from: p1, $with: { input: 3 } }],
+                expect: { status: { $oneOf: [created, conflict] } },
+              },
+            ]
+      - { call: listActionProposals, args: [{ $from: scope }], expect: [{ id: p1 }] }
+
+  - id: one-decision-wins
+    attempts: 5
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - parallel:
+          - [
+              {
+                call: decideActionProposal,
+                args: [{ $from: scope }, p1, { $from: approve }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: decideActionProposal,
+                args: [{ $from: scope }, p1, { $from: reject }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+      - call: getActionProposal
+        args: [{ $from: scope }, p1]
+        expect: { decision: { $oneOf: [approved, rejected] } }
+
+  - id: one-claim-wins
+    attempts: 5
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: decideActionProposal, args: [{ $from: scope }, p1, { $from: approve }], expect: { status: applied } }
+      - parallel:
+          - [
+              {
+                call: claimActionProposal,
+                args: [{ $from: scope }, p1, { $from: claim, $with: { workerId: w1 } }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: claimActionProposal,
+                args: [{ $from: scope }, p1, { $from: claim, $with: { workerId: w2 } }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: claimActionProposal,
+                args: [{ $from: scope }, p1, { $from: claim, $with: { workerId: w3 } }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+      - call: getActionProposal
+        args: [{ $from: scope }, p1]
+        expect: { execution: { status: executing, generation: 1 } }
+        as: a
+      - { advance: 1000 }
+      - parallel:
+          - [
+              {
+                call: claimActionProposal,
+                args: [{ $from: scope }, p1, { $from: claim }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: claimActionProposal,
+                args: [{ $from: scope }, p1, { $from: claim, $with: { workerId: w2 } }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+      - call: getActionProposal
+        args: [{ $from: scope }, p1]
+        expect: { execution: { status: executing, generation: 2 } }
+        as: b
+
+  - id: one-settlement-wins
+    attempts: 5
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: decideActionProposal, args: [{ $from: scope }, p1, { $from: approve }], expect: { status: applied } }
+      - { call: claimActionProposal, args: [{ $from: scope }, p1, { $from: claim }], expect: { status: applied } }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { execution: { status: executing } }, as: a }
+      - parallel:
+          - [
+              {
+                call: settleActionProposal,
+                args:
+                  [
+                    { $from: scope },
+                    p1,
+                    { $from: a.execution.lease, $with: { status: succeeded }, $without: [workerId, expiresAt] },
+                  ],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: settleActionProposal,
+                args:
+                  [
+                    { $from: scope },
+                    p1,
+                    {
+                      $from: a.execution.lease,
+                      $with: { status: failed, error: declined },
+                      $without: [workerId, expiresAt],
+                    },
+                  ],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: extendActionProposalLease,
+                args:
+                  [
+                    { $from: scope },
+                    p1,
+                    { $from: a.execution.lease, $with: { leaseMs: 5000 }, $without: [workerId, expiresAt] },
+                  ],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+      - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { execution: { lease: null } } }
+
+  - id: approval-or-supersession-wins
+    attempts: 5
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: createActionProposal, args: [{ $from: p1, $with: { id: p2 } }], expect: { status: created } }
+      - parallel:
+          - [
+              {
+                call: decideActionProposal,
+                args: [{ $from: scope }, p1, { $from: approve }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+          - [
+              {
+                call: supersedeActionProposal,
+                args: [{ $from: scope }, p1, { $from: replace }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+      - call: getActionProposal
+        args: [{ $from: scope }, p1]
+        expect: { decision: { $oneOf: [approved, superseded] } }
+
+  - id: one-replacement-stays-pending
+    attempts: 5
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - parallel:
+          - [
+              {
+                call: createReplacingActionProposal,
+                args: [{ $from: p1, $with: { id: p2 } }],
+                expect: { status: created },
+              },
+            ]
+          - [
+              {
+                call: createReplacingActionProposal,
+                args: [{ $from: p1, $with: { id: p3 } }],
+                expect: { status: created },
+              },
+            ]
+          - [
+              {
+                call: decideActionProposal,
+                args: [{ $from: scope }, p1, { $from: approve }],
+                expect: { status: { $oneOf: [applied, conflict] } },
+              },
+            ]
+      - call: listActionProposals
+        args: [{ $from: scope }, { decision: pending }]
+        expect: [{ id: { $oneOf: [p2, p3] } }]
