@@ -153,7 +153,7 @@ function breachesAt(bundle: Bundle, { schema, pointer, path }: Site): Breach[] {
 /** Every fault that a document of the definition might have. Whether one can stand alone is worked out on demand. */
 export function faultsOf(bundle: Bundle, key: string): Fault[] {
   const drawOf = drawerOf(bundle);
-  const hasValue = (schema: Schema): boolean => drawOf([schema])(new Dice(0), SMALLEST) !== undefined;
+  const hasValue = (schema: Schema): boolean => drawOf([schema], "brief")(new Dice(0), SMALLEST) !== undefined;
   const faultAt = (site: Site, { fault, key: member, schemas }: Breach): Fault => {
     let resolved: ReturnType<Fault["resolve"]> | null;
     const firstWithAValue = (): typeof resolved => {

@@ -30,7 +30,7 @@ class NearMissArbitrary extends Arbitrary<NearMiss> {
   override generate(random: Random): Value<NearMiss> {
     const dice = new Dice(random.nextInt());
     const faults = (this.faults ??= faultsOf(this.bundle, this.key));
-    for (let attempt = 0; attempt < 20 * faults.length; attempt++) {
+    for (let attempt = 0; attempt < 100 + 20 * faults.length; attempt++) {
       const { path, fault, resolve } = dice.pick(faults);
       const resolved = resolve();
       const value = resolved?.draw(dice.refilled(), path.length + dice.below(3));

@@ -26,7 +26,7 @@ export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, 
     for (const goal of unreached) {
       unreached.delete(goal);
       for (const { schema, depth } of routesTo(goal)) {
-        const value = drawerOf(bundle)([schema])(dice.refilled(), depth + 3);
+        const value = drawerOf(bundle)([schema], "brief")(dice.refilled(), depth + 3);
         if (value !== undefined) return value;
       }
       hopeless.push(goal);
@@ -54,8 +54,7 @@ export function* invalidSamples({ bundle, placeOf }: LoadedBundle, count: number
   const { judge } = spaceOf(bundle);
   const faults = faultsOf(bundle, key);
   for (let made = 0, emptyRounds = 0; made < count; emptyRounds++) {
-    if (emptyRounds > 5)
-      throw new AssayError(`${placeOf(key)}: found no invalid value. The schema may accept everything.`);
+    if (emptyRounds > 50) throw new AssayError(`${placeOf(key)}: found no value that every validator refuses.`);
     for (const { path, resolve } of dice.shuffled(faults)) {
       const value = resolve()?.draw(dice.refilled(), path.length + dice.below(3));
       if (value === undefined || judge(bundle.definitions[key] as Schema, value) !== INVALID) continue;

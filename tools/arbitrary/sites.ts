@@ -3,7 +3,7 @@ import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import { Dice } from "./draw/dice.js";
 import { drawerOf } from "./draw/drawer.js";
 import { PLAIN_KEY } from "./draw/object.js";
-import { not } from "./logic/complement.js";
+import { acceptsAll, not } from "./logic/complement.js";
 
 /** A subschema, by one route from the root. */
 export interface Site {
@@ -101,12 +101,13 @@ function* itemSteps(parent: SchemaObject): Iterable<Step> {
   if (schema !== true) yield itemStep(schema, [rest], prefix.length, prefix);
 }
 
-function* logicSteps(parent: SchemaObject, alone: boolean): Iterable<Step> {
+function* logicSteps(bundle: Bundle, parent: SchemaObject, alone: boolean): Iterable<Step> {
   const parts = parent.allOf ?? [];
   for (const [i, schema] of parts.entries())
     yield { schema, pointer: ["allOf", i], rebuild: (it) => ({ ...parent, allOf: parts.with(i, it) }) };
   for (const union of ["anyOf", "oneOf"] as const) {
     const branches = parent[union] ?? [];
+    if (alone && union === "anyOf" && branches.some((it) => acceptsAll(it, bundle))) continue;
     const others = (i: number): Schema[] => (alone || union === "oneOf" ? branches.toSpliced(i, 1).map(not) : []);
     for (const [i, schema] of branches.entries())
       yield { schema, pointer: [union, i], rebuild: (it) => amended(parent, union, it, ...others(i)) };
@@ -143,7 +144,7 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
   for (let next = 0, repeat = 0; next < sites.length; next++) {
     const { schema, path, definition, pointer, embed } = sites[next] as Site;
     if (typeof schema === "object") {
-      for (const step of [...logicSteps(schema, alone), ...memberSteps(bundle, schema), ...itemSteps(schema)])
+      for (const step of [...logicSteps(bundle, schema, alone), ...memberSteps(bundle, schema), ...itemSteps(schema)])
         sites.push({
           schema: step.schema,
           path: step.member === undefined ? path : [...path, step.member],
@@ -163,7 +164,7 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
         visited.add(target);
       }
     }
-    // Recursion has no end of routes, so only so many more are taken as the schema has sites to begin with.
+    // Recursion has no end of routes, so repeats are limited in number and in depth.
     if (next === sites.length - 1 && sites.length < SITES_WITH_REPEATS) {
       while (repeats[repeat] && (repeats[repeat] as Site).path.length > 8) repeat++;
       if (repeats[repeat]) sites.push(repeats[repeat++] as Site);

@@ -12,7 +12,7 @@ import { objectDraw } from "./object.js";
 import { stringDraw } from "./string.js";
 
 /** Gives a draw that always finds a value, or never does. What it draws depends on the dice alone. */
-export type Drawer = (schemas: readonly Schema[]) => Draw;
+export type Drawer = (schemas: readonly Schema[], search?: keyof typeof DEAD_ENDS) => Draw;
 
 /** What has been worked out about one alternative. */
 interface Node {
@@ -26,7 +26,8 @@ interface Node {
 
 const TRIES_FOR_A_WITNESS = 60;
 const TRIES_FOR_A_VALUE = 12;
-const DEAD_ENDS = 4000;
+/** How many dead ends a search may meet. Many goals and faults are out of reach, so a search for one gives up sooner. */
+const DEAD_ENDS = { thorough: 4000, brief: 200 };
 
 function copyOf(value: Json): Json {
   return typeof value === "object" ? structuredClone(value) : value === 0 ? 0 : value;
@@ -43,11 +44,12 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
   let depth = 0;
   let shallowestCycle = Infinity;
   let deadEnds = 0;
+  let patience = DEAD_ENDS.thorough;
 
   function witnessOf(node: Node): Node["witness"] {
     if (node.witness !== undefined) return node.witness;
     if (depth === 0) deadEnds = 0;
-    if (node.searching !== undefined || deadEnds > DEAD_ENDS) {
+    if (node.searching !== undefined || deadEnds > patience) {
       shallowestCycle = Math.min(shallowestCycle, node.searching ?? 0);
       return null;
     }
@@ -157,5 +159,11 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     return (dice, size) => drawFrom(node, dice, size);
   }
 
-  return drawOf;
+  return (schemas, effort = "thorough") => {
+    const draw = drawOf(schemas);
+    return (dice, size) => {
+      patience = DEAD_ENDS[effort];
+      return draw(dice, size);
+    };
+  };
 });

@@ -39,7 +39,8 @@ export function numberDraw(alternative: Alternative): Draw {
   const safe = min < Number.MAX_SAFE_INTEGER && max > Number.MIN_SAFE_INTEGER;
   const isSafe = (number: number): boolean => !safe || Math.abs(number) <= Number.MAX_SAFE_INTEGER;
   const multiples = [...allOf(alternative, "multipleOf"), ...(kinds & FRACTION ? [] : [1])];
-  const steps = multiples.length > 0 ? [leastCommonMultiple(multiples)] : STEPS;
+  const between = alternative.unless.flatMap(({ multipleOf }) => (multipleOf === undefined ? [] : multipleOf / 2));
+  const steps = multiples.length > 0 ? [leastCommonMultiple(multiples)] : [...STEPS, ...between];
   const grids = steps.flatMap((step) => {
     const [first, last] = [Math.ceil(tidy(min / step)), Math.floor(tidy(max / step))];
     const low = range.minExcluded && tidy(first * step) <= range.min ? first + 1 : first;

@@ -59,6 +59,13 @@ export function complementOf(schema: SchemaObject, bundle: Bundle): Option[] {
   return [...ofValue(schema), ...ofObject(schema), ...ofArray(schema), ...ofLogic(schema, bundle)];
 }
 
+/** Whether a schema plainly has no way to fail, as the catch-all branch of a union has none. */
+export function acceptsAll(schema: Schema, bundle: Bundle): boolean {
+  if (typeof schema === "boolean") return schema;
+  if (schema.type || schema.const !== undefined || schema.enum) return false;
+  return complementOf(schema, bundle).every(({ none }) => none?.some((it) => acceptsAll(it, bundle)));
+}
+
 function* ofValue(schema: SchemaObject): Iterable<Option> {
   if (schema.type) yield { kinds: ANY & ~kindsOf(schema.type) };
   if (schema.const !== undefined) yield { unless: { enum: [schema.const] } };

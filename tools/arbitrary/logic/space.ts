@@ -23,7 +23,7 @@ import {
   type Scope,
   sizeRange,
 } from "./alternative.js";
-import { complementOf, type Option, without } from "./complement.js";
+import { acceptsAll, complementOf, type Option, without } from "./complement.js";
 import { type Judge, judgeOf } from "./judge.js";
 import { ANY, ARRAY, BOOLEAN, kindOf, type Kinds, kindsOf, NULL, NUMBER, OBJECT, STRING } from "./kinds.js";
 import { memoised, remembered } from "./memo.js";
@@ -59,6 +59,8 @@ const TYPE_KEYWORDS: [Kinds, RegExp][] = [
 export const spaceOf = memoised((bundle: Bundle): Space => {
   const judge = judgeOf(bundle);
   const complement = memoised((schema: SchemaObject) => complementOf(schema, bundle));
+  const isCatchAll = memoised((schema: SchemaObject) => acceptsAll(schema, bundle));
+  const cannotFail = (schema: Schema): boolean => (typeof schema === "boolean" ? schema : isCatchAll(schema));
   let schemasSeen = 0;
   const idOf = memoised<SchemaObject, number>(() => schemasSeen++);
   const conjunctions = new Map<string, Alternative | null>();
@@ -79,6 +81,7 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
       parts.push({ schema, scope });
       kinds &= kindsOf(schema.type);
       values = schema.const === undefined ? (values ?? schema.enum) : [schema.const];
+      if (schema.not !== undefined && cannotFail(schema.not)) kinds = 0;
       if (schema.not !== undefined) excluded.push(schema.not);
       for (const options of unionsOf(schema)) unions.push({ options, scope });
       for (const options of conditionsOf(schema, scope)) conditions.push({ options, scope });
@@ -87,7 +90,7 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
     };
     for (const schema of option.all ?? []) add(schema, outer);
     const none = option.none ?? [];
-    if (kinds === 0 || option.unmet === true || none.includes(true) || excluded.includes(true)) return undefined;
+    if (kinds === 0 || option.unmet === true || none.some(cannotFail)) return undefined;
     // The failure of a condition comes next, as it rules out much. That of a union's other branches comes last.
     if (typeof option.unmet === "object") unions.unshift({ options: complement(option.unmet), scope: [] });
     excluded.push(...none);
