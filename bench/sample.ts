@@ -11,7 +11,7 @@ const SCHEMAS = {
   "conversation-protocol": "node_modules/@mhome/conversation-protocol/schema/conversation-frame.v2.schema.json",
   "Agent Client Protocol": "node_modules/@agentclientprotocol/sdk/schema/v1/schema.json",
 };
-const COUNT = Number(process.argv[2] ?? 10_000);
+const COUNT = Number(process.argv[2] ?? 1000);
 const ROUNDS = 2;
 
 for (const [name, file] of Object.entries(SCHEMAS)) {

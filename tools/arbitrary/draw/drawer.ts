@@ -59,9 +59,9 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     const value = search(node);
     node.searching = undefined;
     const witness = value === undefined ? null : { value };
-    if (!witness) deadEnds++;
     // A result that was cut short by a search further out holds only within that search.
     if (shallowestCycle >= --depth) node.witness = witness;
+    if (!node.witness) deadEnds++;
     shallowestCycle = depth === 0 ? Infinity : Math.min(outerCycle, shallowestCycle);
     return witness;
   }
@@ -85,11 +85,13 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     }
     const dice = new Dice(0);
     const draw = (node.draw ??= leafDraw(alternative));
-    for (let attempt = 0; attempt < TRIES_FOR_A_WITNESS; attempt++) {
+    for (let attempt = 0; attempt < TRIES_FOR_A_WITNESS && deadEnds <= patience; attempt++) {
       dice.room = 30;
       const value = draw(dice, attempt === 0 ? SMALLEST : Math.min(attempt >> 1, 2));
       if (value !== undefined) return value;
+      deadEnds += 0.2;
     }
+    if (deadEnds > patience) shallowestCycle = 0;
     return undefined;
   }
 

@@ -109,7 +109,7 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
 
   function of(schemas: readonly Schema[]): Alternative | undefined {
     if (schemas.includes(false)) return undefined;
-    const origin = schemas.filter((schema) => typeof schema === "object");
+    const origin = [...new Set(schemas)].filter((schema) => typeof schema === "object");
     const whole = (): Alternative | null => {
       const start = { origin, kinds: ANY, values: undefined, parts: [], unless: [], choices: [], excluded: [] };
       return listed(merge(start, { all: origin }, [])) ?? null;
