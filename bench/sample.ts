@@ -11,7 +11,9 @@ const SCHEMAS = {
   "conversation-protocol": "node_modules/@mhome/conversation-protocol/schema/conversation-frame.v2.schema.json",
   "Agent Client Protocol": "node_modules/@agentclientprotocol/sdk/schema/v1/schema.json",
 };
-const COUNT = Number(process.argv[2] ?? 1000);
+const COUNTS = [1000, 10_000];
+/** json-schema-faker has no set-up to spread over its values, so a few give its rate. */
+const FAKER_COUNT = 100;
 const ROUNDS = 2;
 
 for (const [name, file] of Object.entries(SCHEMAS)) {
@@ -19,25 +21,23 @@ for (const [name, file] of Object.entries(SCHEMAS)) {
   const ajv = new Ajv2020({ strict: false, logger: false });
   addFormats.default(ajv);
   const is = ajv.compile(schema);
-  // Each round starts from the bare schema, so loading it and aiming at its goals are part of Assay's time.
-  const contenders = {
-    assay: (): unknown[] => [...validSamples(bundleOf(schema), COUNT, 1)],
-    faker: (): unknown[] => {
-      const generator = createGeneratorSync({ seed: 1 });
-      return Array.from({ length: COUNT }, () => generator.generate(schema));
-    },
+  const faker = (): unknown[] => {
+    const generator = createGeneratorSync({ seed: 1 });
+    return Array.from({ length: FAKER_COUNT }, () => generator.generate(schema));
   };
-  const best = { assay: Infinity, faker: Infinity };
-  const valid = { assay: 0, faker: 0 };
+  // Each round starts from the bare schema, so loading it and aiming at its goals are part of Assay's time.
+  const assay = COUNTS.map((count) => (): unknown[] => [...validSamples(bundleOf(schema), count, 1)]);
+  const contenders = [faker, ...assay].map((run) => ({ run, micros: Infinity, values: [] as unknown[] }));
   for (let round = 0; round < ROUNDS; round++)
-    for (const who of ["assay", "faker"] as const) {
+    for (const contender of contenders) {
       const start = process.cpuUsage();
-      const values = contenders[who]();
+      contender.values = contender.run();
       const { user, system } = process.cpuUsage(start);
-      best[who] = Math.min(best[who], (user + system) / COUNT);
-      valid[who] = values.filter((value) => is(value)).length;
+      contender.micros = Math.min(contender.micros, (user + system) / contender.values.length);
     }
-  const figures = (who: "assay" | "faker"): string =>
-    `${who} ${best[who].toFixed(0)} µs a value, ${valid[who]} of ${COUNT} valid`;
-  console.log(`${name}: ${figures("assay")}; ${figures("faker")}; ${(best.faker / best.assay).toFixed(1)}×`);
+  for (const { run, micros, values } of contenders) {
+    const valid = `${values.filter((value) => is(value)).length} of ${values.length} valid`;
+    const ratio = (contenders[0]!.micros / micros).toFixed(1);
+    console.log(`${name}, ${run === faker ? "faker" : "assay"}: ${micros.toFixed(0)} µs a value, ${ratio}×, ${valid}`);
+  }
 }

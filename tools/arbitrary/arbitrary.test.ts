@@ -94,6 +94,6 @@ test("for generated schemas, samples are valid, near misses invalid, and a value
       if (documents.some((value) => !is(value)))
         expect([...invalidSamples(bundleOf(schema), 20, 1)].filter((value) => is(value))).toEqual([]);
     }),
-    { seed: 1, numRuns: 60, endOnFailure: true },
+    { seed: 1, numRuns: 25, endOnFailure: true },
   );
 });

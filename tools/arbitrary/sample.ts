@@ -13,13 +13,14 @@ import { validDraw } from "./valid-draw.js";
 /** Yields the values, and then returns a sentence for each thing that they did not reach. */
 export type Samples = Generator<Json, string[]>;
 
-/** Valid values of the root. While some goal is unreached, each is aimed at the next one. */
+/** Valid values of the root. A goal that chance does not reach in time gets a value aimed at it. */
 export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, seed: number): Samples {
   const key = bundle.root as string;
   const dice = new Dice(seed);
   const drawAny = validDraw(bundle, key, () => true, placeOf);
   drawAny(dice); // A schema without values is reported before each of its goals is tried.
   const { unreached, strikeOff } = goalsOf(bundle, key);
+  const goalCount = unreached.size;
   const hopeless: Goal[] = [];
 
   function aimed(): Json | undefined {
@@ -35,9 +36,12 @@ export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, 
   }
 
   for (let i = 0; i < count; i++) {
-    const value = aimed();
-    if (value !== undefined) strikeOff(value);
-    yield value === undefined ? drawAny(dice) : value;
+    // Chance reaches most goals at a fraction of the cost, so it goes first while enough values are left for the rest.
+    const canWait = i < 2 * goalCount && count - i > unreached.size;
+    let value = canWait ? undefined : aimed();
+    if (value === undefined) value = drawAny(dice);
+    if (unreached.size > 0) strikeOff(value);
+    yield value;
   }
   const named = ({ what, sites: [site] }: Goal): string =>
     `${what} at ${[site?.definition, ...(site?.pointer ?? [])].join("/")}`;
