@@ -1,6 +1,11 @@
 import { type CallTo, defineReference, refuse, rule, valueAt } from "assay-contracts";
 import type { Implementation } from "../../generated/task-orchestration/index.js";
-import { draw } from "./draw/calls.js";
+import { drawCatalog } from "./draw/catalog.js";
+import { deliveryDraws } from "./draw/deliveries.js";
+import { executionDraws } from "./draw/executions.js";
+import { drawAnyGraph } from "./draw/graph.js";
+import { intakeDraws } from "./draw/intake.js";
+import { taskDraws } from "./draw/tasks.js";
 import { invariants } from "./invariants.js";
 import { publish } from "./rules/catalog.js";
 import { acceptDelivery, recordReceipt, sendDelivery } from "./rules/deliveries.js";
@@ -75,7 +80,14 @@ export default defineReference<Implementation, State>({
     ],
   },
   invariants,
-  draw,
+  draw: {
+    checkGraph: (draw) => [drawAnyGraph(draw)],
+    publish: (draw) => [drawCatalog(draw)],
+    ...intakeDraws,
+    ...taskDraws,
+    ...executionDraws,
+    ...deliveryDraws,
+  },
   reads,
   deadlines: (state) => allTasks(state).flatMap(({ wait }) => wait?.deadline ?? []),
   show,

@@ -2,8 +2,8 @@ import type { Reference } from "assay-contracts";
 import type { Implementation, VersionedCode } from "../../generated/task-orchestration/index.js";
 import type { State } from "./state.js";
 
-/** The end of an id is where the ids of one run differ. */
-const short = (id: string): string => `…${id.slice(-4)}`;
+/** The ids of one run differ at their ends. One that the implementation chose comes as a short alias already. */
+const short = (id: string): string => id.replace(/^[\da-f-]{32}/i, "…");
 
 /** Every id is shown with its tenant, since the same id can mean another thing there. */
 const owned = (tenantId: string, id: string): string => `${short(id)} of ${short(tenantId)}`;

@@ -13,7 +13,7 @@ const FLOW_CODES = ["first", "second"];
 
 /** Now and then with one item left out. */
 function mostOf<Item>({ chance, integer }: TaskDraw, items: Item[]): Item[] {
-  return chance(0.06) ? items.toSpliced(integer(0, items.length - 1), 1) : items;
+  return chance(0.08) ? items.toSpliced(integer(0, items.length - 1), 1) : items;
 }
 
 function drawRole(draw: TaskDraw, version: number): PublishedRole {

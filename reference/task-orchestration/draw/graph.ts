@@ -140,3 +140,7 @@ const DAMAGES: Damage[] = [
 export function damaged(draw: TaskDraw, graph: FlowGraph, slips: number): FlowGraph {
   return slips === 0 ? graph : damaged(draw, { ...graph, ...draw.pick(DAMAGES)(graph, draw) } as FlowGraph, slips - 1);
 }
+
+export function drawAnyGraph(draw: TaskDraw): FlowGraph {
+  return damaged(draw, drawSoundGraph(draw, draw.integer(0, 7)), draw.pick([0, 1, 1, 1, 2, 4]));
+}

@@ -1,14 +1,12 @@
 import type {
   Assignment,
-  ContextBundle,
   DispatchDecision,
-  ExecutionPlan,
   InboundEvent,
   TaskEnvelope,
 } from "../../../generated/task-orchestration/index.js";
-import { isFinal, roleOf, stateOf, type Tenant, tenantOf } from "../state.js";
+import { isFinal, type Tenant, tenantOf } from "../state.js";
 import { ROLE_CODE, TASK_TYPE } from "./graph.js";
-import { drawData, drawHeader, drawTask, drawTenantId, drawUuid, onlyIf, type TaskDraw } from "./values.js";
+import { drawData, drawHeader, type Draws, drawTenantId, drawUuid, onlyIf, type TaskDraw } from "./values.js";
 
 /** A run that keeps making tasks takes none of them far. */
 function drawIdleTenant(draw: TaskDraw): Tenant {
@@ -17,7 +15,7 @@ function drawIdleTenant(draw: TaskDraw): Tenant {
   return tenant;
 }
 
-export function drawEvent(draw: TaskDraw): InboundEvent {
+function drawEvent(draw: TaskDraw): InboundEvent {
   const { pick, name, chance } = draw;
   const { tenantId, inbox, decisions } = tenantOf(draw.state, drawTenantId(draw));
   onlyIf(draw, chance(inbox.length > decisions.length ? 0.1 : 0.3));
@@ -37,7 +35,7 @@ export function drawEvent(draw: TaskDraw): InboundEvent {
   };
 }
 
-export function drawDecision(draw: TaskDraw): DispatchDecision {
+function drawDecision(draw: TaskDraw): DispatchDecision {
   const { pick, chance, integer } = draw;
   const { tenantId, inbox, decisions, tasks } = pick(draw.state);
   const { eventId } = pick(
@@ -56,7 +54,7 @@ export function drawDecision(draw: TaskDraw): DispatchDecision {
   return { ...ids, action, assignments, attachTaskId } as DispatchDecision;
 }
 
-export function drawEnvelope(draw: TaskDraw): TaskEnvelope {
+function drawEnvelope(draw: TaskDraw): TaskEnvelope {
   const { pick, chance } = draw;
   const { tenantId, inbox, tasks } = drawIdleTenant(draw);
   return {
@@ -74,27 +72,8 @@ export function drawEnvelope(draw: TaskDraw): TaskEnvelope {
   };
 }
 
-export function drawPlan(draw: TaskDraw): [ExecutionPlan, ContextBundle] {
-  const task = drawTask(draw, (candidate) => stateOf(candidate) === "ROUTED");
-  const { tenantId, taskId, parentTaskId } = task.envelope;
-  const role = roleOf(tenantOf(draw.state, tenantId), task);
-  // A child that runs a flow is likely to delegate again, and never to end.
-  const mode = draw.chance(parentTaskId ? 0.2 : 0.6) ? "FLOW" : "SKILL";
-  const target = draw.pick(
-    (mode === "FLOW" ? role?.allowedFlows : role?.skillVersions) ?? [{ code: "none", version: 1 }],
-  );
-  const ids = { ...drawHeader(draw, tenantId), taskId };
-  const budget = { maxTokens: 1, maxToolCalls: draw.integer(1, 2), maxImages: 1 };
-  return [
-    {
-      ...ids,
-      planVersion: 1,
-      mode,
-      targetCode: target.code,
-      targetVersion: target.version,
-      input: drawData(draw),
-      reason: "r",
-    },
-    { ...ids, snapshotVersion: 1, facts: [], references: [], missingFields: [], budget },
-  ];
-}
+export const intakeDraws: Draws = {
+  receiveEvent: (draw) => [drawEvent(draw)],
+  dispatchEvent: (draw) => [drawDecision(draw)],
+  submitTask: (draw) => [drawEnvelope(draw)],
+};

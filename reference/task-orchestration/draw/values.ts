@@ -1,8 +1,15 @@
-import type { Draw } from "assay-contracts";
-import type { Data, Error as Failure } from "../../../generated/task-orchestration/index.js";
+import type { Draw, Reference } from "assay-contracts";
+import type {
+  Data,
+  Error as Failure,
+  Implementation,
+  TaskEnvelope,
+} from "../../../generated/task-orchestration/index.js";
 import type { State, Task } from "../state.js";
 
 export type TaskDraw = Draw<State>;
+export type Draws = NonNullable<Reference<Implementation, State>["draw"]>;
+export type Header = Pick<TaskEnvelope, "schemaVersion" | "tenantId" | "traceId">;
 
 const TENANTS = ["aaaaaaaa-0000-4000-8000-00000000aaaa", "bbbbbbbb-0000-4000-8000-00000000bbbb"] as const;
 
@@ -20,10 +27,7 @@ export function drawUuid({ integer }: TaskDraw): string {
 }
 
 /** The keys that every document begins with. Now and then the tenant is not the one that owns the rest. */
-export function drawHeader(
-  draw: TaskDraw,
-  tenantId: string,
-): { schemaVersion: "2.0"; tenantId: string; traceId: string } {
+export function drawHeader(draw: TaskDraw, tenantId: string): Header {
   return {
     schemaVersion: "2.0",
     tenantId: draw.chance(0.03) ? draw.pick(TENANTS) : tenantId,

@@ -8,8 +8,7 @@ import { changesTenant, otherwise, refused, type Table, table } from "./table.js
 
 /** Of two entries for one version, the earlier stands. */
 function joined<Item extends VersionedCode>(published: Item[], added: Item[]): Item[] {
-  const all = [...published, ...added];
-  return all.filter((item, index) => !versionOf(all.slice(0, index), item.code, item.version));
+  return added.reduce((all, item) => (versionOf(all, item.code, item.version) ? all : [...all, item]), published);
 }
 
 function differs(added: VersionedCode[], standing: VersionedCode[]): boolean {
