@@ -13,9 +13,11 @@ import { areRivals, DEFAULT_LIMIT, isDue, MAX_LIMIT, sameScope, scopeOf, type St
 
 type Fence = Pick<ActionProposalLease, "token" | "generation">;
 
+const NEVER_ISSUED: Fence = { token: "never-issued", generation: 1 };
+
 /** Mostly a proposal that suits the call, and sometimes any. */
 const aim = ({ state, chance, pick }: Draw<State>, suits: (proposal: ActionProposal) => boolean): ActionProposal =>
-  pick(chance(0.88) ? state.proposals.filter(suits) : state.proposals);
+  pick(chance(0.93) ? state.proposals.filter(suits) : state.proposals);
 
 const scopeFor = (draw: Draw<State>, proposal: ActionProposal): ActionProposalScope =>
   draw.chance(0.04) ? nearScope(draw, proposal) : scopeOf(proposal);
@@ -24,17 +26,21 @@ const prose = ({ chance, name, textAround }: Draw<State>, kind: string): string 
   chance(0.8) ? name(kind) : chance(0.7) ? "" : textAround(1000);
 
 function leaseMs({ chance, pick }: Draw<State>): number {
-  if (chance(0.06)) return pick([0, -1, 0.5, 1000.5, 2 ** 53, Number.MAX_SAFE_INTEGER]);
+  if (chance(0.1)) return pick([0, 0, -1, 0.5, 1000.5, 2 ** 53, Number.MAX_SAFE_INTEGER]);
   return pick([1, 2, 1000, 1000, 30_000, 30_000, 2 ** 32]);
 }
 
-/** The proposal's lease or the one before it, or the token of one with the generation of the other. */
+/** Mostly the proposal's lease. Otherwise the one before it, or one with only the token or the generation wrong. */
 function fence({ state, chance, pick }: Draw<State>, proposal: ActionProposal): Fence {
   const former = state.formerLeases.find(([id]) => id === proposal.id)?.[1];
-  const current = leaseOf(proposal) ?? former ?? { token: "never-issued", generation: 1 };
-  const from = (): Fence => pick([current, former ?? current]);
-  if (former && chance(0.25)) return { token: from().token, generation: from().generation };
-  return { token: current.token, generation: current.generation };
+  const { token, generation } = leaseOf(proposal) ?? former ?? NEVER_ISSUED;
+  if (chance(0.78)) return { token, generation };
+  const stale = former ?? NEVER_ISSUED;
+  return pick([
+    { token: stale.token, generation: stale.generation },
+    { token: stale.token, generation },
+    { token, generation: generation + pick([-1, 1]) },
+  ]);
 }
 
 function query(draw: Draw<State>, proposal: ActionProposal): ListActionProposals {
@@ -73,6 +79,9 @@ function settlement(draw: Draw<State>, proposal: ActionProposal): SettleActionPr
 const isPending = ({ decision }: ActionProposal): boolean => decision === "pending";
 const isLeased = (proposal: ActionProposal): boolean => leaseOf(proposal) !== undefined;
 
+const aimAtLease = (draw: Draw<State>): ActionProposal =>
+  aim(draw, draw.chance(0.3) ? isLeased : (proposal) => hasLiveLease(proposal, draw.now));
+
 export const draw: Reference<Implementation, State>["draw"] = {
   createActionProposal: drawCreation,
   createReplacingActionProposal: drawCreation,
@@ -108,11 +117,11 @@ export const draw: Reference<Implementation, State>["draw"] = {
     return [scopeFor(draw, proposal), proposal.id, { workerId: draw.name("worker"), leaseMs: leaseMs(draw) }];
   },
   extendActionProposalLease(draw) {
-    const proposal = aim(draw, isLeased);
+    const proposal = aimAtLease(draw);
     return [scopeFor(draw, proposal), proposal.id, { ...fence(draw, proposal), leaseMs: leaseMs(draw) }];
   },
   settleActionProposal(draw) {
-    const proposal = aim(draw, isLeased);
+    const proposal = aimAtLease(draw);
     return [scopeFor(draw, proposal), proposal.id, settlement(draw, proposal)];
   },
   supersedeActionProposal(draw) {
