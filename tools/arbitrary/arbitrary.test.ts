@@ -65,6 +65,16 @@ describe("samples", () => {
     await expect(arbitrary(object({ $ref: "#" }))).rejects.toThrow("must contain itself");
   });
 
+  test("depend on the seed alone, and not on what was drawn before", async () => {
+    const pair = { type: "array", minItems: 2, items: { $ref: "#" } };
+    const tree = {
+      oneOf: [pair, { type: "object", required: ["a"], properties: { a: { $ref: "#" } } }, { type: "integer" }],
+    };
+    const [fresh, used] = [await arbitrary(tree), await arbitrary(tree)];
+    fc.sample(used, { numRuns: 50, seed: 2 });
+    expect(fc.sample(used, { numRuns: 50, seed: 1 })).toEqual(fc.sample(fresh, { numRuns: 50, seed: 1 }));
+  });
+
   test("shrink to the smallest valid value", async () => {
     const { counterexample } = fc.check(
       fc.property(await arbitrary(order), () => false),
