@@ -71,6 +71,7 @@ export function drawCreation(draw: Draw<State>): [CreateActionProposal] {
   const hasAny = state.proposals.length > 0;
   if (hasAny && chance(0.15)) {
     const stored = payloadOf(pick(state.proposals));
+    if (chance(0.08)) return [{ ...stored, preparationInput: stored.input }];
     return [chance(0.3) ? stored : redrawn(draw, stored, [pick(FIELD_NAMES)])];
   }
   const payload = redrawn(draw, {} as CreateActionProposal, FIELD_NAMES);

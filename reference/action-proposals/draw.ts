@@ -9,7 +9,7 @@ import type {
 } from "../../generated/action-proposals/index.js";
 import { drawCreation, nearScope } from "./draw-creation.js";
 import { hasLiveLease, leaseOf } from "./execute.js";
-import { areRivals, DEFAULT_LIMIT, isDue, MAX_LIMIT, sameScope, scopeOf, type State } from "./state.js";
+import { DEFAULT_LIMIT, isDue, MAX_LIMIT, sameScope, scopeOf, type State } from "./state.js";
 
 type Fence = Pick<ActionProposalLease, "token" | "generation">;
 
@@ -125,8 +125,16 @@ export const draw: Reference<Implementation, State>["draw"] = {
     return [scopeFor(draw, proposal), proposal.id, settlement(draw, proposal)];
   },
   supersedeActionProposal(draw) {
-    const proposal = aim(draw, (candidate) => isPending(candidate) && candidate.replacementKey !== undefined);
-    const replacement = aim(draw, (other) => areRivals(proposal, other) && sameScope(proposal, other));
+    // Two proposals without a key are aimed at too: they are no rivals, though their keys compare as equal.
+    const proposal = aim(draw, isPending);
+    const replacement = aim(
+      draw,
+      (other) =>
+        other !== proposal &&
+        sameScope(proposal, other) &&
+        other.toolName === proposal.toolName &&
+        other.replacementKey === proposal.replacementKey,
+    );
     const command = { replacementProposalId: replacement.id, actorRef: draw.name("approver"), via: draw.name("via") };
     return [scopeFor(draw, proposal), proposal.id, command];
   },
