@@ -52,8 +52,16 @@ export interface Reference<Implementation, State> {
 
   /** A call's arguments in a few words, for a failure's steps. */
   show?: { [Name in keyof Implementation]?: (...args: ArgsOf<Implementation[Name]>) => string };
-  /** The lifecycle to chart in reports: what it is called, and the stage of each thing in a state, by its id. */
-  lifecycle?: { name: string; stages: (state: State) => Iterable<readonly [id: string, stage: string]> };
+  /** A reply in a few words, where its first field does not say enough. */
+  showReply?: { [Name in keyof Implementation]?: (reply: ReplyOf<Implementation[Name]>) => string };
+  /**
+   * The lifecycle to chart in reports: what it is called, and the stage of each thing in a state, by its id. Where one
+   * call can pass several stages, give all of them so far, in order.
+   */
+  lifecycle?: {
+    name: string;
+    stages: (state: State) => Iterable<readonly [id: string, stage: string | readonly string[]]>;
+  };
 }
 
 /** Types a reference by the `Implementation` that `assay gen` wrote. It is the default export of `reference/<contract>/index.ts`. */

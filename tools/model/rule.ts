@@ -18,6 +18,11 @@ export interface Context<State, Reply> {
   readonly state: State;
   /** Epoch milliseconds. */
   readonly now: number;
+  /**
+   * The reply being judged, if there is one and its schema accepts it. Where too many replies are permitted to list,
+   * use it to choose which to give. Never copy it into an outcome unchecked.
+   */
+  readonly observed: Reply | undefined;
   /** An id or token that the implementation chooses. It must be new, and it stays what it was first seen to be. */
   readonly fresh: <Value extends string | number = string>(kind: string, options?: FreshOptions<Value>) => Value;
   /** A part of a reply that may be anything the schema allows, or absent. The reference itself answers `example`. */

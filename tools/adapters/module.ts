@@ -1,0 +1,113 @@
+import { messageOf } from "../io/error.js";
+import { copyJson } from "../json/copy.js";
+import type { Call } from "../model/model.js";
+import { type Answer, NoReply, PROTOCOL, type Target } from "./target.js";
+
+export interface Environment {
+  /** Epoch milliseconds. Time moves only when a case says so. */
+  clock: () => number;
+  /** An empty folder for this case. After a crash it is the same one. */
+  readonly dataDir: string;
+}
+
+/** Makes an implementation that starts empty. Each operation is a method of the same name, sync or async. */
+export type Factory<Implementation extends object = object> = (
+  environment: Environment,
+) => Implementation | Promise<Implementation>;
+
+type Instance = Record<string | symbol, unknown>;
+
+function methodsOf(instance: object): string[] {
+  const names = new Set<string>();
+  for (let level = instance; level !== null && level !== Object.prototype; level = Object.getPrototypeOf(level)) {
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(level))) {
+      if (typeof value === "function" && name !== "constructor") names.add(name);
+    }
+  }
+  return [...names];
+}
+
+/**
+ * An object in this thread. It is durable if it says `durable: true`; its crash is to be dropped without a word and
+ * made again on the same folder. `expected` names operations to look for on an object that cannot list its own.
+ */
+export async function moduleTarget(
+  factory: Factory,
+  name: string,
+  firstDataDir: () => string,
+  expected: readonly string[] = [],
+): Promise<Target> {
+  let now = Date.now();
+  let instance: Instance | undefined;
+  let inFlight: Promise<unknown> | undefined;
+
+  async function create(start: number, dataDir: () => string): Promise<Instance> {
+    now = start;
+    let made: unknown;
+    try {
+      made = await factory({
+        clock: () => now,
+        get dataDir() {
+          return dataDir();
+        },
+      });
+    } catch (error) {
+      throw new NoReply(`The default export threw: ${messageOf(error)}`, false, (error as Error | undefined)?.stack);
+    }
+    if (typeof made !== "object" || made === null) throw new NoReply("The default export returned no object.", false);
+    return (instance = made as Instance);
+  }
+
+  async function dispose(): Promise<void> {
+    const last = instance;
+    instance = undefined;
+    const method = last?.[Symbol.asyncDispose] ?? last?.[Symbol.dispose];
+    try {
+      if (typeof method === "function") await method.call(last);
+    } catch (error) {
+      throw new NoReply(`Disposing of the last case's implementation threw: ${messageOf(error)}`, false);
+    }
+  }
+
+  async function invoke({ operation, args: given }: Call): Promise<Answer> {
+    const args = copyJson(given) as unknown[];
+    let reply: unknown;
+    let atOnce = true;
+    try {
+      reply = (instance as Record<string, (...args: unknown[]) => unknown>)[operation]?.(...args);
+      atOnce = typeof (reply as PromiseLike<unknown> | undefined)?.then !== "function";
+      if (!atOnce) reply = await reply;
+    } catch (error) {
+      return { response: { kind: "throw", message: messageOf(error) }, atOnce };
+    }
+    try {
+      return { response: { kind: "reply", value: copyJson(reply) ?? null }, atOnce, objects: { args, reply } };
+    } catch (error) {
+      throw new NoReply(`The reply is not JSON: ${messageOf(error).split("\n", 1).join()}`, false);
+    }
+  }
+
+  const first = await create(now, firstDataDir);
+  return {
+    hello: {
+      protocol: PROTOCOL,
+      name: typeof first.name === "string" ? first.name : name,
+      operations: [...new Set([...methodsOf(first), ...expected.filter((each) => typeof first[each] === "function")])],
+      durable: first.durable === true,
+    },
+    async reset(start, dataDir) {
+      await dispose();
+      await create(start, dataDir);
+    },
+    async setClock(instant) {
+      now = instant;
+    },
+    call: (call) => (inFlight = invoke(call)),
+    async kill() {
+      // Nothing can stop a call in this thread half way.
+      await inFlight?.catch(() => {});
+    },
+    reopen: async (start, dataDir) => void (await create(start, dataDir)),
+    close: dispose,
+  };
+}

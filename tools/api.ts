@@ -1,0 +1,31 @@
+import type { Certificate } from "../generated/assay/index.js";
+import type { Factory } from "./adapters/module.js";
+import type { ServeOptions } from "./adapters/serve.js";
+import type { Server } from "./adapters/server.js";
+import type { BaselineOptions, FuzzOptions, ReplayOptions, ReportOptions } from "./report/commands.js";
+import type { CertifyOptions } from "./run/options.js";
+
+// Every reference imports the package, so what does the work is loaded only when it is called.
+
+/** Runs a contract's cases and properties against an implementation, and writes the reports. */
+export async function certify(
+  contract: string,
+  options?: CertifyOptions & ReportOptions & BaselineOptions,
+): Promise<Certificate> {
+  return (await import("./report/commands.js")).certify(contract, options);
+}
+
+/** Generates cases on every core for a time, and keeps each distinct failure. */
+export async function fuzz(contract: string, options?: FuzzOptions): Promise<Certificate> {
+  return (await import("./report/commands.js")).fuzz(contract, options);
+}
+
+/** Runs the written cases of one file, and writes nothing. */
+export async function replay(file: string, options?: ReplayOptions): Promise<Certificate> {
+  return (await import("./report/commands.js")).replay(file, options);
+}
+
+/** Serves a JS implementation in the adapter protocol, for `--cmd` on stdio or for `--url` on a loopback port. */
+export async function serve(factory: Factory, options: ServeOptions = {}): Promise<Server> {
+  return (await import("./adapters/serve.js")).serveImplementation(factory, options);
+}

@@ -1,0 +1,115 @@
+import { jsonEqual } from "../json/value.js";
+import type { Entry } from "../model/entry.js";
+import type { Model } from "../model/model.js";
+import { apply, type Candidate, type Effect } from "./apply.js";
+import { type Diagnosis, diagnose } from "./diagnose.js";
+
+/** How many candidates the search for one call's place may visit. */
+export const SEARCH_BUDGET = 20_000;
+
+export type Judgement =
+  | { kind: "explained"; effect: Effect }
+  | { kind: "unexplained"; diagnosis: Diagnosis }
+  | { kind: "undecided" };
+
+/**
+ * Judges a history as it happens, by keeping every candidate state that explains it so far. A call takes effect at
+ * some point between `open` and `close`; the search puts that off until a `close` forces it (Lowe's just-in-time
+ * linearization), so a sequential history costs one step a call. After any judgement but `explained` it is spent.
+ */
+export interface Checker {
+  /** The call was sent. Its response must be known by the next `close`; one with none is never closed. */
+  open(entry: Entry): void;
+  close(entry: Entry): Judgement;
+  /** The open calls are lost, and the implementation restarts. False if that is past the budget. */
+  crash(now: number): boolean;
+  readonly candidates: readonly Candidate[];
+}
+
+/** Gives a function that says whether a candidate is the first of its kind. */
+function createMemo(): (candidate: Candidate) => boolean {
+  const buckets = new Map<string, Candidate[]>();
+  const waiting = ({ effects }: Candidate): Effect[] =>
+    effects.filter((effect) => !effect.explained).sort((a, b) => a.entry.id - b.entry.id);
+  const same = (a: Candidate, b: Candidate): boolean =>
+    jsonEqual(a.state, b.state) && waiting(a).every((effect, i) => jsonEqual(effect.before, waiting(b)[i]?.before));
+  const nameOf = ({ entry, explained, outcome, permitted }: Effect): string =>
+    explained ? `${entry.id}` : `${entry.id}?${permitted.findIndex(({ reply }) => reply === outcome.reply)}`;
+  return (candidate) => {
+    const key = candidate.effects.map(nameOf).sort().join();
+    const bucket = buckets.get(key);
+    if (bucket?.some((other) => same(candidate, other))) return false;
+    if (bucket) bucket.push(candidate);
+    else buckets.set(key, [candidate]);
+    return true;
+  };
+}
+
+const distinct = (candidates: Candidate[]): Candidate[] =>
+  candidates.length > 1 ? candidates.filter(createMemo()) : candidates;
+
+const effectOf = (candidate: Candidate, entry: Entry): Effect | undefined =>
+  candidate.effects.find((effect) => effect.entry === entry);
+
+export function createChecker(model: Model): Checker {
+  let candidates: Candidate[] = [{ state: model.initial, issued: [], effects: [] }];
+  let open: Entry[] = [];
+
+  /** Every candidate that open calls lead to, going no further from one that explains `closing`. */
+  function search(closing?: Entry): Candidate[] | undefined {
+    const reached = [...candidates];
+    const isNew = open.length > 1 ? createMemo() : () => true;
+    for (const candidate of reached) {
+      if (reached.length > SEARCH_BUDGET) return undefined;
+      if (closing && effectOf(candidate, closing)?.explained) continue;
+      for (const entry of open) {
+        if (!effectOf(candidate, entry)) reached.push(...apply(model, candidate, entry, open.length > 1).filter(isNew));
+      }
+    }
+    return reached;
+  }
+
+  function close(entry: Entry): Judgement {
+    const reached = search(entry);
+    if (!reached) return { kind: "undecided" };
+    let first: Effect | undefined;
+    const survivors: Candidate[] = [];
+    for (const candidate of reached) {
+      const effect = effectOf(candidate, entry);
+      if (!effect?.explained) continue;
+      first ??= effect;
+      survivors.push({ ...candidate, effects: candidate.effects.filter((other) => other !== effect) });
+    }
+    if (!first) {
+      const before = reached.map((candidate) => {
+        const effect = effectOf(candidate, entry);
+        return effect ? { ...candidate, state: effect.before } : candidate;
+      });
+      return { kind: "unexplained", diagnosis: diagnose(model, before, entry) };
+    }
+    candidates = distinct(survivors);
+    open = open.filter((other) => other !== entry);
+    return { kind: "explained", effect: first };
+  }
+
+  function crash(now: number): boolean {
+    const reached = search();
+    if (!reached) return false;
+    candidates = distinct(
+      reached.flatMap(({ state, issued }) =>
+        model.restart(state, now).map((after) => ({ state: after, issued, effects: [] })),
+      ),
+    );
+    open = [];
+    return true;
+  }
+
+  return {
+    open: (entry) => void open.push(entry),
+    close,
+    crash,
+    get candidates() {
+      return candidates;
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import type { Certificate } from "../../generated/assay/index.js";
+import type { Progress, RunOptions } from "../run/options.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const CLEAR_LINE = "\r\x1b[K";
+
+function showProgress({ stage, done, calls, failures }: Progress): void {
+  const found = failures > 0 ? ` · ${failures} failing` : "";
+  const line = `${stage} ${Math.floor(done * 100)}% · ${calls.toLocaleString("en")} calls${found}`;
+  process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+}
+
+/** Runs with a progress line on a terminal. The first Ctrl-C ends the run in good order, and the second at once. */
+export async function attended<Result>(
+  run: (options: Pick<RunOptions, "signal" | "onProgress">) => Promise<Result>,
+): Promise<Result> {
+  const interruption = new AbortController();
+  const interrupt = (): void => (interruption.signal.aborted ? process.exit(2) : interruption.abort());
+  const { isTTY } = process.stderr;
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  try {
+    return await run({ signal: interruption.signal, onProgress: isTTY ? showProgress : undefined });
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+    if (isTTY) process.stderr.write(CLEAR_LINE);
+  }
+}
+
+/** Prints a certificate and sets the exit code, keeping that of an earlier one which was worse. */
+export async function printCertificate(
+  certificate: Certificate,
+  { json, out }: { json?: boolean; out?: string },
+): Promise<void> {
+  const [{ terminalText }, { certificatePath }, { exitCodeOf }] = await Promise.all([
+    import("../report/terminal.js"),
+    import("../report/write.js"),
+    import("../run/verdict.js"),
+  ]);
+  if (json) console.log(JSON.stringify(certificate, null, 2));
+  else {
+    console.log(terminalText(certificate, process.stdout.isTTY && process.stdout.hasColors()));
+    if (out !== undefined) console.log(`  certificate: ${certificatePath(certificate, out)}`);
+  }
+  process.exitCode = Math.max(Number(process.exitCode ?? 0), exitCodeOf(certificate));
+}

@@ -1,0 +1,51 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { AssayError } from "../io/error.js";
+import type { TargetOptions } from "../run/executor.js";
+
+const UNITS_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+export function wholeNumber(text: string): number {
+  if (/^-?\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
+  throw new InvalidArgumentError("Give a whole number.");
+}
+
+export function duration(text: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)(ms|s|m|h)$/.exec(text) ?? [];
+  const ms = Number(amount) * (UNITS_MS[unit] ?? Number.NaN);
+  if (ms > 0) return ms;
+  throw new InvalidArgumentError("Give a time with its unit, such as 500ms, 10s, 5m or 1h.");
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaList = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").map((each) => each.trim()),
+];
+
+export interface TargetFlags {
+  module?: string;
+  cmd?: string;
+  url?: string;
+  header?: string[];
+  timeout?: number;
+}
+
+export function withTargetFlags(command: Command): Command {
+  return command
+    .option("--module <file>", "a JS or TS module whose default export makes the implementation")
+    .option("--cmd <command>", "a program that speaks JSON-RPC on stdin and stdout")
+    .option("--url <url>", "a server that takes the same messages by POST")
+    .option("--header <name: value>", "a header for --url, which never reaches a report; may repeat", repeated)
+    .option("--timeout <time>", "the deadline of each call (default: 5s)", duration);
+}
+
+export function targetOf({ module, cmd, url, header = [], timeout }: TargetFlags): TargetOptions {
+  const headers = header.map((line) => {
+    const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):\s*([\t -~]*)$/.exec(line) ?? [];
+    // Not a parser of the flag, since Commander would print the value, which may be a secret.
+    if (name === undefined) throw new AssayError('--header takes "Name: value", in printable ASCII.');
+    return [name.toLowerCase(), value];
+  });
+  return { module, cmd, url, headers: Object.fromEntries(headers), timeoutMs: timeout };
+}

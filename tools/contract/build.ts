@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, type BuildFailure, type Plugin } from "esbuild";
+import { readDocument } from "../io/document.js";
+import { AssayError } from "../io/error.js";
+import { type ContractLocation, folderOf, packageRoot } from "./locate.js";
+import { digestOfFolder, type Manifest } from "./manifest.js";
+
+/** A contract's code as one ES module that exports `validators` and `reference`. Plain data, so workers can open it. */
+export interface BuiltContract extends ContractLocation {
+  manifest: Manifest;
+  /** SHA-256 over its schemas, reference and cases. */
+  digest: string;
+  referenceFile?: string;
+  code: string;
+  sourceMap: string;
+}
+
+// A reference gets the Assay that is running it, so it works in a CommonJS project and where Assay is not installed.
+const runningAssay: Plugin = {
+  name: "running-assay",
+  setup(builder) {
+    const path = pathToFileURL(join(packageRoot, "dist", "index.js")).href;
+    builder.onResolve({ filter: /^assay-contracts$/ }, () => ({ path, external: true }));
+  },
+};
+
+function readManifest(location: ContractLocation): Manifest {
+  const file = join(folderOf(location, "generated"), "contract.json");
+  const manifest = existsSync(file) ? (readDocument(file).value as Manifest) : undefined;
+  if (manifest?.schemasDigest === digestOfFolder(folderOf(location, "schemas"))) return manifest;
+  const state = manifest ? "is older than its schemas" : "is missing";
+  throw new AssayError(`${relative(".", folderOf(location, "generated"))} ${state}. Run "assay gen".`);
+}
+
+export async function buildContract(location: ContractLocation): Promise<BuiltContract> {
+  const manifest = readManifest(location);
+  const referenceFile = ["index.ts", "index.js"]
+    .map((name) => join(folderOf(location, "reference"), name))
+    .find(existsSync);
+  const entry = [
+    `export * as validators from ${JSON.stringify(join(folderOf(location, "generated"), "index.js"))};`,
+    referenceFile && `export * as reference from ${JSON.stringify(referenceFile)};`,
+  ];
+  const { outputFiles } = await build({
+    stdin: { contents: entry.join("\n"), resolveDir: location.workspace },
+    absWorkingDir: location.workspace,
+    outfile: "contract.js",
+    write: false,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    sourcemap: "external",
+    sourcesContent: false,
+    logLevel: "silent",
+    plugins: [runningAssay],
+  }).catch(({ errors: [error] }: BuildFailure) => {
+    const at = error?.location;
+    const place = at
+      ? `${relative(".", join(location.workspace, at.file))}:${at.line}:${at.column + 1}`
+      : location.name;
+    throw new AssayError(`${place}: the reference does not compile: ${error?.text}`);
+  });
+  const textOf = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
+  const folders = [folderOf(location, "reference"), folderOf(location, "cases")].filter(existsSync);
+  const digest = createHash("sha256")
+    .update([manifest.schemasDigest, ...folders.map(digestOfFolder)].join())
+    .digest("hex");
+  return { ...location, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
+}

@@ -1,0 +1,145 @@
+import { SourceMap } from "node:module";
+import { join, relative } from "node:path";
+import { messageOf } from "../io/error.js";
+import { suggest } from "../io/suggest.js";
+import { isObject, type Path } from "../json/value.js";
+import { ReferenceFault } from "../model/fault.js";
+import { type AnyReference, type AnyRule, type Call, createModel, type Model } from "../model/model.js";
+import { refuse, rule } from "../model/rule.js";
+import type { BuiltContract } from "./build.js";
+import { folderOf } from "./locate.js";
+import type { Operation } from "./manifest.js";
+
+export interface Issue {
+  message: string;
+  path: Path;
+}
+
+/** A contract ready to run: its operations, its generated validators and its model. */
+export interface Contract extends BuiltContract {
+  operations: ReadonlyMap<string, Operation>;
+  model: Model;
+  is(definition: string, value: unknown): boolean;
+  /** Empty for a valid value. */
+  issuesOf(definition: string, value: unknown): readonly Issue[];
+  isWellFormed(call: Call): boolean;
+  isReply(operation: string, value: unknown): boolean;
+  /** The first way in which a call's arguments break their schemas. */
+  malformation(call: Call): string | undefined;
+  /** Its profile has no state. */
+  isPure(operation: Operation): boolean;
+}
+
+interface ContractModule {
+  validators: Record<string, (value: unknown) => unknown>;
+  reference?: { default?: AnyReference };
+}
+
+const SOURCE_NAME = "assay-contract";
+
+export function describeIssue({ path, message }: Issue, top?: string): string {
+  const place = [...(top === undefined ? [] : [top]), ...path].join(".");
+  return place === "" ? message : `${place}: ${message}`;
+}
+
+function placeIn(built: BuiltContract, error?: unknown): string {
+  const frames = error instanceof Error ? [...(error.stack ?? "").matchAll(/assay-contract:(\d+):(\d+)/g)] : [];
+  const [, line, column] = frames[0] ?? [];
+  const entry = line && new SourceMap(JSON.parse(built.sourceMap)).findEntry(Number(line) - 1, Number(column) - 1);
+  if (!entry || !("originalSource" in entry)) return relative(".", built.referenceFile ?? folderOf(built, "reference"));
+  const file = relative(".", join(built.workspace, decodeURIComponent(entry.originalSource)));
+  return `${file}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
+}
+
+/** The operation that answers shape cases needs no rules from the reference: the root schema is its rule. */
+function shapeRules(isValid: (value: unknown) => boolean): AnyRule[] {
+  return [
+    rule(
+      "shape.valid",
+      "A value that the root schema accepts is valid.",
+      ({ reply }, value) => isValid(value) && reply(true),
+    ),
+    refuse("shape.invalid", "A value that the root schema rejects is not valid.", ({ reply }) => reply(false)),
+  ];
+}
+
+/** Checks that the reference and `openrpc.json` name the same operations. */
+function referenceOf(built: BuiltContract, module: ContractModule): AnyReference {
+  const fault = (problem: string): ReferenceFault => new ReferenceFault(`${placeIn(built)}: the reference ${problem}`);
+  if (!module.reference) return { initial: null, operations: {} };
+  const reference = module.reference.default;
+  if (!isObject(reference?.operations)) throw fault("must default-export defineReference({ initial, operations }).");
+  const names = built.manifest.operations.map(({ name }) => name);
+  const stray = Object.keys(reference.operations).find((name) => !names.includes(name));
+  if (stray) throw fault(`has rules for "${stray}", which openrpc.json does not list.${suggest(stray, names)}`);
+  const missing = built.manifest.operations.find(
+    ({ name, answers }) => answers !== "shapeCases" && !Array.isArray(reference.operations[name]),
+  );
+  if (missing) throw fault(`has no rules for the operation "${missing.name}".`);
+  return reference;
+}
+
+export async function openContract(built: BuiltContract): Promise<Contract> {
+  const source = Buffer.from(`${built.code}\n//# sourceURL=${SOURCE_NAME}`).toString("base64");
+  const module: ContractModule = await import(/* @vite-ignore */ `data:text/javascript;base64,${source}`).catch(
+    (error) => {
+      throw new ReferenceFault(`${placeIn(built, error)}: the reference does not load: ${messageOf(error)}`);
+    },
+  );
+  const { exported, root } = built.manifest.bundle;
+  const guards = new Map(exported.map((name) => [name, module.validators[`is${name}`]]));
+  const is = (definition: string, value: unknown): boolean => guards.get(definition)?.(value) === true;
+  const issuesOf = (definition: string, value: unknown): readonly Issue[] =>
+    (module.validators[`validate${definition}`]?.(value) as { issues?: Issue[] } | undefined)?.issues ?? [];
+
+  const written = referenceOf(built, module);
+  const rules = { ...written.operations };
+  for (const { name, answers } of built.manifest.operations) {
+    if (answers === "shapeCases" && root) rules[name] = shapeRules((value) => is(root, value));
+  }
+  // Until a contract has a reference, only its shapes can be judged.
+  const operations = new Map(
+    built.manifest.operations.filter(({ name }) => rules[name]).map((each) => [each.name, each]),
+  );
+
+  function isWellFormed({ operation, args }: Call): boolean {
+    const params = operations.get(operation)?.params ?? [];
+    if (args.length > params.length) return false;
+    return params.every(({ definition, required }, i) => (args[i] === undefined ? !required : is(definition, args[i])));
+  }
+
+  function malformation({ operation, args }: Call): string | undefined {
+    const params = operations.get(operation)?.params ?? [];
+    if (args.length > params.length) return `${operation} takes at most ${params.length} arguments, not ${args.length}`;
+    for (const [i, { name, definition, required }] of params.entries()) {
+      if (args[i] === undefined && required) return `the argument "${name}" is missing`;
+      const [issue] = args[i] === undefined ? [] : issuesOf(definition, args[i]);
+      if (issue) return describeIssue(issue, name);
+    }
+    return undefined;
+  }
+
+  const isReply = (operation: string, value: unknown): boolean => is(operations.get(operation)?.result ?? "", value);
+  const reference = { ...written, operations: rules };
+  return {
+    ...built,
+    operations,
+    model: createModel({ reference, isWellFormed, isReply, placeOf: (error) => placeIn(built, error) }),
+    is,
+    issuesOf,
+    isWellFormed,
+    isReply,
+    malformation,
+    isPure: ({ profile, answers }) => answers !== undefined || reference.profiles?.[profile] === "pure",
+  };
+}
+
+export function operationAnswering(contract: Contract, cases: "shapeCases" | "stateCases"): Operation | undefined {
+  return [...contract.operations.values()].find(({ answers }) => answers === cases);
+}
+
+/** Whether the contract says anything about a call. A patched world need not satisfy the schemas. */
+export function isJudged(contract: Contract, call: Call): boolean {
+  if (contract.model.reference.malformed || contract.operations.get(call.operation)?.answers) return true;
+  return contract.isWellFormed(call);
+}

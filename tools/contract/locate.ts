@@ -1,0 +1,52 @@
+import { existsSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { AssayError } from "../io/error.js";
+import { suggest } from "../io/suggest.js";
+
+/** A contract, and the folder that holds its `schemas`, `generated`, `reference` and `cases`. */
+export interface ContractLocation {
+  name: string;
+  workspace: string;
+}
+
+export const packageRoot: string = fileURLToPath(new URL("../..", import.meta.url));
+
+export function folderOf(location: ContractLocation, part: "schemas" | "generated" | "reference" | "cases"): string {
+  return join(location.workspace, part, location.name);
+}
+
+export function contractsIn(workspace: string): string[] {
+  const schemas = join(workspace, "schemas");
+  if (!existsSync(schemas)) return [];
+  return readdirSync(schemas)
+    .filter((name) => existsSync(join(schemas, name, "openrpc.json")))
+    .sort();
+}
+
+/** `package` or `package/contract`, among the packages installed for the workspace. */
+function inPackage(reference: string, workspace: string): ContractLocation | undefined {
+  const [, packageName, name] = /^((?:@[^/]+\/)?[^/.][^/]*)(?:\/([^/]+))?$/.exec(reference) ?? [];
+  if (packageName === undefined) return undefined;
+  // A contract's package need not export anything, so it is looked for where Node would look, not resolved.
+  const searched = createRequire(join(workspace, "package.json")).resolve.paths(packageName) ?? [];
+  const folder = searched.map((modules) => join(modules, packageName)).find((path) => contractsIn(path).length > 0);
+  if (folder === undefined) return undefined;
+  const names = contractsIn(folder);
+  const chosen = name ?? (names.length === 1 ? names[0] : undefined);
+  if (chosen !== undefined && names.includes(chosen)) return { name: chosen, workspace: folder };
+  const choices = names.map((each) => `${packageName}/${each}`).join(", ");
+  throw new AssayError(`Name one of the contracts in the package ${packageName}: ${choices}.`);
+}
+
+/** A contract of the workspace, else a bundled one, else that of an installed package. */
+export function locateContract(name: string, workspace: string): ContractLocation {
+  const home = [workspace, packageRoot].find((folder) => contractsIn(folder).includes(name));
+  const location = home === undefined ? inPackage(name, workspace) : { name, workspace: home };
+  if (location) return location;
+  const known = new Set([...contractsIn(workspace), ...contractsIn(packageRoot)]);
+  throw new AssayError(
+    `Unknown contract "${name}": there is no schemas/${name}/openrpc.json here, and no such bundled contract or package.${suggest(name, known)}`,
+  );
+}

@@ -1,0 +1,22 @@
+import type { Run } from "./drawer.js";
+import { createMoves } from "./moves.js";
+
+/** Pages are commonly 100 long at first and 1,000 at most. Such long runs are slow, so they come by turns. */
+function pileFor(index: number): number {
+  if (index % 1000 === 253) return 1005;
+  return index % 50 === 3 ? 105 : 0;
+}
+
+/** One client, one call at a time. */
+export async function playHistory(run: Run, index: number): Promise<void> {
+  const { dice, player } = run;
+  const moves = createMoves(run);
+  let pile = pileFor(index);
+  const chains = dice.chance(0.15);
+  const length = dice.pick([8, 16, 16, 32, 48]) * Math.max(1, run.operations.length / 10);
+  for (let steps = length; steps > 0 && !player.stopped; steps--) {
+    if (pile > 0) pile = (await moves.pileUp(pile)) ? 0 : pile;
+    else await (chains && dice.chance(0.3) ? moves.chain() : moves.step());
+  }
+  await moves.readBack();
+}

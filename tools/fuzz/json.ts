@@ -1,0 +1,26 @@
+import { isObject, type Json } from "../json/value.js";
+import type { Dice } from "./dice.js";
+import type { Names } from "./names.js";
+
+/** Values that are falsy, or that a column, a cast or a second round of parsing changes. */
+const SCALARS: readonly Json[] = [
+  null, false, true, 0, 1, -1, 0.1, 1.5, 1e-7, 0.1 + 0.2, 2 ** 31, Number.MAX_SAFE_INTEGER,
+  "", "0", "1", "null", "true", "{}", '{"a":1}', "2026-01-01T00:00:00.000Z", "text",
+]; // prettier-ignore
+const KEYS = ["a", "a", "b", "b", "c", "A", "aa", "10", "9", "", "a.b", "length", "__proto__"];
+
+export function drawJson(dice: Dice, names: Names, depth = 0): Json {
+  const shape = dice.integer(0, depth < 3 ? 9 - 2 * depth : 3);
+  if (shape < 3) return dice.pick(SCALARS);
+  if (shape === 3) return dice.chance(0.02) ? "long ".repeat(dice.pick([60, 900, 14_000])) : names.name("text");
+  const children = Array.from({ length: dice.integer(0, 3) }, () => drawJson(dice, names, depth + 1));
+  return shape === 4 || shape === 9 ? children : Object.fromEntries(children.map((child) => [dice.pick(KEYS), child]));
+}
+
+/** The same JSON value with its keys in another order, at the top, deep down or both. */
+export function respell(dice: Dice, value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => respell(dice, item));
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).map(([key, child]) => [key, respell(dice, child)]);
+  return Object.fromEntries(dice.chance(0.7) ? entries.reverse() : entries);
+}

@@ -1,0 +1,20 @@
+const MAX_DIRECT_DEPTH = 64;
+
+/** The value as it would arrive over the wire. Plain data is copied directly, which is several times faster. */
+export function copyJson(value: unknown, depth = 0): unknown {
+  if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
+  if (typeof value === "number") return Number.isFinite(value) ? value + 0 : null;
+  if (typeof value === "object" && depth < MAX_DIRECT_DEPTH && !("toJSON" in value)) {
+    if (Array.isArray(value)) return Array.from(value, (item) => copyJson(item, depth + 1) ?? null);
+    if (Object.getPrototypeOf(value) === Object.prototype && !Object.hasOwn(value, "__proto__")) {
+      const copy: Record<string, unknown> = {};
+      for (const key in value) {
+        const child = copyJson((value as Record<string, unknown>)[key], depth + 1);
+        if (child !== undefined) copy[key] = child;
+      }
+      return copy;
+    }
+  }
+  const text = JSON.stringify(value);
+  return text === undefined ? undefined : JSON.parse(text);
+}

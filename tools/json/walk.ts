@@ -1,0 +1,31 @@
+import type { Path } from "./value.js";
+
+export interface Part {
+  path: Path;
+  value: unknown;
+}
+
+/** Every part of a value, a container before what it holds. `isAtom` keeps the walk out of a container. */
+export function partsOf(
+  value: unknown,
+  isAtom?: (value: unknown) => boolean,
+  path: Path = [],
+  into: Part[] = [],
+): Part[] {
+  into.push({ path, value });
+  if (typeof value !== "object" || value === null || isAtom?.(value)) return into;
+  if (Array.isArray(value)) value.forEach((item, index) => partsOf(item, isAtom, [...path, index], into));
+  else for (const [key, child] of Object.entries(value)) partsOf(child, isAtom, [...path, key], into);
+  return into;
+}
+
+/** A copy in which `replace` has had its say on each part, from the top. Undefined means "look inside". */
+export function mapParts(value: unknown, replace: (part: unknown, path: Path) => unknown, path: Path = []): unknown {
+  const replacement = replace(value, path);
+  if (replacement !== undefined) return replacement;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item, index) => mapParts(item, replace, [...path, index]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [key, mapParts(child, replace, [...path, key])]),
+  );
+}

@@ -1,0 +1,145 @@
+import { messageOf } from "../io/error.js";
+import { BrokenInvariant, ReferenceFault } from "./fault.js";
+import { freeze } from "./freeze.js";
+import type { Choices } from "./placeholder.js";
+import type { Reference, Transition } from "./reference.js";
+import type { Context, Outcome, Rule } from "./rule.js";
+
+type Untyped = Record<string, (...args: unknown[]) => unknown>;
+export type AnyReference = Reference<Untyped, unknown>;
+export type AnyRule = Rule<unknown, unknown[], unknown>;
+
+export interface Call {
+  operation: string;
+  args: unknown[];
+}
+
+/** An outcome, with the rule that permits it. */
+export interface Permitted extends Outcome<unknown, unknown> {
+  readonly rule: AnyRule;
+  readonly next: unknown;
+}
+
+/** A reference as the toolkit uses it: untyped, and blamed by file for whatever it gets wrong. */
+export interface Model {
+  readonly reference: AnyReference;
+  readonly initial: unknown;
+  rulesOf(operation: string): AnyRule[];
+  /** Every permitted outcome, the reference's own first. `seen` is the reply to be judged. */
+  step(state: unknown, call: Call, now: number, choices: Choices, seen?: unknown): [Permitted, ...Permitted[]];
+  restart(state: unknown, now: number): unknown[];
+  checkInvariants(before: unknown, after: unknown, step?: Transition<Untyped>): void;
+  /** Runs one of the reference's other functions. */
+  guard<Result>(what: string, run: () => Result): Result;
+  fault(problem: string, cause?: unknown): ReferenceFault;
+}
+
+export interface ModelSource {
+  reference: AnyReference;
+  isWellFormed(call: Call): boolean;
+  isReply(operation: string, value: unknown): boolean;
+  /** The reference's file and, for an error thrown in it, the line. */
+  placeOf(error?: unknown): string;
+}
+
+const THROWS: Outcome<unknown, unknown> = { throws: true };
+const throws = (): Outcome<unknown, unknown> => THROWS;
+const reply = (value: unknown, next?: unknown): Outcome<unknown, unknown> => ({ throws: false, reply: value, next });
+
+/** The reply of an outcome, read in `state` if it depends on the moment. */
+export function replyOf(outcome: Permitted, state: unknown = outcome.next): unknown {
+  return (typeof outcome.reply === "function" ? outcome.reply(state) : outcome.reply) ?? null;
+}
+
+export function createModel({ reference, isWellFormed, isReply, placeOf }: ModelSource): Model {
+  const asTiers = (rows: readonly (AnyRule | readonly AnyRule[])[] = []): AnyRule[][] =>
+    rows.map((row) => [row].flat());
+  const tiers = new Map(Object.entries(reference.operations).map(([name, rows]) => [name, asTiers(rows)]));
+  const malformed = reference.malformed && [[reference.malformed as unknown as AnyRule]];
+  const invariants = Object.entries(reference.invariants ?? {});
+
+  const blame = (problem: string, cause?: unknown): string =>
+    `${placeOf(cause)}: the reference is at fault: ${problem}`;
+  const fault = (problem: string, cause?: unknown): ReferenceFault => new ReferenceFault(blame(problem, cause));
+
+  function thrownBy(what: string, error: unknown): ReferenceFault {
+    if (error instanceof ReferenceFault) return error;
+    const mutated = error instanceof TypeError && /read.only|not extensible|Cannot delete/.test(error.message);
+    const did = mutated ? "changed its state or arguments in place; build the next state as a copy" : "threw";
+    return fault(`${what} ${did} (${messageOf(error)}).`, error);
+  }
+
+  function guard<Result>(what: string, run: () => Result): Result {
+    try {
+      return run();
+    } catch (error) {
+      throw thrownBy(what, error);
+    }
+  }
+
+  function outcomesOf(rule: AnyRule, context: Context<unknown, unknown>, args: unknown[], into: Permitted[]): void {
+    try {
+      const answer = rule.answer(context, ...args);
+      if (!answer) return;
+      for (const outcome of Array.isArray(answer) ? answer : [answer as Outcome<unknown, unknown>]) {
+        if (typeof outcome.throws !== "boolean") throw fault(`rule ${rule.id} must answer with reply() or throws().`);
+        const next = outcome.next === undefined ? context.state : freeze(outcome.next);
+        if (rule.kind === "refuse" && next !== context.state) throw fault(`refusal ${rule.id} changes the state.`);
+        into.push({ rule, throws: outcome.throws, reply: outcome.reply, next });
+      }
+    } catch (error) {
+      throw thrownBy(`rule ${rule.id}`, error);
+    }
+  }
+
+  function step(
+    state: unknown,
+    call: Call,
+    now: number,
+    choices: Choices,
+    seen?: unknown,
+  ): [Permitted, ...Permitted[]] {
+    const observed = seen !== undefined && isReply(call.operation, seen) ? seen : undefined;
+    let index = 0;
+    const fresh = (kind: string, options?: object): unknown => choices.fresh(kind, options, index++);
+    const context = { state, now, observed, fresh, free: choices.free, reply, throws } as Context<unknown, unknown>;
+    const args = freeze(call.args);
+    const decided: Permitted[] = [];
+    const optional: Permitted[] = [];
+    for (const tier of malformed && !isWellFormed(call) ? malformed : (tiers.get(call.operation) ?? [])) {
+      for (const rule of tier) outcomesOf(rule, context, args, rule.kind === "may" ? optional : decided);
+      if (decided.length > 0) return (optional.length > 0 ? [...decided, ...optional] : decided) as [Permitted];
+    }
+    throw fault(`no rule of ${call.operation} holds. End its list with one that always does.`);
+  }
+
+  function checkInvariants(before: unknown, after: unknown, transition?: Transition<Untyped>): void {
+    for (const [name, holds] of invariants) {
+      try {
+        if (holds(before, after, transition)) continue;
+      } catch (error) {
+        throw thrownBy(`the invariant "${name}"`, error);
+      }
+      const cause = transition ? `rule ${transition.rule}` : "a restart";
+      throw new BrokenInvariant(blame(`${cause} breaks the invariant "${name}".`), name);
+    }
+  }
+
+  function restart(state: unknown, now: number): unknown[] {
+    const states = guard("restart", () => (reference.restart?.(state, now) ?? [state]).map(freeze));
+    if (states.length === 0) throw fault("restart gives no state.");
+    for (const after of states) checkInvariants(state, after);
+    return states;
+  }
+
+  return {
+    reference,
+    initial: guard("the initial state", () => freeze(reference.initial)),
+    rulesOf: (operation) => [...(tiers.get(operation) ?? []), ...(malformed ?? [])].flat(),
+    step,
+    restart,
+    checkInvariants,
+    guard,
+    fault,
+  };
+}

@@ -1,0 +1,57 @@
+import { DEFAULT_START } from "../cases/case.js";
+import type { Operation } from "../contract/manifest.js";
+import { playCrashes } from "../fuzz/crash.js";
+import { createDice } from "../fuzz/dice.js";
+import type { Run } from "../fuzz/drawer.js";
+import { playHistory } from "../fuzz/history.js";
+import { playPureCall, playShape } from "../fuzz/pure.js";
+import { playRaces } from "../fuzz/race.js";
+import { freeze } from "../model/freeze.js";
+import type { Call } from "../model/model.js";
+import { caseOf, findingOf } from "./finding.js";
+import type { Property } from "./properties.js";
+import { type Rig, Session } from "./session.js";
+import { shrink } from "./shrink.js";
+import type { Batch, UnitResult } from "./unit.js";
+
+const PLAYS: Record<Property["kind"], (run: Run, index: number, property: Property) => Promise<unknown>> = {
+  valid: (run) => playShape(run, true),
+  "near-miss": (run) => playShape(run, false),
+  pure: playPureCall,
+  samples: ({ player }, index, { calls }) => player.call(calls?.[index] as Call),
+  history: playHistory,
+  race: playRaces,
+  crash: playCrashes,
+};
+
+export async function runBatch(rig: Rig, batch: Batch, result: UnitResult): Promise<void> {
+  const { contract } = rig;
+  const { property, seed, first, count, budgetMs = Infinity } = batch;
+  const world = freeze(batch.world);
+  const operations = property.operations.map((name) => contract.operations.get(name) as Operation);
+  const chosen = new Map<string, number>();
+  const known = new Set(batch.known);
+  const until = performance.now() + budgetMs;
+  for (let index = first; index < first + count && (index === first || performance.now() < until); index++) {
+    const player = await Session.open(rig, DEFAULT_START, result.tally);
+    const run = { contract, operations, world, dice: createDice(seed, `${property.id} ${index}`), player, chosen };
+    await PLAYS[property.kind](run, index, property).catch((error) => player.fail(error));
+    result.runs++;
+    const { stop } = player;
+    if (!stop) continue;
+    if (stop.kind === "undecided") result.undecided = stop.reason;
+    else if (known.has(stop.signature)) result.known.push(stop.signature);
+    else {
+      const started = performance.now();
+      const shrunk = await shrink(player, world);
+      const id = stop.kind === "violation" ? stop.rule : property.id;
+      const finding = await findingOf(shrunk, caseOf(shrunk, id, world), world);
+      if (shrunk.entries.length < player.entries.length) finding.failure.shrunkFrom = player.entries.length;
+      result.findings.push(finding);
+      result.shrinkMs += performance.now() - started;
+      known.add(stop.signature);
+      if (!batch.exhaustive) return;
+    }
+    if (stop.kind === "violation" && stop.stuck) return;
+  }
+}

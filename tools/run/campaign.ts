@@ -1,0 +1,177 @@
+import type { Result } from "../../generated/assay/index.js";
+import type { Executor } from "./executor.js";
+import type { Finding } from "./finding.js";
+import type { Ledger } from "./ledger.js";
+import { EFFORT, type Property } from "./properties.js";
+import { addTally } from "./tally.js";
+import type { Batch, UnitResult } from "./unit.js";
+
+/** Shrinking can end in a long case where a short one exists, so a long one is looked for a few more times. */
+const SHORT_CASE = 6;
+const MOST_SHRINKS = 4;
+/** A thoroughly broken implementation has no end of signatures. */
+const MOST_FINDINGS = 100;
+const LONGEST_BATCH_MS = 1000;
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+export interface Plan {
+  seed: number;
+  /** The runs of each property, unless `timeMs` is given. */
+  runsOf(property: Property): number;
+  /** The total for all properties, shrinking aside. */
+  timeMs?: number;
+  shard: Shard;
+  world: unknown;
+  /** Baselined signatures, with their reasons. */
+  known: ReadonlyMap<string, string>;
+  /** Go on after a failure, to find others. */
+  exhaustive: boolean;
+  signal?: AbortSignal;
+}
+
+/** How one property is getting on. */
+interface Track {
+  property: Property;
+  nextBatch: number;
+  runs: number;
+  spentMs: number;
+  findings: Map<string, { finding: Finding; shrinks: number }>;
+  known: Set<string>;
+  undecided?: string;
+  ended: boolean;
+}
+
+export interface Campaign {
+  /** Keeps one executor busy until there is no more to do. Several may work at once. */
+  work(executor: Executor): Promise<void>;
+  /** From 0 to 1. */
+  progress(): number;
+  failures(): number;
+  /** Puts what there is into the ledger. */
+  finish(): void;
+}
+
+const lengthOf = ({ failure }: Finding): number => failure.steps.filter(({ kind }) => kind !== "given").length;
+
+/** The generated layers of a run: which batch comes next, and what each property has found. */
+export function createCampaign(properties: readonly Property[], plan: Plan, ledger: Ledger): Campaign {
+  const { timeMs, shard } = plan;
+  const started = performance.now();
+  let shrinkMs = 0;
+  const tracks = properties.map(
+    // Each property starts at another shard, so that those with one batch are spread out.
+    (property, i): Track => ({
+      property,
+      nextBatch: (shard.index - 1 + i) % shard.count,
+      runs: 0,
+      spentMs: 0,
+      findings: new Map(),
+      known: new Set(),
+      ended: false,
+    }),
+  );
+  const elapsed = (): number => performance.now() - started - (plan.exhaustive ? 0 : shrinkMs);
+  const limitOf = ({ property }: Track): number =>
+    property.calls?.length ?? (timeMs === undefined ? plan.runsOf(property) : Infinity);
+  const firstOf = ({ property, nextBatch }: Track): number => nextBatch * EFFORT[property.kind].batch;
+  const settled = ({ findings }: Track): string[] =>
+    [...findings]
+      .filter(([, { finding, shrinks }]) => finding.stuck || lengthOf(finding) <= SHORT_CASE || shrinks >= MOST_SHRINKS)
+      .map(([signature]) => signature);
+
+  function nextTrack(): Track | undefined {
+    for (const track of tracks.filter(({ ended }) => !ended)) {
+      const givenUp = ledger.givenUp(track.property.operations);
+      if (givenUp !== undefined) [track.undecided, track.ended] = [givenUp, true];
+    }
+    const open = tracks.filter((track) => !track.ended && firstOf(track) < limitOf(track));
+    if (plan.signal?.aborted) return undefined;
+    if (timeMs === undefined) return open[0];
+    if (elapsed() >= timeMs) return open.find(({ spentMs }) => spentMs === 0);
+    const share = ({ property, spentMs }: Track): number => spentMs / EFFORT[property.kind].time;
+    return open.sort((a, b) => share(a) - share(b))[0];
+  }
+
+  function takeBatch(track: Track): Batch {
+    const { property } = track;
+    const first = firstOf(track);
+    track.nextBatch += shard.count;
+    track.spentMs += Number.EPSILON;
+    const timed = timeMs !== undefined && !property.calls;
+    return {
+      property,
+      seed: plan.seed,
+      first,
+      count: Math.min(EFFORT[property.kind].batch, limitOf(track) - first),
+      budgetMs: timed ? Math.min(timeMs - elapsed(), timeMs / (2 * tracks.length), LONGEST_BATCH_MS) : undefined,
+      known: [...plan.known.keys(), ...settled(track)],
+      exhaustive: plan.exhaustive,
+      world: plan.world,
+    };
+  }
+
+  function absorb(track: Track, result: UnitResult): void {
+    addTally(ledger.tally, result.tally);
+    shrinkMs += result.shrinkMs;
+    track.runs += result.runs;
+    track.undecided ??= result.undecided;
+    for (const signature of result.known) if (plan.known.has(signature)) track.known.add(signature);
+    for (const finding of result.findings) {
+      // Ctrl-C may have reached the implementation as well.
+      if (plan.signal?.aborted && finding.failure.rule === "assay.no-reply") continue;
+      const { finding: earlier, shrinks = 0 } = track.findings.get(finding.failure.signature) ?? {};
+      const shortest = earlier && lengthOf(earlier) <= lengthOf(finding) ? earlier : finding;
+      track.findings.set(finding.failure.signature, { finding: shortest, shrinks: shrinks + 1 });
+    }
+    const hung = result.findings.some(({ stuck }) => stuck);
+    ledger.noteHang(track.property.operations, hung);
+    const shrinks = [...track.findings.values()].reduce((sum, each) => sum + each.shrinks, 0);
+    const enough = plan.exhaustive
+      ? track.findings.size >= MOST_FINDINGS
+      : settled(track).length > 0 || shrinks >= MOST_SHRINKS;
+    track.ended ||= hung || enough;
+  }
+
+  function finish(): void {
+    for (const { property, runs, findings, known, undecided } of tracks) {
+      const result = (status: Result["status"], more?: Partial<Result>): Result => ({
+        layer: property.layer,
+        id: property.id,
+        status,
+        runs,
+        ...more,
+      });
+      const found = [...findings.values()].map(({ finding }) => finding).sort((a, b) => lengthOf(a) - lengthOf(b));
+      for (const finding of plan.exhaustive ? found : found.slice(0, 1)) ledger.add(result("fail"), finding);
+      for (const signature of known) ledger.add(result("known", { signature, reason: plan.known.get(signature) }));
+      if (undecided !== undefined && found.length === 0)
+        ledger.add(result("skip", { reason: undecided, undecided: true }));
+      else if (runs > 0 && found.length + known.size === 0) ledger.add(result("pass"));
+    }
+  }
+
+  return {
+    async work(executor) {
+      for (let track = nextTrack(); track; track = nextTrack()) {
+        const before = performance.now();
+        const result = await executor.run({ batch: takeBatch(track) });
+        track.spentMs += performance.now() - before - result.shrinkMs;
+        absorb(track, result);
+      }
+    },
+    progress() {
+      if (timeMs !== undefined) return Math.min(1, elapsed() / timeMs);
+      return (
+        tracks.reduce((sum, track) => sum + (track.ended ? 1 : Math.min(1, firstOf(track) / limitOf(track))), 0) /
+        (tracks.length || 1)
+      );
+    },
+    failures: () => tracks.reduce((sum, { findings }) => sum + findings.size, 0),
+    finish,
+  };
+}

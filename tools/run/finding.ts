@@ -1,0 +1,107 @@
+import type { CaseFile, Failure, HistoryEvent } from "../../generated/assay/index.js";
+import { referenceTarget } from "../adapters/reference.js";
+import { type Case, caseFileOf } from "../cases/case.js";
+import { patchesBetween } from "../cases/patch.js";
+import { copyJson } from "../json/copy.js";
+import { ReferenceFault } from "../model/fault.js";
+import { replyOf } from "../model/model.js";
+import { historyOf, type Logged } from "./log.js";
+import { playCase } from "./play.js";
+import type { Session } from "./session.js";
+import { showDifferences, showSteps } from "./show.js";
+import { attemptsFor, sequenceOf } from "./shrink.js";
+import type { Violation } from "./stop.js";
+import { stepLines } from "./table.js";
+
+/** A failure, and the files that go with it. */
+export interface Finding {
+  failure: Failure;
+  repro: CaseFile;
+  /** For a failure that depends on timing. */
+  history?: HistoryEvent[];
+  stuck: boolean;
+}
+
+/** A replay tries this many times harder than shrinking did. */
+const REPLAY_EFFORT = 25;
+
+export function failureOf({ rule, sentence, signature, differences, notes }: Violation): Failure {
+  return { rule, sentence, signature, steps: [], differences: showDifferences(differences), notes };
+}
+
+function referenceFault({ rig: { contract }, log, entries }: Session, message: string, world: unknown): ReferenceFault {
+  const last = entries.at(-1);
+  const malformation = last && contract.malformation(last);
+  const lines = stepLines(showSteps(contract, log, undefined, world)).map((line) => `  ${line}`);
+  const aside = malformation ? ["", `  The last call's arguments break their schemas: ${malformation}`] : [];
+  return new ReferenceFault([message, "", ...lines, ...aside].join("\n"));
+}
+
+function raceNote(log: readonly Logged[]): string[] {
+  if (!log.some(({ kind }) => kind === "race")) return [];
+  return ["The calls marked │ ran at once, and no order of them explains all of these replies."];
+}
+
+/** What a stopped session found, where `written` replays it. A fault of the reference is thrown. */
+export async function findingOf(session: Session, written: Case, world: unknown): Promise<Finding> {
+  const { rig, log } = session;
+  const { contract } = rig;
+  // A wrong reference would accuse a right implementation, so it must get through the same case first.
+  const own =
+    session.stop?.kind === "reference"
+      ? session
+      : await playCase({ ...rig, target: referenceTarget(contract) }, written);
+  if (own.stop?.kind === "reference") throw referenceFault(own, own.stop.signature, world);
+  const violation = session.stop as Violation;
+  const failure = failureOf(violation);
+  const timed = log.some(({ kind }) => kind === "race" || kind === "crash");
+  return {
+    failure: {
+      ...failure,
+      steps: showSteps(contract, log, violation.entry, world),
+      notes: [...raceNote(log), ...failure.notes],
+    },
+    repro: caseFileOf(contract.name, written),
+    history: timed ? historyOf(log) : undefined,
+    stuck: violation.stuck === true,
+  };
+}
+
+/** A generated session as the plainest kind of case that says the same. */
+export function caseOf(session: Session, id: string, world: unknown): Case {
+  const { contract } = session.rig;
+  const [entry, second] = session.entries;
+  const answers =
+    entry && !second && session.stop?.kind === "violation" && contract.operations.get(entry.operation)?.answers;
+  if (answers === "shapeCases" && entry) {
+    return {
+      layer: "shape",
+      id,
+      valid: contract.is(contract.manifest.bundle.root as string, entry.args[0]),
+      value: entry.args[0],
+    };
+  }
+  if (answers === "stateCases" && entry && world !== undefined) {
+    const [patched, request, phase] = entry.args;
+    const permitted = contract.model.step(contract.model.initial, entry, entry.now, {
+      fresh: () => null,
+      free: (example) => example,
+    });
+    const replies = permitted.map((outcome) => copyJson(replyOf(outcome)));
+    const patches = patchesBetween(world, patched);
+    if (permitted.every(({ throws }) => !throws) && patches.every(({ path }) => path !== "")) {
+      return {
+        layer: "state",
+        world,
+        id,
+        patches,
+        request,
+        phase,
+        expected: replies.length > 1 ? { $oneOf: replies } : replies[0],
+      };
+    }
+  }
+  const sequence = sequenceOf(session, id);
+  const attempts = attemptsFor(sequence.steps);
+  return attempts > 1 ? { ...sequence, attempts: attempts * REPLAY_EFFORT } : sequence;
+}

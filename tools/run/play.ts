@@ -1,0 +1,133 @@
+import type { CallStep, Step } from "../../generated/assay/index.js";
+import { type Case, type CaseIn, DEFAULT_START, shapeOperationOf, stateCall, unroll } from "../cases/case.js";
+import { unmet } from "../cases/expectation.js";
+import { CaseMistake } from "../cases/mistake.js";
+import { resolve } from "../cases/template.js";
+import { type Contract, describeIssue, isJudged } from "../contract/contract.js";
+import { preview } from "../json/value.js";
+import type { Call } from "../model/model.js";
+import { type Called, calledIn, type Logged } from "./log.js";
+import { type Rig, Session } from "./session.js";
+import { A_THROW, responseOf, ruleViolation, toolkitViolation, type Violation } from "./stop.js";
+import type { Tally } from "./tally.js";
+
+type Expectation = Pick<CallStep, "expect" | "throws" | "rule">;
+
+/** Holds a call that the reference has explained against what the case expects of it. */
+function checkExpectation(
+  session: Session,
+  called: Called | undefined,
+  { expect, throws, rule }: Expectation,
+  whole = false,
+): void {
+  if (!called?.effect || session.stopped) return;
+  const { entry, effect } = called;
+  const actual = responseOf(entry);
+  const differences = expect === undefined ? [] : unmet(expect, actual, whole);
+  if (throws && actual !== A_THROW) differences.push({ path: [], expected: A_THROW, actual });
+  const notes = ["The contract permits this reply. It is the case that expects something else."];
+  if (rule !== undefined && !effect.permitted.some((outcome) => outcome.rule.id === rule)) {
+    notes.push(`The case expects the rule ${rule}, which does not hold here.`);
+  } else if (differences.length === 0) return;
+  const violation = ruleViolation(effect.outcome, entry, differences, notes);
+  session.stop = { ...violation, signature: `${violation.signature}, against the case` };
+}
+
+async function playSteps(session: Session, { steps, samples }: CaseIn<"sequence">): Promise<void> {
+  const named = new Map(Object.entries(samples));
+  const lookup = (name: string): unknown => {
+    if (named.has(name)) return named.get(name);
+    throw new CaseMistake(`there is no reply named "${name}"`);
+  };
+
+  // A permitted reply may lack the part that a later step wants. That is no violation, and no pass either.
+  function attempt<Result>(step: CallStep, run: () => Result): Result | undefined {
+    try {
+      return session.stopped ? undefined : run();
+    } catch (error) {
+      if (!(error instanceof CaseMistake)) throw error;
+      session.stop = { kind: "undecided", reason: `cannot call ${step.call}: ${error.message}` };
+      return undefined;
+    }
+  }
+
+  async function take(step: CallStep, send: (call: Call) => Promise<Called | undefined>): Promise<() => void> {
+    const call = attempt(step, () => {
+      const built = { operation: step.call, args: resolve(step.args ?? [], lookup) as unknown[] };
+      if (isJudged(session.rig.contract, built)) return built;
+      throw new CaseMistake(`${session.rig.contract.malformation(built)}`);
+    });
+    const expect = attempt(step, () => resolve(step.expect, lookup));
+    const called = call && (await send(call));
+    if (step.as !== undefined && called?.entry.response?.kind === "reply")
+      named.set(step.as, called.entry.response.value);
+    return () => checkExpectation(session, called, { ...step, expect });
+  }
+
+  async function crash({ during, afterMs = 0 }: Extract<Step, { crash: true }>): Promise<void> {
+    let crashed = false;
+    const send = async (call: Call): Promise<Called | undefined> => {
+      crashed = await session.crashIfSlow(call, afterMs);
+      return calledIn(session.log.at(-1) as Logged)[0];
+    };
+    if (during) (await take(during, send))();
+    if (!crashed) await session.crash();
+  }
+
+  async function race(clients: readonly (readonly CallStep[])[]): Promise<void> {
+    const checks: (() => void)[] = [];
+    await session.raceClients(
+      clients.map((calls) => async (send) => {
+        for (const step of calls) checks.push(await take(step, send));
+      }),
+    );
+    for (const check of checks) check();
+  }
+
+  for (const { step } of unroll(steps)) {
+    if (session.stopped) return;
+    if (step.call !== undefined) (await take(step, (call) => session.call(call)))();
+    else if (step.advance !== undefined) await session.advance(step.advance);
+    else if (step.parallel) await race(step.parallel);
+    else if (step.crash) await crash(step);
+  }
+}
+
+/** Whether the schema itself says what a shape case expects. */
+export function judgeShape(
+  contract: Contract,
+  { value, valid, at, definition }: CaseIn<"shape">,
+): Violation | undefined {
+  const judge = definition ?? (contract.manifest.bundle.root as string);
+  const issues = contract.issuesOf(judge, value);
+  const misplaced = at !== undefined && issues.length > 0 && !issues.some(({ path }) => path.join(".") === at);
+  if (valid === (issues.length === 0) && !misplaced) return undefined;
+  const expected = valid ? "to be valid" : misplaced ? `to fail at "${at}"` : "to be invalid";
+  const notes = [
+    `The case expects this value ${expected}, but ${judge} ${issues.length === 0 ? "accepts it." : "says:"}`,
+    ...issues.slice(0, 5).map((issue) => `  ${describeIssue(issue)}`),
+    `The value: ${preview(value, 1500)}`,
+  ];
+  return toolkitViolation("assay.expectation", "", { notes });
+}
+
+/** Plays a case that has calls, once. */
+export async function playCase(rig: Rig, written: Case, tally?: Tally): Promise<Session> {
+  const { contract } = rig;
+  const start = (written.layer === "sequence" ? written.start : undefined) ?? DEFAULT_START;
+  const session = await Session.open(rig, start, tally);
+  if (written.layer === "sequence") await playSteps(session, written);
+  else if (written.layer === "shape") {
+    await session.call({ operation: shapeOperationOf(contract, written) as string, args: [written.value] });
+  } else
+    checkExpectation(session, await session.call(stateCall(contract, written)), { expect: written.expected }, true);
+  return session;
+}
+
+/** Plays a case until it stops, as often as it says. */
+export async function playRepeatedly(rig: Rig, written: Case, tally?: Tally): Promise<Session> {
+  for (let left = (written.layer === "sequence" && written.attempts) || 1; ; left--) {
+    const session = await playCase(rig, written, tally);
+    if (session.stopped || left <= 1) return session;
+  }
+}

@@ -1,0 +1,229 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { NoReply, type Target } from "../adapters/target.js";
+import { type Checker, createChecker, SEARCH_BUDGET } from "../check/checker.js";
+import type { Binding } from "../check/match.js";
+import { type Contract, describeIssue, type Issue } from "../contract/contract.js";
+import type { Player } from "../fuzz/player.js";
+import type { Entry } from "../model/entry.js";
+import { ReferenceFault } from "../model/fault.js";
+import { type Call, replyOf } from "../model/model.js";
+import { type Called, eventsOf, type Logged, type Raced } from "./log.js";
+import { scribble, scribbleStored } from "./scribble.js";
+import { noReplyViolation, type Stop, toolkitViolation, unexplainedViolation } from "./stop.js";
+import { countCall, countEffect, countRule, countTransitions, type Tally } from "./tally.js";
+
+const MANY_CANDIDATES = 8;
+const PAST_BUDGET: Stop = { kind: "undecided", reason: `no order was found among the first ${SEARCH_BUDGET} tried` };
+
+/** A contract and an implementation of it, ready for one case after another. */
+export interface Rig {
+  contract: Contract;
+  target: Target;
+  nextDataDir(): () => string;
+}
+
+/** One client of a race. It sends its calls in turn, and gets undefined once the case has stopped. */
+export type Client = (send: (call: Call) => Promise<Called | undefined>) => Promise<void>;
+
+/** Polls, since timers are too coarse for a write that takes a fraction of a millisecond. */
+async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
+  const until = performance.now() + ms;
+  const settled = promise.then(
+    () => true,
+    () => true,
+  );
+  do if (await Promise.race([settled, nextTurn(false)])) return true;
+  while (performance.now() < until);
+  return false;
+}
+
+/** One case in progress: it drives the implementation, and has the checker judge each reply as it comes. */
+export class Session implements Player {
+  readonly log: Logged[] = [];
+  readonly entries: Entry[] = [];
+  readonly bindings: Binding[] = [];
+  stop: Stop | undefined;
+  now: number;
+  private hidesFresh = false;
+  private readonly checker: Checker;
+  private readonly dataDir: () => string;
+
+  private constructor(
+    readonly rig: Rig,
+    readonly start: number,
+    private readonly tally?: Tally,
+  ) {
+    this.now = start;
+    this.checker = createChecker(rig.contract.model);
+    this.dataDir = rig.nextDataDir();
+  }
+
+  static async open(rig: Rig, start: number, tally?: Tally): Promise<Session> {
+    const session = new Session(rig, start, tally);
+    await rig.target.reset(start, session.dataDir).catch((error) => session.fail(error));
+    return session;
+  }
+
+  get stopped(): boolean {
+    return this.stop !== undefined;
+  }
+
+  get state(): unknown {
+    return this.checker.candidates[0]?.state;
+  }
+
+  get needsRead(): boolean {
+    return this.hidesFresh || this.checker.candidates.length > MANY_CANDIDATES;
+  }
+
+  /** Ends the case for an error that belongs to it. Any other ends the run. */
+  fail(error: unknown, entry?: Entry): void {
+    if (error instanceof NoReply) this.stop ??= noReplyViolation(error, entry);
+    else if (error instanceof ReferenceFault) this.stop ??= { kind: "reference", signature: error.message };
+    else throw error;
+  }
+
+  async call(call: Call): Promise<Called | undefined> {
+    if (this.stop) return undefined;
+    const called = this.begin(call);
+    this.log.push(called);
+    try {
+      const answer = await this.rig.target.call(call);
+      called.entry.response = answer.response;
+      this.checker.open(called.entry);
+      this.judge(called);
+      if (answer.objects && called.effect) {
+        scribble(answer.objects.args);
+        scribbleStored(answer.objects.reply, replyOf(called.effect.outcome));
+      }
+    } catch (error) {
+      this.fail(error, called.entry);
+    }
+    return called;
+  }
+
+  async advance(ms: number): Promise<void> {
+    if (this.stop) return;
+    this.log.push({ kind: "advance", ms });
+    await this.rig.target.setClock((this.now += ms)).catch((error) => this.fail(error));
+  }
+
+  race(clients: Call[][]): Promise<void> {
+    return this.raceClients(
+      clients.map((calls) => async (send) => {
+        for (const call of calls) await send(call);
+      }),
+    );
+  }
+
+  async raceClients(clients: Client[]): Promise<void> {
+    if (this.stop) return;
+    const calls: Raced[] = [];
+    this.log.push({ kind: "race", calls });
+    let tick = 0;
+    const send = async (call: Call, client: number): Promise<Called | undefined> => {
+      if (this.stop) return undefined;
+      const raced: Raced = { ...this.begin(call), client, start: (tick += 2), end: Number.MAX_SAFE_INTEGER };
+      calls.push(raced);
+      try {
+        const answer = await this.rig.target.call(call);
+        raced.entry.response = answer.response;
+        raced.end = answer.atOnce ? raced.start + 1 : (tick += 2);
+      } catch (error) {
+        this.fail(error, raced.entry);
+      }
+      return raced;
+    };
+    await Promise.all(clients.map((client, index) => client((call) => send(call, index + 1))));
+    const overlaps = (a: Raced): boolean => calls.some((b) => a !== b && a.start < b.end && b.start < a.end);
+    if (this.tally) this.tally.overlappingCalls += calls.filter(overlaps).length;
+    try {
+      for (const { raced, returns } of eventsOf(calls)) {
+        if (!returns) this.checker.open(raced.entry);
+        else if (!this.stop) this.judge(raced);
+      }
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  async crash(): Promise<void> {
+    if (this.stop) return;
+    this.log.push({ kind: "crash", now: this.now });
+    await this.rig.target.kill();
+    await this.restart();
+  }
+
+  async crashIfSlow(call: Call, afterMs: number): Promise<boolean> {
+    if (this.stop) return false;
+    const called = this.begin(call);
+    const answer = this.rig.target.call(call);
+    const slow = !(await settlesWithin(answer, afterMs));
+    this.log.push(slow ? { kind: "crash", now: this.now, during: called, afterMs } : called);
+    if (slow) await this.rig.target.kill();
+    try {
+      // After a kill, no reply is what one expects. One that was already on its way still counts.
+      const lost = (error: unknown): undefined => {
+        if (!slow || !(error instanceof NoReply)) throw error;
+      };
+      called.entry.response = (await answer.catch(lost))?.response;
+      this.checker.open(called.entry);
+      if (called.entry.response) this.judge(called);
+    } catch (error) {
+      this.fail(error, called.entry);
+    }
+    if (slow) await this.restart();
+    return slow;
+  }
+
+  private async restart(): Promise<void> {
+    if (this.stop) return;
+    try {
+      const before = this.state;
+      if (!this.checker.crash(this.now)) this.stop = PAST_BUDGET;
+      if (this.tally) {
+        this.tally.crashes++;
+        countTransitions(this.tally, this.rig.contract.model, before, this.state);
+      }
+      await this.rig.target.reopen(this.now, this.dataDir);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private begin({ operation, args }: Call): Called {
+    const entry: Entry = { id: this.entries.length + 1, operation, args, now: this.now, response: undefined };
+    this.entries.push(entry);
+    if (this.tally) countCall(this.tally, operation);
+    return { kind: "call", entry, effect: undefined };
+  }
+
+  private judge(called: Called): void {
+    const { entry } = called;
+    const { contract } = this.rig;
+    const judgement = this.checker.close(entry);
+    if (judgement.kind === "undecided") this.stop = PAST_BUDGET;
+    else if (judgement.kind === "unexplained") {
+      this.stop = unexplainedViolation(contract, entry, judgement.diagnosis);
+      if (this.tally) countRule(this.tally, judgement.diagnosis.closest.rule.id);
+    } else {
+      const { effect } = judgement;
+      called.effect = effect;
+      this.hidesFresh = effect.hidesFresh;
+      this.bindings.push(...effect.bindings);
+      if (this.tally) countEffect(this.tally, contract.model, effect);
+      this.checkReplySchema(entry, effect.outcome.rule.id);
+    }
+  }
+
+  private checkReplySchema(entry: Entry, rule: string): void {
+    const { contract, target } = this.rig;
+    const { operation, response } = entry;
+    if (response?.kind !== "reply" || contract.isReply(operation, response.value)) return;
+    const [issue] = contract.issuesOf(contract.operations.get(operation)?.result ?? "", response.value);
+    const problem = describeIssue(issue as Issue, "reply");
+    if (target.hello.reference)
+      throw contract.model.fault(`rule ${rule} breaks the result schema of ${operation}: ${problem}`);
+    this.stop = toolkitViolation("assay.reply-schema", `of ${operation}`, { entry, notes: [problem] });
+  }
+}

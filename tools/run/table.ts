@@ -1,0 +1,44 @@
+import type { ShownDifference, ShownStep } from "../../generated/assay/index.js";
+
+const MOST_STEPS = 30;
+const WIDEST_COLUMN = 56;
+
+/** Text from cases and implementations must not move the cursor, and marks that cannot be seen must be. */
+export function visible(text: string): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replace(/[^\P{Cc}\n]|\p{Cs}|[\u0300-\u036f\u200b-\u200f\u2028-\u202e\u2066-\u2069\ufeff]/gu, escape);
+}
+
+const oneLine = (text: string): string => visible(text).replaceAll("\n", "\\n");
+
+export function differenceText({ path, expected, actual }: ShownDifference): string {
+  return `${path === "" ? "" : `${path}: `}expected ${expected}, got ${actual}`;
+}
+
+/** A failure's steps as aligned lines, with the differences beneath the call that has them. */
+export function stepLines(steps: readonly ShownStep[], differences: readonly ShownDifference[] = []): string[] {
+  const calls = steps.filter(({ kind }) => kind === "call");
+  const numbers = new Map(calls.map((step, index) => [step, String(index + 1)]));
+  const operationOf = ({ operation = "", client }: ShownStep): string =>
+    client === undefined ? operation : `│ client ${client}  ${operation}`;
+  const kept = steps.length > MOST_STEPS ? [...steps.slice(0, 5), ...steps.slice(-15)] : steps;
+  const widest = (width: (step: ShownStep) => number): number =>
+    Math.max(0, ...kept.filter((step) => numbers.has(step)).map(width));
+  const numberWidth = String(calls.length).length;
+  const operationWidth = widest((step) => operationOf(step).length);
+  const textWidth = widest(({ text }) => (oneLine(text).length > WIDEST_COLUMN ? 0 : oneLine(text).length));
+  const margin = " ".repeat(numberWidth + 2);
+  const replyMargin = margin + " ".repeat(operationWidth + textWidth + 4);
+
+  return kept.flatMap((step, index) => {
+    const gap = kept !== steps && index === 5 ? [`${margin}… ${steps.length - kept.length} more steps`] : [];
+    const text = oneLine(step.text);
+    if (step.kind !== "call") return [...gap, `${margin}${step.kind === "given" ? "with " : ""}${text}`];
+    const head = `${numbers.get(step)?.padStart(numberWidth)}  ${operationOf(step).padEnd(operationWidth)}  ${text.padEnd(textWidth)}`;
+    const reply = oneLine(step.reply ?? "");
+    const marks = step.unexplained
+      ? differences.map((difference) => `${replyMargin}^ ${oneLine(differenceText(difference))}`)
+      : [];
+    return [...gap, ...(text.length > textWidth ? [head, replyMargin + reply] : [`${head}  ${reply}`]), ...marks];
+  });
+}

@@ -1,0 +1,80 @@
+import type { Effect } from "../check/apply.js";
+import type { Model } from "../model/model.js";
+
+/** What a run exercised. Plain data, which adds up across workers. */
+export interface Tally {
+  calls: number;
+  overlappingCalls: number;
+  crashes: number;
+  rules: Map<string, number>;
+  operations: Map<string, { calls: number; succeeded: number; wrote: number }>;
+  /** Keyed by the JSON of `[from, to]`. */
+  transitions: Map<string, number>;
+}
+
+export function createTally(): Tally {
+  return { calls: 0, overlappingCalls: 0, crashes: 0, rules: new Map(), operations: new Map(), transitions: new Map() };
+}
+
+function raise(counts: Map<string, number>, key: string, by = 1): void {
+  counts.set(key, (counts.get(key) ?? 0) + by);
+}
+
+function operationIn({ operations }: Tally, name: string): { calls: number; succeeded: number; wrote: number } {
+  const counts = operations.get(name) ?? { calls: 0, succeeded: 0, wrote: 0 };
+  operations.set(name, counts);
+  return counts;
+}
+
+export function addTally(into: Tally, other: Tally): void {
+  into.calls += other.calls;
+  into.overlappingCalls += other.overlappingCalls;
+  into.crashes += other.crashes;
+  for (const [id, count] of other.rules) raise(into.rules, id, count);
+  for (const [key, count] of other.transitions) raise(into.transitions, key, count);
+  for (const [name, { calls, succeeded, wrote }] of other.operations) {
+    const counts = operationIn(into, name);
+    counts.calls += calls;
+    counts.succeeded += succeeded;
+    counts.wrote += wrote;
+  }
+}
+
+export function countCall(tally: Tally, operation: string): void {
+  tally.calls++;
+  operationIn(tally, operation).calls++;
+}
+
+export function countRule(tally: Tally, id: string): void {
+  raise(tally.rules, id);
+}
+
+export function countTransitions(tally: Tally, model: Model, before: unknown, after: unknown): void {
+  const { lifecycle } = model.reference;
+  if (!lifecycle || before === after) return;
+  model.guard("lifecycle", () => {
+    const earlier = new Map(lifecycle.stages(before));
+    for (const [id, stage] of lifecycle.stages(after)) {
+      const was = earlier.get(id);
+      if (was === stage) continue;
+      const passed =
+        typeof stage === "string" ? [was as string | undefined, stage] : [undefined, ...stage].slice(was?.length ?? 0);
+      for (let i = 1; i < passed.length; i++)
+        raise(tally.transitions, JSON.stringify([passed[i - 1] ?? null, passed[i]]));
+    }
+  });
+}
+
+/** An optional rule is reached when its choice is open, whether or not the implementation takes it. */
+export function countEffect(tally: Tally, model: Model, { entry, before, outcome, permitted }: Effect): void {
+  const { rule, next } = outcome;
+  countRule(tally, rule.id);
+  permitted.forEach((other, i) => {
+    if (other.rule.kind === "may" && other.rule !== rule && other.rule !== permitted[i - 1]?.rule)
+      countRule(tally, other.rule.id);
+  });
+  const counts = operationIn(tally, entry.operation);
+  if (next !== before) counts.wrote++;
+  if (rule.kind === "rule" ? !outcome.throws : next !== before) counts.succeeded++;
+  countTransitions(tally, model, before, next);
+}

@@ -1,0 +1,51 @@
+import type { Certificate } from "../../generated/assay/index.js";
+
+/** A certificate's facts, from which its verdict follows. */
+export type Facts = Omit<Certificate, "verdict" | "reasons" | "runtimeEnforcementProven">;
+
+/** Why a run with no failure still shows nothing. */
+function doubtsAbout({ results, narrowed, operations, evidence, calls, interrupted }: Facts): string[] {
+  const undecided = results.filter((result) => result.undecided);
+  const doubts = undecided.slice(0, 3).map(({ id, reason }) => `${id} was not decided: ${reason}`);
+  if (undecided.length > 3) doubts.push(`${undecided.length - 3} more were not decided.`);
+  if (interrupted) return [...doubts, "The run was interrupted."];
+  if (results.every(({ status }) => status === "skip")) {
+    const [first] = results;
+    return doubts.length > 0 ? doubts : [`Nothing ran: ${first ? first.reason : "no case was chosen"}.`];
+  }
+  if (evidence === "implementation" && calls === 0) return [...doubts, "The implementation was never called."];
+  const idle = narrowed.length > 0 ? [] : operations.filter(({ succeeded }) => succeeded === 0);
+  return [...doubts, ...idle.map(({ name }) => `The operation ${name} never succeeded.`)];
+}
+
+export function conclude(facts: Facts): Certificate {
+  const { format, contract, contractVersion, contractDigest, implementation, target, seed, evidence, ...rest } = facts;
+  const { results, profiles, narrowed, staleBaseline = [] } = facts;
+  const lacking = profiles.required.filter((profile) => !profiles.covered.includes(profile));
+  const failed = lacking.length > 0 || results.some(({ status }) => status === "fail");
+  const doubts = failed ? [] : doubtsAbout(facts);
+  const known = results.some(({ status }) => status === "known");
+  const verdict = failed ? "fails" : doubts.length > 0 ? "inconclusive" : known ? "fails" : "conforms";
+  const whole = profiles.notCovered.length + narrowed.length + staleBaseline.length === 0;
+  return {
+    format,
+    contract,
+    contractVersion,
+    contractDigest,
+    implementation,
+    target,
+    seed,
+    verdict,
+    reasons: [...lacking.map((profile) => `The required profile "${profile}" is not covered.`), ...doubts],
+    evidence,
+    runtimeEnforcementProven: verdict === "conforms" && evidence === "implementation" && whole,
+    ...rest,
+  };
+}
+
+/** 0: it holds, or every failure is baselined. 1: a finding. 2: it could not be decided. */
+export function exitCodeOf({ verdict, reasons, results, staleBaseline = [] }: Certificate): 0 | 1 | 2 {
+  if (staleBaseline.length > 0 || results.some(({ status }) => status === "fail")) return 1;
+  if (verdict === "inconclusive") return 2;
+  return reasons.length > 0 ? 1 : 0;
+}

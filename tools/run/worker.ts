@@ -1,0 +1,60 @@
+import type { ChildProcess } from "node:child_process";
+import { subscribe } from "node:diagnostics_channel";
+import { parentPort, workerData } from "node:worker_threads";
+import type { Hello } from "../../generated/assay/index.js";
+import { importFactory } from "../adapters/import.js";
+import type { BuiltContract } from "../contract/build.js";
+import { openContract } from "../contract/contract.js";
+import { AssayError } from "../io/error.js";
+import { type Executor, factoryExecutor, referenceExecutor } from "./executor.js";
+import { createMonitor, type Pulse, type Trap } from "./pulse.js";
+import type { Unit, UnitResult } from "./unit.js";
+
+export interface WorkerData {
+  built: BuiltContract;
+  module: string | undefined;
+  scratch: string;
+  pulse: Pulse;
+}
+
+export type ToWorker = { unit: Unit; traps: Trap[] } | "close";
+export type Reply = Hello | UnitResult | null;
+export type FromWorker = { reply: Reply } | { error: string; expected: boolean } | { child: number; running: boolean };
+
+const { built, module, scratch, pulse } = workerData as WorkerData;
+const post = (message: FromWorker): void => parentPort?.postMessage(message);
+const monitor = createMonitor(pulse);
+let executor: Executor;
+
+async function answer(work: () => Promise<Reply>): Promise<void> {
+  try {
+    post({ reply: await work() });
+  } catch (error) {
+    const expected = error instanceof AssayError;
+    post({ error: expected ? error.message : String((error as Error).stack), expected });
+  }
+}
+
+// Ending a thread does not end the processes that the module started, so the watchdog is told of them.
+subscribe("child_process", (message) => {
+  const child = (message as { process: ChildProcess }).process;
+  child.once("spawn", () => post({ child: child.pid as number, running: true }));
+  child.once("exit", () => post({ child: child.pid as number, running: false }));
+});
+
+parentPort?.on("message", (message: ToWorker) =>
+  answer(async () => {
+    if (message === "close") return executor.close().then(() => null);
+    monitor.beginUnit(message.traps);
+    return executor.run(message.unit);
+  }),
+);
+
+await answer(async () => {
+  const contract = await openContract(built);
+  executor =
+    module === undefined
+      ? referenceExecutor(contract, scratch)
+      : await factoryExecutor(contract, await importFactory(module), module, scratch, monitor.watch);
+  return executor.hello;
+});

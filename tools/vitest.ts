@@ -1,0 +1,88 @@
+import { afterAll, beforeAll, describe, test } from "vitest";
+import type { Layer } from "../generated/assay/index.js";
+import { createScratch } from "./adapters/data-dirs.js";
+import type { Factory } from "./adapters/module.js";
+import { type Cases, loadCases } from "./cases/load.js";
+import { loadContract } from "./contract/load.js";
+import { failuresText } from "./report/terminal.js";
+import { writeRepros } from "./report/write.js";
+import { type ConductOptions, conductOn } from "./run/conduct.js";
+import { type Executor, factoryExecutor, openExecutor, type TargetOptions } from "./run/executor.js";
+import { type CertifyOptions, checkOptions } from "./run/options.js";
+import { profilesOf } from "./run/profiles.js";
+import { propertiesOf } from "./run/properties.js";
+import { exitCodeOf } from "./run/verdict.js";
+
+export type TestOptions = Pick<CertifyOptions, "cases" | "only" | "require" | "seed" | "runs"> & {
+  /** Where a failure's repro goes. By default, `reports`. */
+  out?: string;
+};
+
+/** Assay has deadlines of its own, and shrinking takes a while. */
+const TEST_TIMEOUT_MS = 10 * 60_000;
+
+/**
+ * Registers each of a contract's cases and properties as a test. The implementation is a factory, which runs in the
+ * test's own thread, or `{ module }`, `{ cmd }` or `{ url }`. With none, it is the reference.
+ */
+export function testContract(
+  name: string,
+  implementation: Factory | TargetOptions = {},
+  options: TestOptions = {},
+): void {
+  describe(name, async () => {
+    checkOptions(options);
+    const contract = await loadContract(name);
+    const cases = loadCases(contract, options.cases);
+    const target = typeof implementation === "function" ? {} : implementation;
+    let executor: Executor;
+    let scratch: ReturnType<typeof createScratch> | undefined;
+
+    beforeAll(async () => {
+      scratch = createScratch();
+      executor = await (typeof implementation === "function"
+        ? factoryExecutor(contract, implementation, "the implementation", scratch.folder)
+        : openExecutor(contract, implementation, scratch.folder, false));
+      const { required, covered } = profilesOf(contract, executor.hello, options.require);
+      const lacking = required.filter((profile) => !covered.includes(profile));
+      if (lacking.length > 0) throw new Error(`Required but not covered: ${lacking.join(", ")}.`);
+    }, TEST_TIMEOUT_MS);
+
+    afterAll(async () => {
+      await executor?.close();
+      scratch?.remove();
+    });
+
+    function register(title: string, chosen: Cases, narrowing: ConductOptions): void {
+      test(title, { timeout: TEST_TIMEOUT_MS, concurrent: false }, async ({ skip }) => {
+        const conducted = await conductOn(contract, chosen, [executor], {
+          ...target,
+          seed: options.seed,
+          runs: options.runs,
+          ...narrowing,
+        });
+        const { certificate } = conducted;
+        const { results } = certificate;
+        if (results.every(({ status, undecided }) => status === "skip" && !undecided))
+          skip(results[0]?.reason ?? "its profile is not covered");
+        if (results.every(({ status }) => status === "pass")) return;
+        if (exitCodeOf(certificate) === 1) writeRepros(conducted, options.out ?? "reports");
+        throw new Error(`\n${failuresText(certificate).join("\n\n") || certificate.reasons.join("\n")}`);
+      });
+    }
+
+    const isWanted = ({ layer }: { layer: Layer }): boolean => options.only?.includes(layer) ?? true;
+    for (const written of cases.written.filter(isWanted)) {
+      register(
+        `${written.layer}: ${written.id}`,
+        { ...cases, written: [written], sampleLists: [] },
+        { only: [written.layer] },
+      );
+    }
+    for (const { layer, id } of propertiesOf(contract, [...contract.operations.values()], cases.sampleLists).filter(
+      isWanted,
+    )) {
+      register(`${layer}: ${id}`, { ...cases, written: [] }, { only: [layer], case: id });
+    }
+  });
+}
