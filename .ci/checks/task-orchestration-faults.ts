@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Certificate } from "../../generated/assay/index.js";
 
-const RULE_FOR_FAULT = { resend: "send.outcome-unknown", "stale-review": "review.stale", revive: "task.final" };
+const RULE_FOR_FAULT = { resend: "send.outcome-unknown", "stale-review": "review.stale", revive: "result.late" };
 const NODE_TYPES = "start end skill condition delegate_task wait_input human_review".split(" ");
 const STATES =
   "RECEIVED ROUTED PLANNED RUNNING WAITING_INPUT WAITING_REVIEW RETRY_WAIT SUCCEEDED FAILED CANCELLED".split(" ");

@@ -16,104 +16,81 @@ world:
 stateCases:
   - id: sound
     patches: []
-    request: null
     expected: []
   - id: repeated-node
     patches: [{ path: nodes.5, value: { $from: node.skill } }, { path: nodes.6, value: { $from: node.skill } }]
-    request: null
     expected: [{ kind: repeated-node, node: read }, { kind: repeated-node, node: read }]
   - id: repeat-takes-no-part
     description: It is no second start, and the edge into its id is fine.
     patches: [{ path: nodes.5, value: { $from: node.start, $with: { id: look } } }]
-    request: null
     expected: [{ kind: repeated-node, node: look }]
   - id: no-start
     patches: [{ path: nodes.0, value: { $from: node.skill, $with: { id: in } } }]
-    request: null
     expected: [{ kind: no-start }]
   - id: extra-start
     patches:
       - { path: nodes.5, value: { $from: node.start, $with: { id: side } } }
       - { path: edges.5, value: { from: side, outcome: success, to: read } }
-    request: null
     expected: [{ kind: extra-start, node: side }]
   - id: no-end
     patches: [{ path: nodes.4, value: { $from: node.skill, $with: { id: out } } }]
-    request: null
     expected: [{ kind: no-end }]
   - id: two-ends
     patches:
       - { path: nodes.5, value: { $from: node.end, $with: { id: sorry } } }
       - { path: edges.5, value: { from: read, outcome: failure, to: sorry } }
-    request: null
     expected: []
   - id: unknown-source
     patches: [{ path: edges.5, value: { from: Read, outcome: success, to: out } }]
-    request: null
     expected: [{ kind: unknown-source, edge: 5 }]
   - id: unknown-target
     patches: [{ path: edges.5, value: { from: read, outcome: failure, to: constructor } }]
-    request: null
     expected: [{ kind: unknown-target, edge: 5 }]
   - id: no-way-through-an-unknown-node
     patches: [{ path: edges.2.to, value: gap }, { path: edges.5, value: { from: gap, outcome: success, to: look } }]
-    request: null
     expected: [{ kind: unknown-source, edge: 5 }, { kind: unknown-target, edge: 2 }, { kind: unreachable, node: look }]
   - id: into-start
     patches: [{ path: edges.5, value: { from: look, outcome: failure, to: in } }]
-    request: null
     expected: [{ kind: into-start, edge: 5 }]
   - id: out-of-end
     patches: [{ path: edges.5, value: { from: out, outcome: success, to: read } }]
-    request: null
     expected: [{ kind: out-of-end, edge: 5 }]
   - id: repeated-edge
     patches: [{ path: edges.5, value: { from: pick, outcome: fine, to: look } }]
-    request: null
     expected: [{ kind: repeated-edge, edge: 5 }]
   - id: two-outcomes-to-one-node
     patches: [{ path: edges.5, value: { from: read, outcome: failure, to: pick } }]
-    request: null
     expected: []
   - id: guard-without-edge
     patches: [{ path: edges.2.outcome, value: Doubt }]
-    request: null
     expected: [{ kind: missing-edge, node: pick, outcome: doubt }]
   - id: default-without-edge
     patches: [{ path: edges.3.outcome, value: other }]
-    request: null
     expected: [{ kind: missing-edge, node: pick, outcome: fine }]
   - id: review-timeout-without-edge
     patches: [{ path: edges.4.outcome, value: success }]
-    request: null
     expected: [{ kind: missing-edge, node: look, outcome: late }]
   - id: wait-timeout-without-edge
     patches: [{ path: nodes.3, value: { $from: node.wait, $with: { id: look, config.timeoutOutcome: fine } } }]
-    request: null
     expected: [{ kind: missing-edge, node: look, outcome: fine }]
   - id: missing-outcome-is-listed-once
     patches:
       [{ path: nodes.2.config.guards.0.outcome, value: odd }, { path: nodes.2.config.defaultOutcome, value: odd }]
-    request: null
     expected: [{ kind: missing-edge, node: pick, outcome: odd }]
   - id: unreachable
     patches: [{ path: edges.2.to, value: out }]
-    request: null
     expected: [{ kind: unreachable, node: look }]
   - id: dead-end
     patches: [{ path: edges.4.to, value: look }]
-    request: null
     expected: [{ kind: dead-end, node: look }]
   - id: condition-on-itself
     patches: [{ path: edges.5, value: { from: pick, outcome: again, to: pick } }]
-    request: null
     expected: [{ kind: condition-cycle, node: pick }]
   - id: two-conditions-on-a-cycle
     patches:
       - { path: nodes.5, value: { $from: node.condition, $with: { id: next, config.guards: [] } } }
       - { path: edges.3.to, value: next }
       - { path: edges.5, value: { from: next, outcome: fine, to: pick } }
-    request: null
     expected: [{ kind: condition-cycle, node: pick }, { kind: condition-cycle, node: next }]
   - id: condition-before-a-cycle
     patches:
@@ -121,29 +98,23 @@ stateCases:
       - { path: edges.5, value: { from: pick, outcome: more, to: next } }
       - { path: edges.6, value: { from: next, outcome: fine, to: next } }
       - { path: edges.7, value: { from: next, outcome: done, to: out } }
-    request: null
     expected: [{ kind: condition-cycle, node: next }]
   - id: cycle-through-a-skill
     patches: [{ path: edges.5, value: { from: pick, outcome: again, to: read } }]
-    request: null
     expected: []
   - id: in-without-array
     patches: [{ path: nodes.2.config.guards.0.test.value, value: MISMATCH }]
-    request: null
     expected: [{ kind: in-needs-array, node: pick, guard: 0 }]
   - id: in-with-empty-array
     patches: [{ path: nodes.2.config.guards.0.test.value, value: [] }]
-    request: null
     expected: []
   - id: eq-without-array
     patches: [{ path: nodes.2.config.guards.0.test, value: { path: input.a, operator: eq, value: 1 } }]
-    request: null
     expected: []
   - id: ordered-by-kind-then-place
     patches:
       - { path: nodes.5, value: { $from: node.wait } }
       - { path: edges.5, value: { from: out, outcome: success, to: in } }
-    request: null
     expected:
       - { kind: into-start, edge: 5 }
       - { kind: out-of-end, edge: 5 }

@@ -355,6 +355,9 @@ sequences:
         expect: { events: [{ eventType: CANCELLED }], effects: [] }
       - call: submitResult
         args: [{ $from: result, $with: { executionId: { $from: run.effects.0.executionId }, status: NEEDS_REVIEW } }]
+        expect: { reason: result.late }
+      - call: callTool
+        args: [{ $from: toolCall, $with: { executionId: { $from: run.effects.0.executionId } } }]
         expect: { reason: task.final }
       - call: getTask
         args: [{ $from: id.tenant }, { $from: id.task }]

@@ -1025,6 +1025,7 @@ export type RefusalReason =
   | "tool.forbidden"
   | "tool.over-budget"
   | "tool.not-awaited"
+  | "result.late"
   | "result.unknown"
   | "validation.not-awaited"
   | "reconcile.not-awaited"

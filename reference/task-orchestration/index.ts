@@ -21,7 +21,7 @@ import { checkGraph } from "./rules/graphs.js";
 import { dispatchEvent, receiveEvent, submitTask } from "./rules/intake.js";
 import { decideReview, provideInput } from "./rules/people.js";
 import { advanceTask, cancelTask, planTask } from "./rules/tasks.js";
-import { show } from "./show.js";
+import { show, showReply } from "./show.js";
 import { detailOf, type State, type Task, taskOf, tenantOf } from "./state.js";
 
 const allTasks = (state: State): Task[] => state.flatMap(({ tasks }) => tasks);
@@ -91,6 +91,7 @@ export default defineReference<Implementation, State>({
   reads,
   deadlines: (state) => allTasks(state).flatMap(({ wait }) => wait?.deadline ?? []),
   show,
+  showReply,
   lifecycle: {
     name: "task",
     stages: (state) => allTasks(state).map(({ envelope, trail }) => [`${envelope.tenantId} ${envelope.taskId}`, trail]),

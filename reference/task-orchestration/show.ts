@@ -1,5 +1,5 @@
 import type { Reference } from "assay-contracts";
-import type { Implementation, VersionedCode } from "../../generated/task-orchestration/index.js";
+import type { Implementation, Reply, TaskDetail, VersionedCode } from "../../generated/task-orchestration/index.js";
 import type { State } from "./state.js";
 
 /** The ids of one run differ at their ends. One that the implementation chose comes as a short alias already. */
@@ -48,4 +48,20 @@ export const show: Reference<Implementation, State>["show"] = {
   recordReceipt: ({ tenantId, commandId, status }) => `${owned(tenantId, commandId)} ${status}`,
   getTask: owned,
   listTasks: short,
+};
+
+function change(reply: Reply): string {
+  if (reply.status === "REFUSED") return `REFUSED ${reply.reason}`;
+  if (reply.status === "REPEATED") return [reply.status, ...reply.taskIds.map(short)].join(" ");
+  const states = reply.events.map(({ eventType }) => eventType).join(" → ");
+  return [states || reply.status, ...reply.effects.map(({ type }) => type)].join(", ");
+}
+
+const standing = ({ state, version }: TaskDetail): string => `${state} v${version}`;
+
+export const showReply: Reference<Implementation, State>["showReply"] = {
+  ...Object.fromEntries(Object.keys(show).map((operation) => [operation, change])),
+  checkGraph: (problems) => problems.map((problem) => Object.values(problem).join(" ")).join(", ") || "sound",
+  getTask: (task) => (task ? standing(task) : "none"),
+  listTasks: (tasks) => tasks.map(standing).join(", ") || "none",
 };

@@ -33,7 +33,7 @@ export const taskDraws: Draws = {
   cancelTask(draw) {
     // Mostly one whose worker is still busy, and will report late.
     const rate = ({ executions, wait }: Task): number =>
-      executions.at(-1)?.state === "RUNNING" ? 0.3 : wait ? 0.05 : 0;
+      executions.at(-1)?.state === "RUNNING" ? 0.6 : wait ? 0.05 : 0;
     const open = drawTask(draw, (task) => !isFinal(task) && draw.chance(rate(task)));
     return drawIds(draw, open);
   },

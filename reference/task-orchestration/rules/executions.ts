@@ -9,7 +9,7 @@ import { failAttempt, latestExecution, loseAttempt, succeedAttempt, updateExecut
 import { leave } from "../engine/flow.js";
 import type { TaskTurn } from "../engine/turn.js";
 import { askInput, askReview } from "../engine/waits.js";
-import { roleOf, type State, type Wait } from "../state.js";
+import { isFinal, roleOf, type State, type Wait } from "../state.js";
 import { aboutExecution, aboutResult, type TaskFacts } from "./facts.js";
 import {
   changesTask,
@@ -35,7 +35,6 @@ const executionUnknown = unknown(
 );
 
 const unlessLive: Row<ExecutionFacts>[] = [
-  taskFinal,
   refused(
     "execution.over",
     "An earlier attempt, or one that has given its result, changes nothing.",
@@ -57,6 +56,7 @@ export const startExecution: Table<"startExecution"> = table(
   (state: State, tenantId: string, executionId: string) => aboutExecution(state, { tenantId, executionId }),
   [
     executionUnknown,
+    taskFinal,
     ...unlessLive,
     refused(
       "execution.already-started",
@@ -74,6 +74,7 @@ export const startExecution: Table<"startExecution"> = table(
 
 export const callTool: Table<"callTool"> = table(aboutExecution<ToolCall>, [
   executionUnknown,
+  taskFinal,
   ...unlessRunning,
   repeated(
     "tool.repeated",
@@ -113,6 +114,7 @@ function markAnswered(turn: TaskTurn, { callId }: ToolResult): void {
 
 export const reportTool: Table<"reportTool"> = table(aboutExecution<ToolResult>, [
   executionUnknown,
+  taskFinal,
   ...unlessRunning,
   refused(
     "tool.not-awaited",
@@ -163,6 +165,9 @@ export const submitResult: Table<"submitResult"> = table(aboutExecution<TaskResu
     "A `resultId` that the tenant has stored changes nothing.",
     ({ tenant, call }) =>
       tenant.tasks.some(({ results }) => results.some(({ resultId }) => resultId === call.resultId)) && [],
+  ),
+  refused("result.late", "A result for a task that is cancelled, or otherwise final, changes nothing.", ({ task }) =>
+    isFinal(task),
   ),
   ...unlessRunning,
   storesResult(

@@ -92,7 +92,7 @@ export const taskUnknown = unknown("task.unknown", "The task must be one of this
 
 export const taskFinal = refused<TaskFacts>(
   "task.final",
-  "Nothing moves a task that has succeeded, failed or been cancelled: not even a late result.",
+  "Nothing moves a task that has succeeded, failed or been cancelled.",
   ({ task }) => isFinal(task),
 );
 

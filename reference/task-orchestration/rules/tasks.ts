@@ -8,7 +8,7 @@ import type {
 } from "../../../generated/task-orchestration/index.js";
 import { failAttempt, latestExecution, loseAttempt } from "../engine/attempts.js";
 import { finish, leave, start } from "../engine/flow.js";
-import { moveTo } from "../engine/turn.js";
+import { moveTo, type TaskTurn } from "../engine/turn.js";
 import { claim, resume } from "../engine/waits.js";
 import { isOverdue, roleOf, type State, stateOf, type Task, versionOf } from "../state.js";
 import { aboutTask } from "./facts.js";
@@ -128,16 +128,30 @@ export const advanceTask: Table<"advanceTask"> = table(
   ],
 );
 
+const cancel = (turn: TaskTurn): void => finish(turn, "CANCELLED");
+
 export const cancelTask: Table<"cancelTask"> = table(
   (state: State, tenantId: string, taskId: string) => aboutTask(state, { tenantId, taskId }),
   [
     taskUnknown,
     taskFinal,
     changesTask(
+      "cancel.busy",
+      "A task is cancelled even while a worker runs its execution, which stays RUNNING.",
+      ({ task }) => waitsForWorker(task, "RUNNING"),
+      cancel,
+    ),
+    changesTask(
+      "cancel.parent",
+      "Cancelling a task cancels the child that it waits for, after it.",
+      ({ task }) => task.wait?.for === "child",
+      cancel,
+    ),
+    changesTask(
       "cancel.cancelled",
-      "Any open task can be cancelled; so is the child that it waits for, and a waiting parent takes `failure`.",
+      "Any open task can be cancelled, and a parent that waits for it takes `failure`.",
       otherwise,
-      (turn) => finish(turn, "CANCELLED"),
+      cancel,
     ),
   ],
 );
