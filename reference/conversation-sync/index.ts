@@ -4,7 +4,7 @@ import { enqueue, resumeRun, stopRun, submit, workload } from "./admission.js";
 import { classify, join, receive, reconnect, view } from "./client.js";
 import { draws } from "./draw.js";
 import { invariants } from "./invariants.js";
-import { showFrame } from "./show.js";
+import { showFrame, showReaction, showView } from "./show.js";
 import { emptyClient, type State } from "./state.js";
 
 const VIEW: CallTo<Implementation> = { operation: "view", args: [] };
@@ -40,6 +40,14 @@ export default defineReference<Implementation, State>({
     receive: showFrame,
     submit: ({ requestId }) => JSON.stringify(requestId),
     enqueue: ({ requestId, threadId }) => `${JSON.stringify(requestId)} on ${JSON.stringify(threadId)}`,
+  },
+  showReply: {
+    join: showReaction,
+    receive: showReaction,
+    reconnect: showReaction,
+    view: showView,
+    submit: ({ disposition }) => disposition,
+    enqueue: ({ disposition }) => disposition,
   },
   lifecycle: { name: "request", stages: (state) => state.admitted.map((id) => [id, stageOf(state.workload, id)]) },
 });

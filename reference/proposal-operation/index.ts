@@ -1,5 +1,5 @@
 import { defineReference, refuse, rule } from "assay-contracts";
-import type { Implementation, Intent, ProposalReference } from "../../generated/proposal-operation/index.js";
+import type { Implementation, Intent, ProposalReference, Reply } from "../../generated/proposal-operation/index.js";
 import { approve, decide } from "./approval.js";
 import { draws } from "./draw.js";
 import { invariants } from "./invariants.js";
@@ -15,6 +15,13 @@ function recovered(intent: Intent, now: number): Intent {
 const showId = (id: string): string => `op ${id.replace(/^0+(?=.)/, "")}`;
 const showReference = ({ pluginId, nodeId, proposalId, proposalDigest }: ProposalReference): string =>
   `${pluginId}/${nodeId}/${proposalId} digest ${proposalDigest.slice(0, 2)}…${proposalDigest.slice(-2)}`;
+
+function showReply(reply: Reply): string {
+  if (reply.status !== "ok") return reply.status;
+  const { phase, reconciliation } = reply.operation;
+  const evidence = reconciliation ? `, ${reconciliation.state}${reconciliation.stale ? " (stale)" : ""}` : "";
+  return `${phase}${evidence}${reply.send ? ", sends" : ""}`;
+}
 
 export default defineReference<Implementation, State>({
   initial: { intents: [], terms: [], sends: [] },
@@ -64,6 +71,14 @@ export default defineReference<Implementation, State>({
     },
     setTerms: ({ reference, reviewRevision, authorized }) =>
       `${showReference(reference)} review ${reviewRevision}${authorized ? "" : ", unauthorized"}`,
+  },
+  showReply: {
+    approve: showReply,
+    get: showReply,
+    resume: showReply,
+    step: showReply,
+    answer: showReply,
+    reconcile: showReply,
   },
   lifecycle: {
     name: "operation",
