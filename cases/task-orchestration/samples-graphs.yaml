@@ -29,11 +29,12 @@ samples:
       - { $from: node.end }
       - { $from: node.start }
       - { $from: node.delegate, $with: { inputMapping: { n: input.box } } }
-      - { $from: node.end, $with: { id: sorry } }
+      - { $from: node.review }
     edges:
       - { from: in, outcome: success, to: ask }
       - { from: ask, outcome: success, to: out }
-      - { from: ask, outcome: failure, to: sorry }
+      - { from: ask, outcome: failure, to: look }
+      - { from: look, outcome: late, to: out }
 
   overrideGraph:
     schemaVersion: "2.0"

@@ -210,6 +210,13 @@ sequences:
               executionId: { $from: run.effects.0.executionId }
               taskId: { $from: child.effects.0.envelope.taskId }
         expect: { status: APPLIED }
+      - call: submitResult
+        args:
+          - $from: result
+            $with:
+              executionId: { $from: run.effects.0.executionId }
+              taskId: { $from: child.effects.0.envelope.taskId }
+        expect: { status: REPEATED, taskIds: [] }
       - call: validateResult
         args: [{ $from: validation }]
         expect:
@@ -227,7 +234,7 @@ sequences:
       - *delegate
       - call: cancelTask
         args: [{ $from: id.tenant }, { $from: child.effects.0.envelope.taskId }]
-        expect: { events: [{ eventType: CANCELLED }, { eventType: SUCCEEDED, data: { n: 7 } }] }
+        expect: { events: [{ eventType: CANCELLED }, { eventType: WAITING_REVIEW }], effects: [{ data: { n: 7 } }] }
 
   - id: cancelling-a-parent-cancels-its-child
     steps:

@@ -184,7 +184,8 @@ sequences:
           [{ $from: catalog, $with: { roles: [{ $from: role }, { $from: role, $with: { config.prompt: Other } }] } }]
         expect: { reason: publish.changed }
       - { call: submitTask, args: [{ $from: envelope }], expect: { events: [{ eventType: RECEIVED }] } }
-      - { call: publish, args: [{ $from: catalog }], expect: { events: [{ eventType: ROUTED }] } }
+      - { call: publish, args: [{ $from: catalog, $with: { flows: [] } }], expect: { events: [{ eventType: ROUTED }] } }
+      - { call: publish, args: [{ $from: catalog }], expect: { events: [] } }
       - call: publish
         args: [{ $from: catalog, $with: { skills.1.config.maxAttempts: 3 } }]
         expect: { reason: publish.changed }

@@ -32,7 +32,6 @@ function graphOf({ flows }: Tenant, { mode, targetCode, targetVersion }: Executi
 export function start(turn: TaskTurn): void {
   const plan = turn.task.plan!;
   const first = graphOf(turn.tenant, plan).nodes.find(({ type }) => type === "start")!;
-  resume(turn);
   enter(turn, first, plan.input);
 }
 
