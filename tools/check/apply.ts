@@ -78,7 +78,7 @@ function explain(candidate: Candidate, effect: Effect): Candidate | undefined {
       const late = bindingsIn(pattern, response.value);
       const bound = byPlaceholder([...late, ...issued]);
       if (!matches(substitute(pattern, bound), response.value)) return undefined;
-      state = freeze(substitute(state, bound));
+      state = Object.isFrozen(state) ? freeze(substitute(state, bound)) : substitute(state, bound);
       bindings = [...bindings, ...late];
     }
     if (bindings.length > 0) {

@@ -19,6 +19,8 @@ export interface Issue {
 export interface Contract extends BuiltContract {
   operations: ReadonlyMap<string, Operation>;
   model: Model;
+  /** The same, without freezing. */
+  fastModel: Model;
   is(definition: string, value: unknown): boolean;
   /** Empty for a valid value. */
   issuesOf(definition: string, value: unknown): readonly Issue[];
@@ -121,10 +123,12 @@ export async function openContract(built: BuiltContract): Promise<Contract> {
 
   const isReply = (operation: string, value: unknown): boolean => is(operations.get(operation)?.result ?? "", value);
   const reference = { ...written, operations: rules };
+  const modelSource = { reference, isWellFormed, isReply, placeOf: (error?: unknown) => placeIn(built, error) };
   return {
     ...built,
     operations,
-    model: createModel({ reference, isWellFormed, isReply, placeOf: (error) => placeIn(built, error) }),
+    model: createModel(modelSource),
+    fastModel: createModel(modelSource, false),
     is,
     issuesOf,
     isWellFormed,

@@ -73,13 +73,15 @@ export function createChooser(run: Run): Chooser {
     return preview(call, state);
   }
 
-  /** Of one drawn call for each operation, the write whose rule this batch has seen least. It leads to deep states. */
+  /** Of one drawn call for each operation, an unseen rule or else the write seen least. It leads to deep states. */
   function dive(): Choice | undefined {
     let rarest: Choice | undefined;
     for (const operation of operations) {
       const call = drawn(player.state, [operation]);
       const choice = call && preview(call);
-      if (choice?.writes && (!rarest || count(choice.outcome.rule.id) < count(rarest.outcome.rule.id))) rarest = choice;
+      if (!choice) continue;
+      const seen = count(choice.outcome.rule.id);
+      if ((choice.writes || seen === 0) && (!rarest || seen < count(rarest.outcome.rule.id))) rarest = choice;
     }
     return rarest;
   }

@@ -15,7 +15,11 @@ function nearString(dice: Dice, text: string): unknown {
   if (UUID.test(text)) return text.slice(0, -1) + (text.endsWith("0") ? "1" : "0");
   const instant = INSTANT.test(text) ? Date.parse(text) : Number.NaN;
   if (!Number.isNaN(instant)) return new Date(instant + dice.pick([-1000, -1, 1, 1000])).toISOString();
-  if (dice.chance(0.8)) return TWISTS[dice.pick(TWIST_NAMES)](text);
+  if (dice.chance(0.8)) {
+    // It always differs, so that an implementation's random tokens do not change the course of a run.
+    const twisted = TWISTS[dice.pick(TWIST_NAMES)](text);
+    return twisted === text ? TWISTS.padded(text) : twisted;
+  }
   return dice.pick(["", null, undefined, /^\d{1,9}$/.test(text) ? Number(text) : "other"]);
 }
 

@@ -5,11 +5,11 @@ import type { Contract } from "../contract/contract.js";
 import { suggest } from "../io/suggest.js";
 import type { Dice } from "./dice.js";
 
-const arbitraries = new WeakMap<Contract, Map<string, Arbitrary<unknown>>>();
+const arbitraries = new WeakMap<object, Map<string, Arbitrary<unknown>>>();
 
 function cached(contract: Contract, key: string, make: () => Arbitrary<unknown>): Arbitrary<unknown> {
-  const ofContract = arbitraries.get(contract) ?? new Map<string, Arbitrary<unknown>>();
-  arbitraries.set(contract, ofContract);
+  const ofContract = arbitraries.get(contract.manifest) ?? new Map<string, Arbitrary<unknown>>();
+  arbitraries.set(contract.manifest, ofContract);
   if (!ofContract.has(key)) ofContract.set(key, make());
   return ofContract.get(key) as Arbitrary<unknown>;
 }

@@ -51,7 +51,9 @@ export function replyOf(outcome: Permitted, state: unknown = outcome.next): unkn
   return (typeof outcome.reply === "function" ? outcome.reply(state) : outcome.reply) ?? null;
 }
 
-export function createModel({ reference, isWellFormed, isReply, placeOf }: ModelSource): Model {
+/** A model that is not `watchful` freezes nothing. It is faster, and misses a rule that changes its state in place. */
+export function createModel({ reference, isWellFormed, isReply, placeOf }: ModelSource, watchful = true): Model {
+  const protect = watchful ? freeze : <Value>(value: Value): Value => value;
   const asTiers = (rows: readonly (AnyRule | readonly AnyRule[])[] = []): AnyRule[][] =>
     rows.map((row) => [row].flat());
   const tiers = new Map(Object.entries(reference.operations).map(([name, rows]) => [name, asTiers(rows)]));
@@ -83,7 +85,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
       if (!answer) return;
       for (const outcome of Array.isArray(answer) ? answer : [answer as Outcome<unknown, unknown>]) {
         if (typeof outcome.throws !== "boolean") throw fault(`rule ${rule.id} must answer with reply() or throws().`);
-        const next = outcome.next === undefined ? context.state : freeze(outcome.next);
+        const next = outcome.next === undefined ? context.state : protect(outcome.next);
         if (rule.kind === "refuse" && next !== context.state) throw fault(`refusal ${rule.id} changes the state.`);
         into.push({ rule, throws: outcome.throws, reply: outcome.reply, next });
       }
@@ -103,7 +105,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     let index = 0;
     const fresh = (kind: string, options?: object): unknown => choices.fresh(kind, options, index++);
     const context = { state, now, observed, fresh, free: choices.free, reply, throws } as Context<unknown, unknown>;
-    const args = freeze(call.args);
+    const args = protect(call.args);
     const decided: Permitted[] = [];
     const optional: Permitted[] = [];
     for (const tier of malformed && !isWellFormed(call) ? malformed : (tiers.get(call.operation) ?? [])) {
@@ -126,7 +128,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
   }
 
   function restart(state: unknown, now: number): unknown[] {
-    const states = guard("restart", () => (reference.restart?.(state, now) ?? [state]).map(freeze));
+    const states = guard("restart", () => (reference.restart?.(state, now) ?? [state]).map(protect));
     if (states.length === 0) throw fault("restart gives no state.");
     for (const after of states) checkInvariants(state, after);
     return states;

@@ -9,7 +9,7 @@ import { playRaces } from "../fuzz/race.js";
 import { freeze } from "../model/freeze.js";
 import type { Call } from "../model/model.js";
 import { caseOf, findingOf } from "./finding.js";
-import type { Property } from "./properties.js";
+import { EFFORT, type Property } from "./properties.js";
 import { type Rig, Session } from "./session.js";
 import { shrink } from "./shrink.js";
 import type { Batch, UnitResult } from "./unit.js";
@@ -24,9 +24,14 @@ const PLAYS: Record<Property["kind"], (run: Run, index: number, property: Proper
   crash: playCrashes,
 };
 
-export async function runBatch(rig: Rig, batch: Batch, result: UnitResult): Promise<void> {
-  const { contract } = rig;
+/** Freezing every state is a large part of a run's cost, and some batches are enough to show what it shows. */
+const WATCHFUL_EVERY = 16;
+
+export async function runBatch(given: Rig, batch: Batch, result: UnitResult): Promise<void> {
   const { property, seed, first, count, budgetMs = Infinity } = batch;
+  const watchful = (first / EFFORT[property.kind].batch) % WATCHFUL_EVERY === 0;
+  const contract = watchful ? given.contract : { ...given.contract, model: given.contract.fastModel };
+  const rig = { ...given, contract };
   const world = freeze(batch.world);
   const operations = property.operations.map((name) => contract.operations.get(name) as Operation);
   const chosen = new Map<string, number>();

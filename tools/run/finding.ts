@@ -1,5 +1,6 @@
 import type { CaseFile, Failure, HistoryEvent } from "../../generated/assay/index.js";
 import { referenceTarget } from "../adapters/reference.js";
+import type { Target } from "../adapters/target.js";
 import { type Case, caseFileOf } from "../cases/case.js";
 import { patchesBetween } from "../cases/patch.js";
 import { copyJson } from "../json/copy.js";
@@ -7,10 +8,10 @@ import { ReferenceFault } from "../model/fault.js";
 import { replyOf } from "../model/model.js";
 import { historyOf, type Logged } from "./log.js";
 import { playCase } from "./play.js";
-import type { Session } from "./session.js";
+import type { Rig, Session } from "./session.js";
 import { showDifferences, showSteps } from "./show.js";
 import { attemptsFor, sequenceOf } from "./shrink.js";
-import type { Violation } from "./stop.js";
+import { sharedObjectViolation, type Violation } from "./stop.js";
 import { stepLines } from "./table.js";
 
 /** A failure, and the files that go with it. */
@@ -42,6 +43,20 @@ function raceNote(log: readonly Logged[]): string[] {
   return ["The calls marked │ ran at once, and no order of them explains all of these replies."];
 }
 
+/** Whether a case fails only when the module's objects are changed. The change itself need not show in a reply. */
+async function isDueToScribbling(rig: Rig, written: Case): Promise<boolean> {
+  const sparing: Target = {
+    ...rig.target,
+    call: async (call) => ({ ...(await rig.target.call(call)), objects: undefined }),
+  };
+  // Several rounds, so that an implementation which fails at random is not misjudged.
+  for (let round = 0; round < 4; round++) {
+    if ((await playCase({ ...rig, target: sparing }, written)).stopped || !(await playCase(rig, written)).stopped)
+      return false;
+  }
+  return true;
+}
+
 /** What a stopped session found, where `written` replays it. A fault of the reference is thrown. */
 export async function findingOf(session: Session, written: Case, world: unknown): Promise<Finding> {
   const { rig, log } = session;
@@ -53,8 +68,11 @@ export async function findingOf(session: Session, written: Case, world: unknown)
       : await playCase({ ...rig, target: referenceTarget(contract) }, written);
   if (own.stop?.kind === "reference") throw referenceFault(own, own.stop.signature, world);
   const violation = session.stop as Violation;
-  const failure = failureOf(violation);
   const timed = log.some(({ kind }) => kind === "race" || kind === "crash");
+  const isShared =
+    session.scribbled && !timed && violation.rule !== "assay.no-reply" && (await isDueToScribbling(rig, written));
+  const { entry, differences, signature } = violation;
+  const failure = failureOf(isShared ? { ...sharedObjectViolation(entry, differences), signature } : violation);
   return {
     failure: {
       ...failure,

@@ -44,6 +44,8 @@ export class Session implements Player {
   readonly bindings: Binding[] = [];
   stop: Stop | undefined;
   now: number;
+  /** It has changed objects that a module took or gave. */
+  scribbled = false;
   private hidesFresh = false;
   private readonly checker: Checker;
   private readonly dataDir: () => string;
@@ -93,6 +95,7 @@ export class Session implements Player {
       this.checker.open(called.entry);
       this.judge(called);
       if (answer.objects && called.effect) {
+        this.scribbled = true;
         scribble(answer.objects.args);
         scribbleStored(answer.objects.reply, replyOf(called.effect.outcome));
       }

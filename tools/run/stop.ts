@@ -77,6 +77,11 @@ export function noReplyViolation({ message, stuck, stderr }: NoReply, entry?: En
 export const answerOf = (outcome: Permitted): unknown => (outcome.throws ? A_THROW : replyOf(outcome));
 export const responseOf = ({ response }: Entry): unknown => (response?.kind === "reply" ? response.value : A_THROW);
 
+export function sharedObjectViolation(entry: Entry | undefined, differences: Difference[]): Violation {
+  const notes = ["Assay changes each argument and reply after the call, as a caller may. Store and return copies."];
+  return toolkitViolation("assay.shared-object", "", { entry, differences, notes });
+}
+
 export function unexplainedViolation(
   contract: Contract,
   entry: Entry,
@@ -84,10 +89,7 @@ export function unexplainedViolation(
 ): Violation {
   const found =
     differences.length > 0 ? differences : [{ path: [], expected: answerOf(closest), actual: responseOf(entry) }];
-  if (JSON.stringify(entry.response).includes(SCRIBBLE)) {
-    const notes = ["Assay changes each argument and reply after the call, as a caller may. Store and return copies."];
-    return toolkitViolation("assay.shared-object", "", { entry, differences: found, notes });
-  }
+  if (JSON.stringify(entry.response).includes(SCRIBBLE)) return sharedObjectViolation(entry, found);
   const others = [...new Set(permitted.map(({ rule }) => rule))].filter((rule) => rule !== closest.rule);
   const notes = others.map(({ id, sentence }) => `Also permitted here, by ${id}: ${sentence}`);
   const violation = ruleViolation(closest, entry, found, notes);
