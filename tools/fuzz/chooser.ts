@@ -1,24 +1,16 @@
 import { isJudged } from "../contract/contract.js";
 import type { Operation } from "../contract/manifest.js";
-import type { Call, Permitted } from "../model/model.js";
+import type { Call } from "../model/model.js";
 import { placeholders } from "../model/placeholder.js";
 import { createDrawer, type Drawer, type Run } from "./drawer.js";
 import { respell } from "./json.js";
+import type { Choice } from "./memory.js";
 import { nearCall } from "./near-call.js";
 
 const TRIES = 12;
 /** After this many draws in a row that break the schemas, the reference's `draw` is wrong, not unlucky. */
 const MALFORMED_IN_A_ROW = 2000;
 const PREVIEW = placeholders(0);
-
-/** A call, and what the reference would do with it. */
-export interface Choice {
-  call: Call;
-  outcome: Permitted;
-  writes: boolean;
-  /** The field in which it differs from a right call. */
-  field?: string;
-}
 
 export interface Chooser extends Drawer {
   /** Undefined for a call that the contract does not judge. */
@@ -31,89 +23,75 @@ export interface Chooser extends Drawer {
 }
 
 export function createChooser(run: Run): Chooser {
-  const { contract, operations, dice, player, chosen } = run;
+  const { contract, operations, dice, player, memory } = run;
   const drawer = createDrawer(run);
   // Each run has its own mix, and leaves some operations out: a bug that one operation hides shows without it.
-  const mix = operations.flatMap((operation) => Array<Operation>(dice.pick([0, 1, 1, 1, 3])).fill(operation));
+  const weighted = operations.flatMap((operation) => Array<Operation>(dice.pick([0, 1, 1, 1, 3])).fill(operation));
+  const mix = weighted.length > 0 ? weighted : operations;
   const nearRate = dice.pick([0.05, 0.2, 0.4]);
   const repeatRate = dice.pick([0.05, 0.1, 0.25]);
-  const diveRate = dice.pick([0, 0, 0.4, 0.8]);
-  const writes: Call[] = [];
-  const count = (key: string): number => chosen.get(key) ?? 0;
-  const raise = (key: string): void => void chosen.set(key, count(key) + 1);
+  const diveRate = dice.pick([0, 0.3, 0.6, 0.8]);
+  const written: Call[] = [];
 
   function preview(call: Call, state = player.state, now = player.now): Choice | undefined {
     if (!isJudged(contract, call)) return undefined;
     const [outcome] = contract.model.step(state, call, now, PREVIEW);
-    return { call, outcome, writes: outcome.next !== state };
+    return { call, outcome, writes: outcome.next !== state, field: undefined };
   }
 
-  function drawn(state: unknown, from: readonly Operation[]): Call | undefined {
-    const operation = dice.pick(from);
+  function previewNear(call: Call, state: unknown): Choice | undefined {
+    const near = nearCall(dice, call, drawer.recall);
+    const choice = near && preview(near.call, state);
+    if (choice && choice.outcome.rule.id !== contract.model.reference.malformed?.id) choice.field = near.field;
+    return choice;
+  }
+
+  function previewDrawn(operation: Operation, state: unknown, near = false): Choice | undefined {
     const call = drawer.draw(operation, state);
-    if (!call) return undefined;
-    const key = `malformed ${operation.name}`;
-    if (isJudged(contract, call)) chosen.delete(key);
-    else if (count(key) < MALFORMED_IN_A_ROW) raise(key);
-    else
-      throw contract.model.fault(`the draw for ${operation.name} breaks the schemas: ${contract.malformation(call)}`);
-    return call;
+    if (!call || near) return call && previewNear(call, state);
+    const choice = preview(call, state);
+    if (memory.noteDraw(operation.name, choice !== undefined) < MALFORMED_IN_A_ROW) return choice;
+    throw contract.model.fault(`the draw for ${operation.name} breaks the schemas: ${contract.malformation(call)}`);
   }
 
-  function propose(state: unknown, from = mix.length > 0 ? mix : operations): Choice | undefined {
-    const repeats = writes.length > 0 && dice.chance(repeatRate);
-    let call = repeats ? (dice.chance(0.5) ? writes.at(-1) : dice.pick(writes)) : drawn(state, from);
-    if (!call) return undefined;
-    if (dice.chance(repeats ? 0.6 : nearRate)) {
-      const near = nearCall(dice, call, drawer.recall);
-      const choice = near && preview(near.call, state);
-      return choice && { ...choice, field: contract.isWellFormed(choice.call) ? near.field : undefined };
-    }
-    if (repeats) call = { operation: call.operation, args: respell(dice, call.args) as unknown[] };
-    return preview(call, state);
+  function propose(state: unknown, from = mix): Choice | undefined {
+    if (written.length === 0 || !dice.chance(repeatRate))
+      return previewDrawn(dice.pick(from), state, dice.chance(nearRate));
+    const call = dice.chance(0.5) ? (written.at(-1) as Call) : dice.pick(written);
+    if (dice.chance(0.6)) return previewNear(call, state);
+    return preview({ operation: call.operation, args: respell(dice, call.args) as unknown[] }, state);
   }
 
-  /** Of one drawn call for each operation, an unseen rule or else the write seen least. It leads to deep states. */
+  /** The first write, or rule not yet seen, among the operations that have written least. It leads to deep states. */
   function dive(): Choice | undefined {
-    let rarest: Choice | undefined;
-    for (const operation of operations) {
-      const call = drawn(player.state, [operation]);
-      const choice = call && preview(call);
-      if (!choice) continue;
-      const seen = count(choice.outcome.rule.id);
-      if ((choice.writes || seen === 0) && (!rarest || seen < count(rarest.outcome.rule.id))) rarest = choice;
+    const ranked = operations.map((operation) => ({
+      operation,
+      rank: memory.writesBy(operation.name) * dice.integer(2, 5),
+    }));
+    for (const { operation } of ranked.sort((a, b) => a.rank - b.rank)) {
+      if (!memory.mayWrite(operation.name)) continue;
+      const choice = previewDrawn(operation, player.state);
+      if (choice && (choice.writes || memory.isNew(choice))) return choice;
     }
-    return rarest;
+    return undefined;
   }
-
-  const wayOf = ({ outcome: { rule }, field }: Choice): string =>
-    field === undefined ? rule.id : `${rule.id} ${field}`;
 
   /** Proposes until a call is taken: surely if it is a new way to a rule, else the likelier the rarer that rule is. */
   function sift(): Choice | undefined {
     let fallback: Choice | undefined;
     for (let tries = 0; tries < TRIES; tries++) {
       // The run's mix may have nothing to do in this state.
-      const choice = tries < TRIES / 2 ? propose(player.state) : propose(player.state, operations);
-      if (!choice) continue;
-      const usual = count("choices") / (count("rules") + 1);
-      const rarity = Math.min(1, (usual + 1) / (count(choice.outcome.rule.id) + 1));
-      if (count(wayOf(choice)) === 0 || dice.chance(choice.writes ? Math.max(rarity, 0.4) : rarity * 0.5))
-        return choice;
-      if (!fallback?.writes) fallback = choice;
+      const choice = propose(player.state, tries < TRIES / 2 ? mix : operations);
+      if (choice && (choice.writes || memory.isNew(choice) || dice.chance(0.6 * memory.rarity(choice)))) return choice;
+      fallback = choice ?? fallback;
     }
     return fallback;
   }
 
   function choose(): Choice | undefined {
     const choice = (dice.chance(diveRate) && dive()) || sift();
-    if (!choice) return undefined;
-    const { id } = choice.outcome.rule;
-    if (count(id) === 0) raise("rules");
-    raise("choices");
-    raise(id);
-    if (choice.field !== undefined) raise(wayOf(choice));
-    if (choice.writes) writes.push(choice.call);
+    if (choice) memory.noteChoice(choice);
+    if (choice?.writes) written.push(choice.call);
     return choice;
   }
 

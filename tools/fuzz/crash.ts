@@ -12,7 +12,7 @@ const PATIENCE_MS = [0, 8, 0.3, 14, 1, 4, 10, 2];
 
 /** A history with kills in flight and right after an acknowledgement, spread over the rules that write. */
 export async function playCrashes(run: Run, index: number): Promise<void> {
-  const { contract, dice, player, chosen } = run;
+  const { contract, dice, player, memory } = run;
   const moves = createMoves(run);
   const patience = PATIENCE_MS[index % PATIENCE_MS.length] ?? 0;
   let crashes = 0;
@@ -21,17 +21,16 @@ export async function playCrashes(run: Run, index: number): Promise<void> {
     if (!choice) await moves.step();
     else if (!choice.writes) await player.call(choice.call);
     else {
-      const key = `crash ${choice.outcome.rule.id}`;
-      const { next } = choice.outcome;
+      const { next, rule } = choice.outcome;
       const restartMatters = contract.model.restart(next, player.now).some((state) => !jsonEqual(state, next));
-      const wanted = dice.chance((restartMatters ? 0.7 : 0.4) / (1 + (chosen.get(key) ?? 0)));
+      const wanted = dice.chance((restartMatters ? 0.7 : 0.4) / (1 + memory.crashesAt(rule.id)));
       let crashed = false;
       if (wanted || patience >= 4) crashed = await player.crashIfSlow(choice.call, patience);
       else await player.call(choice.call);
       if (wanted && !crashed) await player.crash();
       if (wanted || crashed) {
         crashes++;
-        chosen.set(key, (chosen.get(key) ?? 0) + 1);
+        memory.noteCrashAt(rule.id);
         await moves.readBack(crashed || dice.chance(0.5) ? undefined : choice.call);
       } else if (player.needsRead) await moves.readBack(choice.call);
     }

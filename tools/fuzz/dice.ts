@@ -14,13 +14,18 @@ export interface Dice {
 
 /** A run's choices depend only on the main seed and its own id, so shards and threads do not change the work. */
 export function createDice(seed: number, runId: string): Dice {
-  const random = new Random(xoroshiro128plus(createHash("sha1").update(`${seed} ${runId}`).digest().readInt32LE()));
+  const hash = createHash("sha1").update(`${seed} ${runId}`).digest();
+  const random = new Random(xoroshiro128plus(hash.readInt32LE(0)));
+  const quick = xoroshiro128plus(hash.readInt32LE(4));
+  quick.jump();
+  // The small choices are most of the draws, and need neither exact uniformity nor its cost.
+  const fraction = (): number => (quick.next() >>> 0) / 2 ** 32;
   return {
     integer: (min, max) => random.nextInt(min, max),
-    chance: (probability) => random.nextInt(0, 0xffffff) < probability * 0x1000000,
+    chance: (probability) => fraction() < probability,
     pick<Item>(items: readonly Item[]): Item {
       if (items.length === 0) throw NOTHING_TO_PICK;
-      return items[random.nextInt(0, items.length - 1)] as Item;
+      return items[Math.floor(fraction() * items.length)] as Item;
     },
     generate: (arbitrary) => arbitrary.generate(random, undefined).value,
   };

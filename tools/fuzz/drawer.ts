@@ -7,6 +7,7 @@ import type { Call } from "../model/model.js";
 import { holdsUnknown } from "../model/placeholder.js";
 import { type Dice, NOTHING_TO_PICK } from "./dice.js";
 import { drawJson } from "./json.js";
+import type { Memory } from "./memory.js";
 import { createNames, type Names } from "./names.js";
 import type { Recall } from "./near-call.js";
 import type { Player } from "./player.js";
@@ -20,8 +21,7 @@ export interface Run {
   world: unknown;
   dice: Dice;
   player: Player;
-  /** How often each rule, and each way of reaching one, has been chosen in this batch of runs. */
-  chosen: Map<string, number>;
+  memory: Memory;
 }
 
 export interface Drawer {

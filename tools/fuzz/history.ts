@@ -1,10 +1,13 @@
 import type { Run } from "./drawer.js";
 import { createMoves } from "./moves.js";
 
-/** Pages are commonly 100 long at first and 1,000 at most. Such long runs are slow, so they come by turns. */
+/**
+ * Pages are commonly 100 long at first and 1,000 at most. A run with such a list costs as much as dozens or hundreds
+ * of others, so a few come early, for short runs, and then they are rare.
+ */
 function pileFor(index: number): number {
-  if (index % 1000 === 253) return 1005;
-  return index % 50 === 3 ? 105 : 0;
+  if (index % 20_000 === 253) return 1005;
+  return index % (index < 200 ? 50 : 500) === 3 ? 105 : 0;
 }
 
 /** One client, one call at a time. */

@@ -12,7 +12,8 @@ const KEYS = ["a", "a", "b", "b", "c", "A", "aa", "10", "9", "", "a.b", "length"
 export function drawJson(dice: Dice, names: Names, depth = 0): Json {
   const shape = dice.integer(0, depth < 3 ? 9 - 2 * depth : 3);
   if (shape < 3) return dice.pick(SCALARS);
-  if (shape === 3) return dice.chance(0.02) ? "long ".repeat(dice.pick([60, 900, 14_000])) : names.name("text");
+  if (shape === 3)
+    return dice.chance(0.01) ? "long ".repeat(dice.pick([60, 60, 900, 900, 14_000])) : names.name("text");
   const children = Array.from({ length: dice.integer(0, 3) }, () => drawJson(dice, names, depth + 1));
   return shape === 4 || shape === 9 ? children : Object.fromEntries(children.map((child) => [dice.pick(KEYS), child]));
 }

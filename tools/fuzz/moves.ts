@@ -2,9 +2,10 @@ import { withValueAt } from "../json/value.js";
 import { partsOf } from "../json/walk.js";
 import { type Call, replyOf } from "../model/model.js";
 import { holdsUnknown } from "../model/placeholder.js";
-import { type Choice, type Chooser, createChooser } from "./chooser.js";
+import { type Chooser, createChooser } from "./chooser.js";
 import { deadlinesAhead, turningPoint } from "./clock.js";
 import type { Run } from "./drawer.js";
+import type { Choice } from "./memory.js";
 
 /** What a generated history is made of. */
 export interface Moves {
@@ -25,7 +26,7 @@ export function createMoves(run: Run): Moves {
   const { model } = contract;
   const chooser = createChooser(run);
   // A read can repair what a write left undone, such as a lazy expiry, so some runs hardly read.
-  const readRate = dice.pick([0, 0.2, 0.5, 1]);
+  const readRate = dice.pick([0, 0, 0.2, 0.2, 1]);
   const clockRate = dice.pick([0.03, 0.15, 0.3]);
   const offered = new Set(operations.map(({ name }) => name));
 

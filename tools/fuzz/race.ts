@@ -1,7 +1,8 @@
 import { jsonEqual } from "../json/value.js";
 import { type Call, replyOf } from "../model/model.js";
-import type { Choice, Chooser } from "./chooser.js";
+import type { Chooser } from "./chooser.js";
 import type { Run } from "./drawer.js";
+import type { Choice } from "./memory.js";
 import { createMoves, type Moves } from "./moves.js";
 
 const sameAnswer = (a: Choice | undefined, b: Choice | undefined): boolean =>

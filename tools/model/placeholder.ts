@@ -41,7 +41,9 @@ export function placeholders(callId: number, bound?: ReadonlyMap<string, unknown
 /** Whether a value holds something that only the implementation knows. */
 export function holdsUnknown(value: unknown): boolean {
   if (typeof value === "string") return value.startsWith(MARK);
-  return typeof value === "object" && value !== null && Object.values(value).some(holdsUnknown);
+  if (Array.isArray(value)) return value.some(holdsUnknown);
+  if (isObject(value)) for (const key in value) if (holdsUnknown(value[key])) return true;
+  return false;
 }
 
 /** The value with its placeholders replaced. Parts that hold none are shared. */

@@ -4,6 +4,7 @@ import { playCrashes } from "../fuzz/crash.js";
 import { createDice } from "../fuzz/dice.js";
 import type { Run } from "../fuzz/drawer.js";
 import { playHistory } from "../fuzz/history.js";
+import { createMemory } from "../fuzz/memory.js";
 import { playPureCall, playShape } from "../fuzz/pure.js";
 import { playRaces } from "../fuzz/race.js";
 import { freeze } from "../model/freeze.js";
@@ -24,7 +25,7 @@ const PLAYS: Record<Property["kind"], (run: Run, index: number, property: Proper
   crash: playCrashes,
 };
 
-/** Freezing every state is a large part of a run's cost, and some batches are enough to show what it shows. */
+/** Freezing states and changing a module's objects cost much, and some batches are enough to show what they show. */
 const WATCHFUL_EVERY = 16;
 
 export async function runBatch(given: Rig, batch: Batch, result: UnitResult): Promise<void> {
@@ -34,12 +35,12 @@ export async function runBatch(given: Rig, batch: Batch, result: UnitResult): Pr
   const rig = { ...given, contract };
   const world = freeze(batch.world);
   const operations = property.operations.map((name) => contract.operations.get(name) as Operation);
-  const chosen = new Map<string, number>();
+  const memory = createMemory();
   const known = new Set(batch.known);
   const until = performance.now() + budgetMs;
   for (let index = first; index < first + count && (index === first || performance.now() < until); index++) {
     const player = await Session.open(rig, DEFAULT_START, result.tally);
-    const run = { contract, operations, world, dice: createDice(seed, `${property.id} ${index}`), player, chosen };
+    const run = { contract, operations, world, dice: createDice(seed, `${property.id} ${index}`), player, memory };
     await PLAYS[property.kind](run, index, property).catch((error) => player.fail(error));
     result.runs++;
     const { stop } = player;

@@ -94,7 +94,8 @@ export class Session implements Player {
       called.entry.response = answer.response;
       this.checker.open(called.entry);
       this.judge(called);
-      if (answer.objects && called.effect) {
+      // Which parts of a reply are stored data is told by their being frozen.
+      if (answer.objects && called.effect && Object.isFrozen(call.args)) {
         this.scribbled = true;
         scribble(answer.objects.args);
         scribbleStored(answer.objects.reply, replyOf(called.effect.outcome));
