@@ -6,6 +6,8 @@ import { bindingsIn, type Difference, differences } from "./match.js";
 
 /** Why nothing explains a response: the permitted outcome that comes closest, and how it differs. */
 export interface Diagnosis {
+  /** The state in which `closest` is permitted. */
+  before: unknown;
   closest: Permitted;
   /** Empty when one of the two is a throw. */
   differences: Difference[];
@@ -31,14 +33,20 @@ export function diagnose(model: Model, candidates: readonly Candidate[], entry: 
   const { response } = entry;
   const options = candidates.flatMap((candidate) => {
     const effects = effectsOf(model, candidate.state, entry);
-    // An optional rule is only blamed for a reply that agrees with it at the top, as one that took that choice does.
-    return effects.map((effect) => {
+    // An outcome other than the reference's own is only blamed for a reply that agrees with it at the top.
+    return effects.map((effect, index) => {
       const comparable = response?.kind === "reply" && !effect.outcome.throws;
       const found = comparable ? differencesOf(effect, response.value, candidate) : [];
-      const unrelated = effect.outcome.rule.kind === "may" && found.some(({ path }) => path.length <= 1);
+      const unrelated = index > 0 && found.some(({ path }) => path.length <= 1);
       const size = found.reduce((sum, { expected, actual }) => sum + leafCount(expected) + leafCount(actual), 0);
       const distance = comparable && !unrelated ? size : Number.MAX_VALUE;
-      return { distance, closest: effect.outcome, differences: found, permitted: effect.permitted };
+      return {
+        distance,
+        before: effect.before,
+        closest: effect.outcome,
+        differences: found,
+        permitted: effect.permitted,
+      };
     });
   });
   return options.reduce((best, option) => (option.distance < best.distance ? option : best));

@@ -22,15 +22,14 @@ export function sourceOf(
   const key = String(
     path.length === 1 ? contract.operations.get(entry.operation)?.params[Number(path[0])]?.name : path.at(-1),
   );
-  // A value as short as 1 may be equal by chance, so there the field's name must fit too.
-  const fits = ({ value, placeholder, path: shownAt }: Chosen): boolean =>
-    String(value).length > 4 ||
+  const isNamedFor = ({ placeholder, path: shownAt }: Chosen): boolean =>
     [kindOf(placeholder), String(shownAt.at(-1))].some((name) => key.toLowerCase().includes(name.toLowerCase()));
-  const source = chosen.findLast((each) => each.value === part && fits(each));
+  // A value as short as 1, or a twist, may be equal by chance, so there the field's name must fit too.
+  const source = chosen.findLast((each) => each.value === part && (String(part).length > 4 || isNamedFor(each)));
   if (source) return { source };
-  for (const each of chosen.toReversed()) {
+  for (const each of chosen.filter(isNamedFor).reverse()) {
     const twist = TWIST_NAMES.find((name) => typeof each.value === "string" && TWISTS[name](each.value) === part);
-    if (twist && fits(each)) return { source: each, twist };
+    if (twist) return { source: each, twist };
   }
   return undefined;
 }

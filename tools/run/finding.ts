@@ -6,10 +6,11 @@ import { patchesBetween } from "../cases/patch.js";
 import { copyJson } from "../json/copy.js";
 import { ReferenceFault } from "../model/fault.js";
 import { replyOf } from "../model/model.js";
-import { historyOf, type Logged } from "./log.js";
+import { failureIn } from "./failure.js";
+import { historyOf } from "./log.js";
 import { playCase } from "./play.js";
 import type { Rig, Session } from "./session.js";
-import { showDifferences, showSteps } from "./show.js";
+import { showSteps } from "./show.js";
 import { attemptsFor, sequenceOf } from "./shrink.js";
 import { sharedObjectViolation, type Violation } from "./stop.js";
 import { stepLines } from "./table.js";
@@ -26,21 +27,12 @@ export interface Finding {
 /** A replay tries this many times harder than shrinking did. */
 const REPLAY_EFFORT = 25;
 
-export function failureOf({ rule, sentence, signature, differences, notes }: Violation): Failure {
-  return { rule, sentence, signature, steps: [], differences: showDifferences(differences), notes };
-}
-
 function referenceFault({ rig: { contract }, log, entries }: Session, message: string, world: unknown): ReferenceFault {
   const last = entries.at(-1);
   const malformation = last && contract.malformation(last);
   const lines = stepLines(showSteps(contract, log, undefined, world)).map((line) => `  ${line}`);
   const aside = malformation ? ["", `  The last call's arguments break their schemas: ${malformation}`] : [];
   return new ReferenceFault([message, "", ...lines, ...aside].join("\n"));
-}
-
-function raceNote(log: readonly Logged[]): string[] {
-  if (!log.some(({ kind }) => kind === "race")) return [];
-  return ["The calls marked │ ran at once, and no order of them explains all of these replies."];
 }
 
 /** Whether a case fails only when the module's objects are changed. The change itself need not show in a reply. */
@@ -72,13 +64,9 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   const isShared =
     session.scribbled && !timed && violation.rule !== "assay.no-reply" && (await isDueToScribbling(rig, written));
   const { entry, differences, signature } = violation;
-  const failure = failureOf(isShared ? { ...sharedObjectViolation(entry, differences), signature } : violation);
+  const blamed = isShared ? { ...sharedObjectViolation(entry, differences), signature } : violation;
   return {
-    failure: {
-      ...failure,
-      steps: showSteps(contract, log, violation.entry, world),
-      notes: [...raceNote(log), ...failure.notes],
-    },
+    failure: failureIn(session, blamed, world),
     repro: caseFileOf(contract.name, written),
     history: timed ? historyOf(log) : undefined,
     stuck: violation.stuck === true,

@@ -3,70 +3,16 @@ import { patchesBetween, pathOf } from "../cases/patch.js";
 import { type Difference, differences, matches } from "../check/match.js";
 import type { Contract } from "../contract/contract.js";
 import { isObject, preview } from "../json/value.js";
-import { mapParts } from "../json/walk.js";
 import type { Entry } from "../model/entry.js";
 import { FREE, isPlaceholder, kindOf } from "../model/placeholder.js";
-import { type Chosen, sourceOf } from "./chosen.js";
+import { createAliases } from "./aliases.js";
+import { brief, cut, summary } from "./brief.js";
 import { type Called, calledIn, type Logged } from "./log.js";
 import { A_THROW } from "./stop.js";
 
 const WIDTH = 160;
 
-/** Like JSON, without the quotes that add nothing. */
-function brief(value: unknown): string {
-  if (typeof value === "string")
-    return /^[a-z][\w-]*( [A-Z]+( \(\w+\))?)?$/i.test(value) && !/^(null|true|false)$/.test(value)
-      ? value
-      : preview(value, 60);
-  if (Array.isArray(value)) return `[${value.map(brief).join(", ")}]`;
-  if (!isObject(value)) return String(value);
-  return `{${Object.entries(value)
-    .map(([key, child]) => `${brief(key)}: ${brief(child)}`)
-    .join(", ")}}`;
-}
-
-const cut = (text: string, width: number): string => (text.length > width ? `${text.slice(0, width - 1)}…` : text);
-
-function summary(reply: unknown): string {
-  if (Array.isArray(reply)) return `${reply.length} ${reply.length === 1 ? "item" : "items"}`;
-  if (!isObject(reply)) return brief(reply);
-  // Most replies lead with a status, which says enough.
-  const [first, ...rest] = Object.values(reply).filter((child) => typeof child !== "object");
-  return typeof first === "string" && rest.length === 0 ? brief(first) : cut(brief(reply), 60);
-}
-
-/** Chosen values differ from run to run, so they are shown as "token A", "token B" and so on. */
-function createAliases(contract: Contract): {
-  note(called: Called): string[];
-  apply(entry: Entry): unknown[];
-  hide(reply: unknown): unknown;
-} {
-  const chosen: Chosen[] = [];
-  const aliasOf = (source: Chosen): string => {
-    const kind = kindOf(source.placeholder);
-    const index = chosen.filter(({ placeholder }) => kindOf(placeholder) === kind).indexOf(source);
-    return `${kind} ${String.fromCharCode(65 + (index % 26)).repeat(1 + Math.floor(index / 26))}`;
-  };
-  return {
-    note({ entry, effect }) {
-      const added = (effect?.bindings ?? []).map((binding) => ({ ...binding, entry }));
-      chosen.push(...added);
-      return added.map(aliasOf);
-    },
-    apply: (entry) =>
-      mapParts(entry.args, (part, path) => {
-        const { source, twist } = (typeof part === "string" && sourceOf(contract, chosen, entry, part, path)) || {};
-        return source && `${aliasOf(source)}${twist ? ` (${twist})` : ""}`;
-      }) as unknown[],
-    hide: (reply) =>
-      mapParts(reply, (part) => {
-        const source = String(part).length > 4 ? chosen.findLast(({ value }) => value === part) : undefined;
-        return source && aliasOf(source);
-      }),
-  };
-}
-
-export function showPatches(world: unknown, patched: unknown): ShownStep[] {
+function showPatches(world: unknown, patched: unknown): ShownStep[] {
   return patchesBetween(world, patched).map(({ path, value }) => ({
     kind: "given",
     text: `${pathOf(path).join(".") || "world"} ${value === undefined ? "is absent" : `= ${preview(value, WIDTH)}`}`,
@@ -160,7 +106,11 @@ function showValue(value: unknown): string {
 }
 
 export function showDifferences(found: readonly Difference[]): ShownDifference[] {
-  return found.slice(0, 4).flatMap(({ path, expected, actual }): ShownDifference[] => {
+  // After a wrong status, or the wrong item in a list, the other differences only follow from it.
+  const [{ path: place = [], expected: first } = {}] = found;
+  const inOneItem = found.filter(({ path }) => typeof place[0] === "number" && path[0] === place[0]).length;
+  const leads = (place.length === 1 && typeof first === "string") || inOneItem > 3;
+  return found.slice(0, leads ? 1 : 3).flatMap(({ path, expected, actual }): ShownDifference[] => {
     const whole = { path: path.join("."), expected: showValue(expected), actual: showValue(actual) };
     if (!Array.isArray(expected) || !Array.isArray(actual) || expected.length === actual.length) return [whole];
     const first = Array.from({ length: expected.length + 1 }).findIndex(

@@ -20,6 +20,8 @@ export interface Violation {
   entry?: Entry;
   differences: Difference[];
   notes: string[];
+  /** The call should have succeeded and changed nothing. */
+  inRead?: boolean;
   /** The implementation hung, or cannot be reached. */
   stuck?: boolean;
 }
@@ -85,14 +87,15 @@ export function sharedObjectViolation(entry: Entry | undefined, differences: Dif
 export function unexplainedViolation(
   contract: Contract,
   entry: Entry,
-  { closest, differences, permitted }: Diagnosis,
+  { before, closest, differences, permitted }: Diagnosis,
 ): Violation {
   const found =
     differences.length > 0 ? differences : [{ path: [], expected: answerOf(closest), actual: responseOf(entry) }];
   if (JSON.stringify(entry.response).includes(SCRIBBLE)) return sharedObjectViolation(entry, found);
   const others = [...new Set(permitted.map(({ rule }) => rule))].filter((rule) => rule !== closest.rule);
   const notes = others.map(({ id, sentence }) => `Also permitted here, by ${id}: ${sentence}`);
-  const violation = ruleViolation(closest, entry, found, notes);
+  const inRead = closest.rule.kind === "rule" && closest.next === before;
+  const violation = { ...ruleViolation(closest, entry, found, notes), inRead };
   if (contract.operations.get(entry.operation)?.answers !== "shapeCases") return violation;
   const issues = contract.issuesOf(contract.manifest.bundle.root as string, entry.args[0]);
   notes.push(

@@ -1,7 +1,7 @@
 import type { ShownDifference, ShownStep } from "../../generated/assay/index.js";
 
 const MOST_STEPS = 30;
-const WIDEST_COLUMN = 56;
+const WIDEST_COLUMN = 60;
 
 /** Text from cases and implementations must not move the cursor, and marks that cannot be seen must be. */
 export function visible(text: string): string {
@@ -26,9 +26,11 @@ export function stepLines(steps: readonly ShownStep[], differences: readonly Sho
     Math.max(0, ...kept.filter((step) => numbers.has(step)).map(width));
   const numberWidth = String(calls.length).length;
   const operationWidth = widest((step) => operationOf(step).length);
-  const textWidth = widest(({ text }) => (oneLine(text).length > WIDEST_COLUMN ? 0 : oneLine(text).length));
+  const longest = widest(({ text }) => oneLine(text).length);
+  // Where the replies cannot have a column of their own, each follows its call after an arrow.
+  const [textWidth, gapBeforeReply] = longest > WIDEST_COLUMN ? [0, " → "] : [longest, "  "];
   const margin = " ".repeat(numberWidth + 2);
-  const replyMargin = margin + " ".repeat(operationWidth + textWidth + 4);
+  const replyMargin = margin + " ".repeat(operationWidth + 2 + (longest > WIDEST_COLUMN ? 0 : textWidth + 2));
 
   return kept.flatMap((step, index) => {
     const gap = kept !== steps && index === 5 ? [`${margin}… ${steps.length - kept.length} more steps`] : [];
@@ -39,6 +41,6 @@ export function stepLines(steps: readonly ShownStep[], differences: readonly Sho
     const marks = step.unexplained
       ? differences.map((difference) => `${replyMargin}^ ${oneLine(differenceText(difference))}`)
       : [];
-    return [...gap, ...(text.length > textWidth ? [head, replyMargin + reply] : [`${head}  ${reply}`]), ...marks];
+    return [...gap, head + gapBeforeReply + reply, ...marks];
   });
 }

@@ -1,5 +1,6 @@
 import { type Case, caseFileOf, operationsOf } from "../cases/case.js";
-import { failureOf, type Finding, findingOf } from "./finding.js";
+import { failureOf } from "./failure.js";
+import { type Finding, findingOf } from "./finding.js";
 import { judgeShape, playRepeatedly } from "./play.js";
 import type { Property } from "./properties.js";
 import type { Rig } from "./session.js";

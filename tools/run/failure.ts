@@ -1,0 +1,54 @@
+import type { Failure } from "../../generated/assay/index.js";
+import { cut, withRelativeTimes } from "./brief.js";
+import { calledIn } from "./log.js";
+import type { Session } from "./session.js";
+import { showDifferences, showSteps } from "./show.js";
+import type { Violation } from "./stop.js";
+
+/** A failure with no steps. */
+export function failureOf({ rule, sentence, signature, differences, notes }: Violation): Failure {
+  return { rule, sentence, signature, steps: [], differences: showDifferences(differences), notes };
+}
+
+/** A read shows a fault that some write made, and it is that write's rule which says what to fix. */
+function writeBehind({ log }: Session): string[] {
+  const effects = log.flatMap(calledIn).map(({ effect }) => effect);
+  const index = effects.findLastIndex(
+    (each) => each && (each.outcome.next !== each.before || each.outcome.rule.kind !== "rule"),
+  );
+  const { id, sentence } = effects[index]?.outcome.rule ?? {};
+  return id === undefined ? [] : [`This may show a fault of step ${index + 1}, which fell under ${id}: ${sentence}`];
+}
+
+function contextNotes(session: Session, violation: Violation): string[] {
+  const { response } = violation.entry ?? {};
+  const raced = session.log.some(({ kind }) => kind === "race") && !violation.rule.startsWith("assay.");
+  return [
+    ...(raced ? ["The calls marked │ ran at once, and no order of them explains all of these replies."] : []),
+    ...(violation.inRead && !raced ? writeBehind(session) : []),
+    ...(response?.kind === "throw" && response.message.length > 50 ? [`It threw: ${cut(response.message, 1000)}`] : []),
+  ];
+}
+
+/** A violation with the steps that led to it, ready to read. */
+export function failureIn(session: Session, violation: Violation, world: unknown): Failure {
+  const failure = failureOf(violation);
+  let hasTimes = false;
+  const relative = (text: string): string => {
+    const changed = withRelativeTimes(text, session.start);
+    hasTimes ||= changed !== text;
+    return changed;
+  };
+  const steps = showSteps(session.rig.contract, session.log, violation.entry, world).map((step) => ({
+    ...step,
+    text: relative(step.text),
+    ...(step.reply !== undefined && { reply: relative(step.reply) }),
+  }));
+  const differences = failure.differences.map(({ path, expected, actual }) => ({
+    path,
+    expected: relative(expected),
+    actual: relative(actual),
+  }));
+  const clock = hasTimes ? [`t0 is the clock at the first step, ${session.start}.`] : [];
+  return { ...failure, steps, differences, notes: [...contextNotes(session, violation), ...failure.notes, ...clock] };
+}
