@@ -1,0 +1,72 @@
+import { type CallTo, defineReference } from "assay-contracts";
+import type * as Chat from "../../generated/chat-control/index.js";
+import { OPERATIONS } from "./decisions/common.js";
+import { situationOf } from "./decisions/situation.js";
+import { tableFor } from "./decisions/table.js";
+import { drawActions } from "./draw/actions.js";
+import { drawRequest } from "./draw/requests.js";
+import { drawStream } from "./draw/streams.js";
+import { drawDecision } from "./draw/worlds.js";
+import { connect, disconnect, reconnect, revoke } from "./lifecycle/clients.js";
+import { corrupt, emit, raiseApproval, recordDelivery, resolveNatively } from "./lifecycle/engine.js";
+import { type Host, initial } from "./lifecycle/host.js";
+import { invariants } from "./lifecycle/invariants.js";
+import { dispatch, submit } from "./lifecycle/requests.js";
+import { attest, configure, launch, reconcile } from "./lifecycle/supervisor.js";
+import { inspect, readReceipt, reads } from "./lifecycle/views.js";
+import { show } from "./show.js";
+import { foldRules } from "./transcript.js";
+
+const decide = tableFor<Host, Parameters<Chat.Implementation["decide"]>, Chat.Decision>({
+  acts: [...OPERATIONS, "dispatch"],
+  // Patches may have broken the world's shape. Every row reads it with that in mind.
+  situate: (_context, world, request, phase) => situationOf(world as Chat.World, request, phase),
+  refused: (outcome) => outcome,
+  admitted: ({ reply }, outcome) => reply(outcome),
+});
+
+/** Folds each page of a list of samples with all the list's events. */
+function foldsOf(samples: unknown[] = []): CallTo<Chat.Implementation>[] {
+  const records = samples as Chat.ChatRecord[];
+  const events = records.filter((record) => record?.kind === "event");
+  return records
+    .filter((record) => record?.kind === "page")
+    .map((page) => ({ operation: "fold", args: [page, events] }));
+}
+
+export default defineReference<Chat.Implementation, Host>({
+  initial,
+  invariants,
+  profiles: { shapes: "pure", decisions: "pure", transcript: "pure" },
+  operations: {
+    decide,
+    fold: foldRules(),
+    submit,
+    dispatch,
+    configure,
+    launch,
+    connect,
+    disconnect,
+    reconnect,
+    revoke,
+    recordDelivery,
+    raiseApproval,
+    resolveNatively,
+    emit,
+    attest,
+    reconcile,
+    corrupt,
+    readReceipt,
+    inspect,
+  },
+  draw: { decide: drawDecision, fold: drawStream, submit: drawRequest, ...drawActions },
+  reads,
+  deadlines: ({ grants, confirmations, cursors, approvals }) =>
+    [...confirmations, ...cursors, ...grants]
+      .map(({ expiresAt }) => expiresAt)
+      .concat(approvals.flatMap(({ deadline }) => deadline ?? []))
+      .map(Date.parse),
+  sampleCalls: ({ streamRecords, newMessageRecords }) => [...foldsOf(streamRecords), ...foldsOf(newMessageRecords)],
+  show,
+  lifecycle: { name: "binding", stages: ({ bindings }) => bindings.map(({ id, state }) => [id, state]) },
+});
