@@ -102,8 +102,9 @@ export function drawStream(draw: Draw<unknown>): [Page, StreamEvent[]] {
 
   const at = draw.integer(0, events.length);
   const event = events[at];
-  if (event && draw.chance(0.15)) events.splice(draw.integer(at + 1, events.length), 0, event);
-  else if (event && draw.chance(0.1)) events.splice(at, 1);
-  else if (event && draw.chance(0.1)) events[at] = { ...event, streamEpoch: "later" };
+  const mishap = draw.chance(0.35) && draw.pick(["repeat", "loss", "epoch"]);
+  if (event && mishap === "repeat") events.splice(draw.integer(at + 1, events.length), 0, event);
+  if (event && mishap === "loss") events.splice(at, 1);
+  if (event && mishap === "epoch") events[at] = { ...event, streamEpoch: "later" };
   return [{ ...page, entries, throughSequence }, events];
 }
