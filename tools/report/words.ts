@@ -3,7 +3,8 @@ import { shellWord } from "../run/options.js";
 
 // Every format says these things in the same words.
 
-export const number = (count: number): string => count.toLocaleString("en");
+/** Intl takes longer to load than a short run takes to print. */
+export const number = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${number(count)} ${count === 1 ? noun : plural}`;

@@ -99,6 +99,8 @@ export function judgeShape(
   { value, valid, at, definition }: CaseIn<"shape">,
 ): Violation | undefined {
   const judge = definition ?? (contract.manifest.bundle.root as string);
+  // Explaining costs a thousand times what the verdict does.
+  if (at === undefined && contract.is(judge, value) === valid) return undefined;
   const issues = contract.issuesOf(judge, value);
   const misplaced = at !== undefined && issues.length > 0 && !issues.some(({ path }) => path.join(".") === at);
   if (valid === (issues.length === 0) && !misplaced) return undefined;
