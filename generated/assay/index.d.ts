@@ -358,6 +358,35 @@ export declare function isLayer(value: unknown): value is Layer;
 export declare function validateLayer(value: unknown): $Result<Layer>;
 export declare function parseLayer(value: unknown): Layer;
 
+/** What `assay report` needs to merge this part of a run with the others. */
+export type ShardRecord = {
+  /**
+   * @integer
+   * @minimum 1
+   */
+  index: number;
+  /**
+   * @integer
+   * @minimum 1
+   */
+  count: number;
+  /**
+   * How many this shard wrote.
+   *
+   * @integer
+   * @minimum 0
+   */
+  results: number;
+  /** What else all shards must share, by flag. A file is given by its digest. */
+  settings: { [key: string]: string };
+  /** All its entries, since only the whole run shows which are stale. */
+  baseline?: BaselineEntry[];
+};
+export declare const ShardRecord: $Schema<ShardRecord>;
+export declare function isShardRecord(value: unknown): value is ShardRecord;
+export declare function validateShardRecord(value: unknown): $Result<ShardRecord>;
+export declare function parseShardRecord(value: unknown): ShardRecord;
+
 /** How an operation was exercised. */
 export type OperationCoverage = {
   /** @minLength 1 */
@@ -682,6 +711,14 @@ export type Certificate = {
   staleBaseline?: BaselineEntry[];
   /** The run was stopped before its end. */
   interrupted?: true;
+  shard?: ShardRecord;
+  /**
+   * How many shards this was merged from.
+   *
+   * @integer
+   * @minimum 1
+   */
+  mergedShards?: number;
   results: Result[];
 };
 export declare const Certificate: $Schema<Certificate>;

@@ -928,6 +928,46 @@ function check$Layer(value) {
 function about$Layer() {
   return [check$Layer, '{"enum":["shape","state","sequence","property","concurrency","crash"]}', {}];
 }
+function ShardRecord$2(value) {
+  let item;
+  for (const key in value) {
+    item = value[key];
+    if (!(item === void 0 || typeof item === "string")) return false;
+  }
+  return true;
+}
+function ShardRecord$3(value) {
+  for (let index = 0; index < value.length; index++) {
+    const item = value[index];
+    if (!check$BaselineEntry(item)) return false;
+  }
+  return true;
+}
+function ShardRecord$1(value) {
+  let item;
+  let count = 4;
+  item = value.index;
+  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  item = value.count;
+  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  item = value.results;
+  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  item = value.settings;
+  if (!(isObject(item) && ShardRecord$2(item))) return false;
+  item = value.baseline;
+  if (item !== void 0) {
+    count++;
+    if (!(Array.isArray(item) && ShardRecord$3(item))) return false;
+  }
+  if (!hasKeyCount(value, count)) return false;
+  return true;
+}
+function check$ShardRecord(value) {
+  return isObject(value) && ShardRecord$1(value);
+}
+function about$ShardRecord() {
+  return [check$ShardRecord, '{"type":["object"],"properties":{"index":{"type":["integer"],"minimum":1},"count":{"type":["integer"],"minimum":1},"results":{"type":["integer"],"minimum":0},"settings":{"type":["object"],"additionalProperties":{"type":["string"]}},"baseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}}},"required":["index","count","results","settings"],"additionalProperties":false}', { "BaselineEntry": about$BaselineEntry }];
+}
 function OperationCoverage$1(value) {
   let item;
   let count = 4;
@@ -1235,13 +1275,6 @@ function check$CrashEvent(value) {
 function about$CrashEvent() {
   return [check$CrashEvent, '{"type":["object"],"properties":{"event":{"enum":["crash"]},"now":{"type":["number"]}},"required":["event","now"],"additionalProperties":false}', {}];
 }
-function Baseline$2(value) {
-  for (let index = 0; index < value.length; index++) {
-    const item = value[index];
-    if (!check$BaselineEntry(item)) return false;
-  }
-  return true;
-}
 function Baseline$1(value) {
   let item;
   let count = 2;
@@ -1258,7 +1291,7 @@ function Baseline$1(value) {
     if (!(typeof item === "string" && item !== "")) return false;
   }
   item = value.entries;
-  if (!(Array.isArray(item) && Baseline$2(item))) return false;
+  if (!(Array.isArray(item) && ShardRecord$3(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1435,12 +1468,22 @@ function Certificate$1(value) {
   if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
   item = value.crashes;
   if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  item = value.mergedShards;
+  if (item !== void 0) {
+    count++;
+    if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  }
   item = value.profiles;
   if (!(isObject(item) && Certificate$2(item))) return false;
   item = value.lifecycle;
   if (item !== void 0) {
     count++;
     if (!check$LifecycleCoverage(item)) return false;
+  }
+  item = value.shard;
+  if (item !== void 0) {
+    count++;
+    if (!check$ShardRecord(item)) return false;
   }
   item = value.reasons;
   if (!(Array.isArray(item) && Hello$2(item))) return false;
@@ -1453,7 +1496,7 @@ function Certificate$1(value) {
   item = value.staleBaseline;
   if (item !== void 0) {
     count++;
-    if (!(Array.isArray(item) && Baseline$2(item))) return false;
+    if (!(Array.isArray(item) && ShardRecord$3(item))) return false;
   }
   item = value.results;
   if (!(Array.isArray(item) && Certificate$5(item))) return false;
@@ -1464,7 +1507,7 @@ function check$Certificate(value) {
   return isObject(value) && Certificate$1(value);
 }
 function about$Certificate() {
-  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "Result": about$Result }];
+  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"shard":{"$ref":"ShardRecord"},"mergedShards":{"type":["integer"],"minimum":1},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "ShardRecord": about$ShardRecord, "Result": about$Result }];
 }
 function HistoryEvent$1(value) {
   if (!isObject(value)) {
@@ -1547,6 +1590,10 @@ var is$Layer = /* @__PURE__ */ guard(check$Layer);
 var validate$Layer = /* @__PURE__ */ validator(is$Layer, about$Layer);
 var parse$Layer = /* @__PURE__ */ parser(validate$Layer, "Layer");
 var schema$Layer = /* @__PURE__ */ standardSchema(validate$Layer);
+var is$ShardRecord = /* @__PURE__ */ guard(check$ShardRecord);
+var validate$ShardRecord = /* @__PURE__ */ validator(is$ShardRecord, about$ShardRecord);
+var parse$ShardRecord = /* @__PURE__ */ parser(validate$ShardRecord, "ShardRecord");
+var schema$ShardRecord = /* @__PURE__ */ standardSchema(validate$ShardRecord);
 var is$OperationCoverage = /* @__PURE__ */ guard(check$OperationCoverage);
 var validate$OperationCoverage = /* @__PURE__ */ validator(is$OperationCoverage, about$OperationCoverage);
 var parse$OperationCoverage = /* @__PURE__ */ parser(validate$OperationCoverage, "OperationCoverage");
@@ -1634,6 +1681,7 @@ export {
   schema$RuleCoverage as RuleCoverage,
   schema$Sequence as Sequence,
   schema$ShapeCase as ShapeCase,
+  schema$ShardRecord as ShardRecord,
   schema$ShownDifference as ShownDifference,
   schema$ShownStep as ShownStep,
   schema$StateCase as StateCase,
@@ -1664,6 +1712,7 @@ export {
   is$RuleCoverage as isRuleCoverage,
   is$Sequence as isSequence,
   is$ShapeCase as isShapeCase,
+  is$ShardRecord as isShardRecord,
   is$ShownDifference as isShownDifference,
   is$ShownStep as isShownStep,
   is$StateCase as isStateCase,
@@ -1694,6 +1743,7 @@ export {
   parse$RuleCoverage as parseRuleCoverage,
   parse$Sequence as parseSequence,
   parse$ShapeCase as parseShapeCase,
+  parse$ShardRecord as parseShardRecord,
   parse$ShownDifference as parseShownDifference,
   parse$ShownStep as parseShownStep,
   parse$StateCase as parseStateCase,
@@ -1724,6 +1774,7 @@ export {
   validate$RuleCoverage as validateRuleCoverage,
   validate$Sequence as validateSequence,
   validate$ShapeCase as validateShapeCase,
+  validate$ShardRecord as validateShardRecord,
   validate$ShownDifference as validateShownDifference,
   validate$ShownStep as validateShownStep,
   validate$StateCase as validateStateCase,

@@ -102,7 +102,8 @@ export async function conductOn(
 
   const narrowed = narrowingOf(options);
   const interrupted = signal?.aborted || undefined;
-  const existing = options.cases ? undefined : [...cases.written, ...everyProperty];
+  const whole = narrowed.length === 0 && !interrupted;
+  const sight = { loaded: [...cases.written, ...everyProperty], complete: !options.cases, whole };
   const certificate = conclude({
     format: 1,
     contract: contract.name,
@@ -115,7 +116,7 @@ export async function conductOn(
     narrowed,
     profiles,
     ...coverageOf(contract, covered, ledger.tally),
-    staleBaseline: baseline && applyBaseline(baseline, ledger.results, existing, narrowed.length === 0 && !interrupted),
+    staleBaseline: baseline && applyBaseline(baseline, ledger.results, sight),
     interrupted,
     results: [...ledger.results],
   });

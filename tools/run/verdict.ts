@@ -3,12 +3,14 @@ import type { Certificate } from "../../generated/assay/index.js";
 /** A certificate's facts, from which its verdict follows. */
 export type Facts = Omit<Certificate, "verdict" | "reasons" | "runtimeEnforcementProven">;
 
+const INTERRUPTED = "The run was interrupted.";
+
 /** Why a run with no failure still shows nothing. */
 function doubtsAbout({ results, narrowed, operations, evidence, calls, interrupted }: Facts): string[] {
   const undecided = results.filter((result) => result.undecided);
   const doubts = undecided.slice(0, 3).map(({ id, reason }) => `${id} was not decided: ${reason}`);
   if (undecided.length > 3) doubts.push(`${undecided.length - 3} more were not decided.`);
-  if (interrupted) return [...doubts, "The run was interrupted."];
+  if (interrupted) return [...doubts, INTERRUPTED];
   if (results.every(({ status }) => status === "skip")) {
     const [first] = results;
     return doubts.length > 0 ? doubts : [`Nothing ran: ${first ? first.reason : "no case was chosen"}.`];
@@ -22,11 +24,11 @@ export function conclude(facts: Facts): Certificate {
   const { format, contract, contractVersion, contractDigest, implementation, target, seed, evidence, ...rest } = facts;
   const { results, profiles, narrowed, staleBaseline = [] } = facts;
   const lacking = profiles.required.filter((profile) => !profiles.covered.includes(profile));
-  const failed = lacking.length > 0 || results.some(({ status }) => status === "fail");
-  const doubts = failed ? [] : doubtsAbout(facts);
+  const failed = lacking.length + staleBaseline.length > 0 || results.some(({ status }) => status === "fail");
+  const doubts = failed ? (facts.interrupted ? [INTERRUPTED] : []) : doubtsAbout(facts);
   const known = results.some(({ status }) => status === "known");
   const verdict = failed ? "fails" : doubts.length > 0 ? "inconclusive" : known ? "fails" : "conforms";
-  const whole = profiles.notCovered.length + narrowed.length + staleBaseline.length === 0;
+  const whole = profiles.notCovered.length + narrowed.length === 0;
   return {
     format,
     contract,
