@@ -1,0 +1,12 @@
+// A `--module` for action-proposals. It is correct unless FAULT names one to plant.
+import type { Environment } from "assay-contracts";
+import { Store } from "./correct.js";
+import type { Fault } from "./fault.js";
+
+export const faults: readonly Fault[] = [];
+
+const name = process.env.FAULT;
+const Planted = name ? faults.find((fault) => fault.name === name)?.Store : Store;
+if (!Planted) throw new Error(`FAULT: there is no fault "${name}".`);
+
+export default ({ clock }: Environment): Store => new Planted(clock);
