@@ -1,9 +1,10 @@
 // A `--module` for action-proposals. It is correct unless FAULT names one to plant.
 import type { Environment } from "assay-contracts";
+import { blind } from "./blind.js";
 import { Store } from "./correct.js";
 import type { Fault } from "./fault.js";
 
-export const faults: readonly Fault[] = [];
+export const faults: readonly Fault[] = [...blind];
 
 const name = process.env.FAULT;
 const Planted = name ? faults.find((fault) => fault.name === name)?.Store : Store;
