@@ -2,8 +2,10 @@ import type { Certificate } from "../generated/assay/index.js";
 import type { Factory } from "./adapters/module.js";
 import type { ServeOptions } from "./adapters/serve.js";
 import type { Server } from "./adapters/server.js";
+import type { Initialised, InitOptions } from "./init/init.js";
 import type { BaselineOptions, FuzzOptions, ReplayOptions, ReportOptions } from "./report/commands.js";
 import type { CertifyOptions } from "./run/options.js";
+import type { TraceOptions, TraceResult } from "./trace/trace.js";
 
 // Every reference imports the package, so what does the work is loaded only when it is called.
 
@@ -23,6 +25,16 @@ export async function fuzz(contract: string, options?: FuzzOptions): Promise<Cer
 /** Runs the written cases of one file, and writes nothing. */
 export async function replay(file: string, options?: ReplayOptions): Promise<Certificate> {
   return (await import("./report/commands.js")).replay(file, options);
+}
+
+/** Judges a recorded history, a JSON Lines file or `-` for standard input, as it streams. */
+export async function trace(contract: string, history: string, options?: TraceOptions): Promise<TraceResult> {
+  return (await import("./trace/trace.js")).trace(contract, history, options);
+}
+
+/** Writes a new contract, generated and ready to certify, with an implementation and a test. It overwrites nothing. */
+export async function init(name: string, options?: InitOptions): Promise<Initialised> {
+  return (await import("./init/init.js")).init(name, options);
 }
 
 /** Serves a JS implementation in the adapter protocol, for `--cmd` on stdio or for `--url` on a loopback port. */

@@ -3,6 +3,7 @@ import type { Entry } from "../model/entry.js";
 import type { Model } from "../model/model.js";
 import { apply, type Candidate, type Effect } from "./apply.js";
 import { type Diagnosis, diagnose } from "./diagnose.js";
+import { applyLost, canComeLater } from "./lost.js";
 
 /** How many candidates the search for one call's place may visit. */
 export const SEARCH_BUDGET = 20_000;
@@ -23,6 +24,8 @@ export interface Checker {
   close(entry: Entry): Judgement;
   /** The open calls are lost, and the implementation restarts. False if that is past the budget. */
   crash(now: number): boolean;
+  /** Gives up a lost call, unless it would still change something. Says whether it is gone. */
+  forget(entry: Entry): boolean;
   readonly candidates: readonly Candidate[];
 }
 
@@ -51,26 +54,37 @@ const distinct = (candidates: Candidate[]): Candidate[] =>
 const effectOf = (candidate: Candidate, entry: Entry): Effect | undefined =>
   candidate.effects.find((effect) => effect.entry === entry);
 
+const without = ({ state, issued, effects }: Candidate, effect?: Effect): Candidate => ({
+  state,
+  issued,
+  effects: effects.filter((other) => other !== effect),
+});
+
+const hasResponse = ({ response }: Entry): boolean => response !== undefined;
+
 export function createChecker(model: Model): Checker {
   let candidates: Candidate[] = [{ state: model.initial, issued: [], effects: [] }];
   let open: Entry[] = [];
 
   /** Every candidate that open calls lead to, going no further from one that explains `closing`. */
-  function search(closing?: Entry): Candidate[] | undefined {
+  function search(closing?: Entry, putOffLost = false): Candidate[] | undefined {
     const reached = [...candidates];
     const isNew = open.length > 1 ? createMemo() : () => true;
     for (const candidate of reached) {
       if (reached.length > SEARCH_BUDGET) return undefined;
       if (closing && effectOf(candidate, closing)?.explained) continue;
-      for (const entry of open) {
-        if (!effectOf(candidate, entry)) reached.push(...apply(model, candidate, entry, open.length > 1).filter(isNew));
+      const toCome = open.filter((entry) => !effectOf(candidate, entry));
+      for (const entry of toCome) {
+        if (entry.response) reached.push(...apply(model, candidate, entry, open.length > 1).filter(isNew));
+        else if (!putOffLost || !canComeLater(model, candidate, entry, toCome.filter(hasResponse)))
+          reached.push(...applyLost(model, candidate, entry).filter(isNew));
       }
     }
     return reached;
   }
 
-  function close(entry: Entry): Judgement {
-    const reached = search(entry);
+  function close(entry: Entry, putOffLost = !open.every(hasResponse)): Judgement {
+    const reached = search(entry, putOffLost);
     if (!reached) return { kind: "undecided" };
     let first: Effect | undefined;
     const survivors: Candidate[] = [];
@@ -78,8 +92,10 @@ export function createChecker(model: Model): Checker {
       const effect = effectOf(candidate, entry);
       if (!effect?.explained) continue;
       first ??= effect;
-      survivors.push({ ...candidate, effects: candidate.effects.filter((other) => other !== effect) });
+      survivors.push(without(candidate, effect));
     }
+    // Two lost calls together may explain what neither does alone.
+    if (!first && putOffLost) return close(entry, false);
     if (!first) {
       const before = reached.map((candidate) => {
         const effect = effectOf(candidate, entry);
@@ -104,10 +120,18 @@ export function createChecker(model: Model): Checker {
     return true;
   }
 
+  function forget(entry: Entry): boolean {
+    if (candidates.some((each) => !effectOf(each, entry) && applyLost(model, each, entry).length > 0)) return false;
+    candidates = distinct(candidates.map((each) => without(each, effectOf(each, entry))));
+    open = open.filter((other) => other !== entry);
+    return true;
+  }
+
   return {
     open: (entry) => void open.push(entry),
-    close,
+    close: (entry) => close(entry),
     crash,
+    forget,
     get candidates() {
       return candidates;
     },

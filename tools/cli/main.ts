@@ -3,10 +3,12 @@ import { Command, CommanderError } from "commander";
 import { AssayError } from "../io/error.js";
 import { certifyCommand } from "./commands/certify.js";
 import { fuzzCommand } from "./commands/fuzz.js";
+import { initCommand } from "./commands/init.js";
 import { replayCommand } from "./commands/replay.js";
 import { sampleCommand } from "./commands/sample.js";
 import { serveCommand } from "./commands/serve.js";
 import { genCommand } from "./commands/gen.js";
+import { traceCommand } from "./commands/trace.js";
 import { validateCommand } from "./commands/validate.js";
 
 const program = new Command("assay")
@@ -15,9 +17,11 @@ const program = new Command("assay")
 
 // A command's file holds only its flags and printing, and imports its library function when it runs.
 const commands: ((program: Command) => void)[] = [
+  initCommand,
   certifyCommand,
   fuzzCommand,
   replayCommand,
+  traceCommand,
   serveCommand,
   genCommand,
   validateCommand,

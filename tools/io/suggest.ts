@@ -1,11 +1,15 @@
 import { distance } from "fastest-levenshtein";
 
+const lettersOf = (name: string): string => [...name].sort().join("");
+
 /** The known name that `typed` is most likely a slip for. */
 export function nearest(typed: string, known: Iterable<string>): string | undefined {
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(typed.length / 3)) + 1;
   for (const name of known) {
-    const apart = distance(typed.toLowerCase(), name.toLowerCase());
+    const [a, b] = [typed.toLowerCase(), name.toLowerCase()];
+    // Two letters swapped are one slip, which the edit distance counts as two.
+    const apart = distance(a, b) - (a !== b && lettersOf(a) === lettersOf(b) ? 1 : 0);
     if (apart < bestDistance && apart < typed.length) [best, bestDistance] = [name, apart];
   }
   return best;

@@ -2,14 +2,14 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { NoReply, type Target } from "../adapters/target.js";
 import { type Checker, createChecker, SEARCH_BUDGET } from "../check/checker.js";
 import type { Binding } from "../check/match.js";
-import { type Contract, describeIssue, type Issue } from "../contract/contract.js";
+import type { Contract } from "../contract/contract.js";
 import type { Player } from "../fuzz/player.js";
 import type { Entry } from "../model/entry.js";
 import { ReferenceFault } from "../model/fault.js";
 import { type Call, replyOf } from "../model/model.js";
 import { type Called, eventsOf, type Logged, type Raced } from "./log.js";
 import { scribble, scribbleStored } from "./scribble.js";
-import { noReplyViolation, type Stop, toolkitViolation, unexplainedViolation } from "./stop.js";
+import { noReplyViolation, replySchemaViolation, type Stop, unexplainedViolation } from "./stop.js";
 import { countCall, countEffect, countRule, countTransitions, type Tally } from "./tally.js";
 
 const MANY_CANDIDATES = 8;
@@ -222,12 +222,9 @@ export class Session implements Player {
 
   private checkReplySchema(entry: Entry, rule: string): void {
     const { contract, target } = this.rig;
-    const { operation, response } = entry;
-    if (response?.kind !== "reply" || contract.isReply(operation, response.value)) return;
-    const [issue] = contract.issuesOf(contract.operations.get(operation)?.result ?? "", response.value);
-    const problem = describeIssue(issue as Issue, "reply");
-    if (target.hello.reference)
-      throw contract.model.fault(`rule ${rule} breaks the result schema of ${operation}: ${problem}`);
-    this.stop = toolkitViolation("assay.reply-schema", `of ${operation}`, { entry, notes: [problem] });
+    const violation = replySchemaViolation(contract, entry);
+    if (violation && target.hello.reference)
+      throw contract.model.fault(`rule ${rule} breaks the result schema of ${entry.operation}: ${violation.notes[0]}`);
+    if (violation) this.stop = violation;
   }
 }

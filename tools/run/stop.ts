@@ -1,7 +1,7 @@
 import type { NoReply } from "../adapters/target.js";
 import type { Diagnosis } from "../check/diagnose.js";
 import type { Difference } from "../check/match.js";
-import { type Contract, describeIssue } from "../contract/contract.js";
+import { type Contract, describeIssue, type Issue } from "../contract/contract.js";
 import { type Path, preview } from "../json/value.js";
 import type { Entry } from "../model/entry.js";
 import { type Permitted, replyOf } from "../model/model.js";
@@ -74,6 +74,14 @@ export function ruleViolation(
 export function noReplyViolation({ message, stuck, stderr }: NoReply, entry?: Entry): Violation {
   const notes = [message, ...(stderr === "" ? [] : [`Its last words:\n${stderr}`])];
   return toolkitViolation("assay.no-reply", entry ? `from ${entry.operation}` : "", { entry, notes, stuck });
+}
+
+export function replySchemaViolation(contract: Contract, entry: Entry): Violation | undefined {
+  const { operation, response } = entry;
+  if (response?.kind !== "reply" || contract.isReply(operation, response.value)) return undefined;
+  const [issue] = contract.issuesOf(contract.operations.get(operation)?.result ?? "", response.value);
+  const notes = [describeIssue(issue as Issue, "reply")];
+  return toolkitViolation("assay.reply-schema", `of ${operation}`, { entry, notes });
 }
 
 export const answerOf = (outcome: Permitted): unknown => (outcome.throws ? A_THROW : replyOf(outcome));

@@ -16,15 +16,19 @@ export function differenceText({ path, expected, actual }: ShownDifference): str
 }
 
 /** A failure's steps as aligned lines, with the differences beneath the call that has them. */
-export function stepLines(steps: readonly ShownStep[], differences: readonly ShownDifference[] = []): string[] {
+export function stepLines(
+  steps: readonly ShownStep[],
+  differences: readonly ShownDifference[] = [],
+  labels: readonly string[] = [],
+): string[] {
   const calls = steps.filter(({ kind }) => kind === "call");
-  const numbers = new Map(calls.map((step, index) => [step, String(index + 1)]));
+  const numbers = new Map(calls.map((step, index) => [step, labels[index] ?? String(index + 1)]));
   const operationOf = ({ operation = "", client }: ShownStep): string =>
     client === undefined ? operation : `│ client ${client}  ${operation}`;
   const kept = steps.length > MOST_STEPS ? [...steps.slice(0, 5), ...steps.slice(-15)] : steps;
   const widest = (width: (step: ShownStep) => number): number =>
     Math.max(0, ...kept.filter((step) => numbers.has(step)).map(width));
-  const numberWidth = String(calls.length).length;
+  const numberWidth = (labels.at(-1) ?? String(calls.length)).length;
   const operationWidth = widest((step) => operationOf(step).length);
   const longest = widest(({ text }) => oneLine(text).length);
   // Where the replies cannot have a column of their own, each follows its call after an arrow.

@@ -1,0 +1,50 @@
+// `assay trace` on a short and a long log, beside only parsing them. Run: npx tsx bench/trace.ts
+import { appendFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { record } from "assay-contracts";
+import { MemoryStore } from "../examples/proposals-memory/store.js";
+import { ASSAY, measure, scratch } from "./process.js";
+
+const PROPOSALS = 100;
+const scope = { tenantRef: null, actorRef: "actor", threadId: "thread" };
+
+/** Workers take over each other's leases on a fixed set of proposals, so the log grows and the state does not. */
+async function logOf(calls: number): Promise<string> {
+  const file = join(scratch, `${calls}.jsonl`);
+  let [now, lines] = [0, [] as string[]];
+  const flush = (): void => appendFileSync(file, lines.splice(0).join(""));
+  const store = await record((environment: { clock: () => number }) => new MemoryStore(environment), {
+    write: (line) => lines.push(line) > 10_000 && flush(),
+  })({ clock: () => now });
+  for (let i = 0; i < PROPOSALS; i++) {
+    const id = `p${i}`;
+    const tool = { originRunId: "run", originMessageId: id, originToolCallId: id, toolName: "send" };
+    const confirmation = { title: "Send it?", verb: "Send" };
+    const rest = { input: { i }, confirmation, approver: "requester", expiresAt: null, idempotencyKey: id };
+    store.createActionProposal({ ...scope, ...tool, ...rest, id });
+    store.decideActionProposal(scope, id, { decision: "approved", actorRef: "actor", via: "web" });
+  }
+  for (let i = 2 * PROPOSALS; i < calls; i++, now += 7) {
+    const id = `p${(i * 31) % PROPOSALS}`;
+    if (i % 3 === 0) store.getActionProposal(scope, id);
+    else store.claimActionProposal(scope, id, { workerId: `w${i % 5}`, leaseMs: 1000 });
+  }
+  flush();
+  return file;
+}
+
+const PARSE = `for await (const line of (await import("node:readline")).createInterface(
+  (await import("node:fs")).createReadStream(process.argv[1]))) JSON.parse(line);`;
+
+const peaks: number[] = [];
+for (const calls of [100_000, 1_000_000]) {
+  const file = await logOf(calls);
+  const { ms, peakMb } = measure([ASSAY, "trace", "action-proposals", file]);
+  const parsing = measure(["--input-type=module", "-e", PARSE, file]);
+  peaks.push(peakMb);
+  console.log(
+    `${calls} calls, ${(statSync(file).size / 2 ** 20).toFixed(0)} MB: ${(ms / 1000).toFixed(1)} s, ` +
+      `${(ms / parsing.ms).toFixed(1)} times JSON.parse alone; peak ${peakMb.toFixed(0)} MB`,
+  );
+}
+console.log(`peak memory, long against short: ${(peaks[1]! / peaks[0]!).toFixed(2)} (target: about 1)`);

@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+
+const CLEAR_LINE = "\r\x1b[K";
+const EXIT_CODES = { conforms: 0, fails: 1, inconclusive: 2 };
+
+export function traceCommand(program: Command): void {
+  program
+    .command("trace")
+    .description("Judge a recorded history, such as a production log.")
+    .argument("<contract>", "a contract of this workspace, or a bundled one")
+    .argument("<history>", "JSON Lines; - for standard input")
+    .option("--json", "print one JSON document")
+    .addHelpText("after", "\nExample:\n  zcat calls.jsonl.gz | assay trace action-proposals -")
+    .action(async (contract: string, history: string, { json }: { json?: boolean }) => {
+      const [{ trace }, { traceText }] = await Promise.all([
+        import("../../trace/trace.js"),
+        import("../../trace/text.js"),
+      ]);
+      const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text);
+      const result = await trace(contract, history, {
+        onProgress: ({ calls }) => show(`${calls.toLocaleString("en")} calls`),
+      }).finally(() => show(""));
+      const colour = process.stdout.isTTY && process.stdout.hasColors();
+      console.log(json ? JSON.stringify(result, null, 2) : traceText(result, history, colour));
+      process.exitCode = EXIT_CODES[result.verdict];
+    });
+}
