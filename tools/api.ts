@@ -37,6 +37,11 @@ export async function init(name: string, options?: InitOptions): Promise<Initial
   return (await import("./init/init.js")).init(name, options);
 }
 
+/** Merges the shards of a run, or reads one certificate, and writes the reports. */
+export async function report(files: readonly string[], options?: ReportOptions): Promise<Certificate> {
+  return (await import("./report/commands.js")).report(files, options);
+}
+
 /** Serves a JS implementation in the adapter protocol, for `--cmd` on stdio or for `--url` on a loopback port. */
 export async function serve(factory: Factory, options: ServeOptions = {}): Promise<Server> {
   return (await import("./adapters/serve.js")).serveImplementation(factory, options);

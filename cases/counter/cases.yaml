@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 shapeCases:
   - { id: lease, valid: true, value: { token: t, expiresAt: 1000 } }
   - { id: lease-without-token, valid: false, at: token, value: { expiresAt: 1000 } }

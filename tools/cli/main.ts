@@ -5,6 +5,7 @@ import { certifyCommand } from "./commands/certify.js";
 import { fuzzCommand } from "./commands/fuzz.js";
 import { initCommand } from "./commands/init.js";
 import { replayCommand } from "./commands/replay.js";
+import { reportCommand } from "./commands/report.js";
 import { sampleCommand } from "./commands/sample.js";
 import { serveCommand } from "./commands/serve.js";
 import { genCommand } from "./commands/gen.js";
@@ -21,6 +22,7 @@ const commands: ((program: Command) => void)[] = [
   certifyCommand,
   fuzzCommand,
   replayCommand,
+  reportCommand,
   traceCommand,
   serveCommand,
   genCommand,

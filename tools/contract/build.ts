@@ -36,6 +36,8 @@ function readManifest(location: ContractLocation): Manifest {
 }
 
 export async function buildContract(location: ContractLocation): Promise<BuiltContract> {
+  if (!existsSync(join(folderOf(location, "schemas"), "openrpc.json")))
+    return (await import("./schemas-only.js")).buildFromSchemas(location);
   const manifest = readManifest(location);
   const referenceFile = ["index.ts", "index.js"]
     .map((name) => join(folderOf(location, "reference"), name))

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,15 +13,19 @@ export interface ContractLocation {
 
 export const packageRoot: string = fileURLToPath(new URL("../..", import.meta.url));
 
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
 export function folderOf(location: ContractLocation, part: "schemas" | "generated" | "reference" | "cases"): string {
   return join(location.workspace, part, location.name);
 }
 
+/** A folder of `schemas/` is a contract once it has operations or cases. Any other is only a source for `gen`. */
 export function contractsIn(workspace: string): string[] {
   const schemas = join(workspace, "schemas");
-  if (!existsSync(schemas)) return [];
+  if (!isFolder(schemas)) return [];
   return readdirSync(schemas)
-    .filter((name) => existsSync(join(schemas, name, "openrpc.json")))
+    .filter((name) => isFolder(join(schemas, name)) && !name.startsWith("."))
+    .filter((name) => existsSync(join(schemas, name, "openrpc.json")) || existsSync(join(workspace, "cases", name)))
     .sort();
 }
 
@@ -45,8 +49,10 @@ export function locateContract(name: string, workspace: string): ContractLocatio
   const home = [workspace, packageRoot].find((folder) => contractsIn(folder).includes(name));
   const location = home === undefined ? inPackage(name, workspace) : { name, workspace: home };
   if (location) return location;
+  // Its cases may be elsewhere, for --cases.
+  if (/^\w[^/\\]*$/.test(name) && isFolder(join(workspace, "schemas", name))) return { name, workspace };
   const known = new Set([...contractsIn(workspace), ...contractsIn(packageRoot)]);
   throw new AssayError(
-    `Unknown contract "${name}": there is no schemas/${name}/openrpc.json here, and no such bundled contract or package.${suggest(name, known)}`,
+    `Unknown contract "${name}": there is no schemas/${name}/ here, and no such bundled contract or package.${suggest(name, known)}`,
   );
 }

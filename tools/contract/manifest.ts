@@ -41,6 +41,11 @@ export function filesOfFolder(folder: string): string[] {
     .sort();
 }
 
+/** The paths of the JSON and YAML files below a folder. */
+export function documentsOfFolder(folder: string): string[] {
+  return filesOfFolder(folder).flatMap((name) => (/\.(json|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
+}
+
 /** The same for a checkout with CRLF or byte-order marks as for a clean one. */
 export function digestOfFolder(folder: string): string {
   const hash = createHash("sha256");

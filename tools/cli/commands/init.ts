@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import type { Initialised } from "../../init/init.js";
+
+interface Flags {
+  from?: string;
+  json?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  assay init rate-limiter
+  assay init orders --from api/openapi.yaml#Order`;
+
+export function initCommand(program: Command): void {
+  program
+    .command("init")
+    .description("Write a new contract into this folder, with an implementation and a test. It overwrites nothing.")
+    .argument("<name>", "the contract's name")
+    .option("--from <schema>", "start from a JSON Schema or OpenAPI 3.1 file, file#Definition, or a folder of them")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", EXAMPLES)
+    .action(async (name: string, { from, json }: Flags) => {
+      const { init } = await import("../../init/init.js");
+      const result = await init(name, { from });
+      for (const warning of result.warnings) console.error(`warning: ${warning}`);
+      console.log(json ? JSON.stringify(result) : summaryOf(name, result));
+    });
+}
+
+function summaryOf(name: string, { files, module, test }: Initialised): string {
+  const steps = [
+    ["Certify it", `npx assay certify ${name}${module === undefined ? "" : ` --module ${module}`}`],
+    ...(test === undefined ? [] : [["Or as a test", test]]),
+    ["After a schema changes", "npx assay gen"],
+  ];
+  const next = steps.map(([when, command]) => `${`${when}:`.padEnd(25)}${command}`);
+  return [...files.map((file) => `wrote ${file}`), "", ...next].join("\n");
+}
