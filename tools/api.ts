@@ -2,6 +2,7 @@ import type { Certificate } from "../generated/assay/index.js";
 import type { Factory } from "./adapters/module.js";
 import type { ServeOptions } from "./adapters/serve.js";
 import type { Server } from "./adapters/server.js";
+import type { Audit, AuditOptions } from "./audit/result.js";
 import type { Initialised, InitOptions } from "./init/init.js";
 import type { BaselineOptions, FuzzOptions, ReplayOptions, ReportOptions } from "./report/commands.js";
 import type { CertifyOptions } from "./run/options.js";
@@ -30,6 +31,11 @@ export async function replay(file: string, options?: ReplayOptions): Promise<Cer
 /** Judges a recorded history, a JSON Lines file or `-` for standard input, as it streams. */
 export async function trace(contract: string, history: string, options?: TraceOptions): Promise<TraceResult> {
   return (await import("./trace/trace.js")).trace(contract, history, options);
+}
+
+/** Judges a contract itself: its invariants, its rules, and how many planted faults its cases catch. */
+export async function audit(contract: string, options?: AuditOptions): Promise<Audit> {
+  return (await import("./audit/audit.js")).audit(contract, options);
 }
 
 /** Writes a new contract, generated and ready to certify, with an implementation and a test. It overwrites nothing. */

@@ -7,6 +7,6 @@ export type { Draw } from "./model/draw.js";
 export { type CallTo, defineReference, type Reference, type RulesFor, type Transition } from "./model/reference.js";
 export type { Certificate } from "../generated/assay/index.js";
 export type { Environment, Factory } from "./adapters/module.js";
-export { certify, fuzz, init, replay, report, serve, trace } from "./api.js";
+export { audit, certify, fuzz, init, replay, report, serve, trace } from "./api.js";
 export { record } from "./trace/record.js";
 export { type Context, may, type Outcome, refuse, type Rule, rule } from "./model/rule.js";

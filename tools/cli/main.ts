@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { AssayError } from "../io/error.js";
+import { auditCommand } from "./commands/audit.js";
 import { certifyCommand } from "./commands/certify.js";
 import { fuzzCommand } from "./commands/fuzz.js";
 import { initCommand } from "./commands/init.js";
@@ -12,8 +14,20 @@ import { genCommand } from "./commands/gen.js";
 import { traceCommand } from "./commands/trace.js";
 import { validateCommand } from "./commands/validate.js";
 
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+
+const EXAMPLES = `
+Examples:
+  assay init my-contract
+  assay certify my-contract --module implementations/my-contract.ts
+  assay certify --help
+
+Exit code: 0 if it holds, 1 for a finding, 2 if Assay could not run or could not decide.`;
+
 const program = new Command("assay")
   .description("Contract-first schemas, generated code and conformance tests.")
+  .version(version)
+  .addHelpText("after", EXAMPLES)
   .exitOverride();
 
 // A command's file holds only its flags and printing, and imports its library function when it runs.
@@ -25,23 +39,27 @@ const commands: ((program: Command) => void)[] = [
   reportCommand,
   traceCommand,
   serveCommand,
+  auditCommand,
   genCommand,
   validateCommand,
   sampleCommand,
 ];
 for (const register of commands) register(program);
 
-// A reader that has seen enough, such as `head`, is no fault.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
-});
+// A reader that has seen enough, such as `head`, is no fault. A command that streams ends at its next write; any
+// other goes on, so that its exit code still covers all of its work.
+const isClosedPipe = (error: unknown): boolean => (error as NodeJS.ErrnoException | undefined)?.code === "EPIPE";
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error) => {
+    if (!isClosedPipe(error)) throw error;
+  });
+}
 
 try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
+  else if (!isClosedPipe(error)) {
     console.error(error instanceof AssayError ? `assay: ${error.message}` : error);
     process.exitCode = 2;
   }

@@ -7,13 +7,15 @@ import { openCaseFile } from "../cases/file.js";
 import { loadContract } from "../contract/load.js";
 import { AssayError } from "../io/error.js";
 import { writeFiles } from "../io/write.js";
-import { baselineOf } from "../run/baseline.js";
+import { baselineOf, readBaseline } from "../run/baseline.js";
 import { conduct } from "../run/conduct.js";
 import type { CertifyOptions, RunOptions } from "../run/options.js";
-import { prettyJson, writeReports } from "./write.js";
+import { movedRepros, prettyJson, reproFiles } from "./repros.js";
+import { shardRecord } from "./shard.js";
+import { writeReports } from "./write.js";
 
 export interface ReportOptions {
-  /** Where the certificate and the repros go. By default, `reports`. */
+  /** Where the reports and the repros go. By default, `reports`. */
   out?: string;
 }
 
@@ -41,17 +43,30 @@ export async function certify(
   const { out = "reports", writeBaseline } = options;
   const baseline =
     options.baseline ?? (writeBaseline !== undefined && existsSync(writeBaseline) ? writeBaseline : undefined);
-  const conducted = await conduct(await loadContract(contract), {
-    ...options,
-    baseline,
-    jobs: 1,
-    exhaustive: writeBaseline !== undefined,
-  });
+  const loaded = await loadContract(contract);
+  const entries = baseline === undefined ? undefined : readBaseline(baseline, loaded.name);
+  if (writeBaseline !== undefined && existsSync(writeBaseline) && resolve(writeBaseline) !== resolve(baseline ?? ""))
+    throw new AssayError(
+      `--write-baseline would replace ${writeBaseline}, and lose its reasons. Drop --baseline to update it.`,
+    );
+  const conducted = await conduct(loaded, { ...options, baseline, jobs: 1, exhaustive: writeBaseline !== undefined });
   const { certificate } = conducted;
-  writeReports(conducted, out);
-  if (writeBaseline !== undefined && !certificate.interrupted) {
-    writeFiles([[writeBaseline, prettyJson(baselineOf(certificate.contract, certificate.results))]]);
-  }
+  if (options.shard) certificate.shard = shardRecord(certificate, options.shard, options, entries);
+  writeReports(certificate, out, reproFiles(conducted, out));
+  if (writeBaseline !== undefined && !certificate.interrupted)
+    writeFiles([[writeBaseline, prettyJson(baselineOf(certificate, entries ?? []))]]);
+  return certificate;
+}
+
+/** Renders one certificate again, or merges all the shards of a run and renders that. */
+export async function report(files: readonly string[], { out = "reports" }: ReportOptions = {}): Promise<Certificate> {
+  const [{ readCertificate }, { mergeShards }] = await Promise.all([import("./read.js"), import("./merge.js")]);
+  const stored = files.map(readCertificate);
+  const [first, second] = stored;
+  if (!first) throw new AssayError("Give a certificate, or all the shards of one run.");
+  const repros = stored.flatMap((each) => movedRepros(each, out));
+  const certificate = second || first.certificate.shard ? mergeShards(stored) : first.certificate;
+  writeReports(certificate, out, repros);
   return certificate;
 }
 
@@ -71,7 +86,7 @@ export async function fuzz(contract: string, options: FuzzOptions = {}): Promise
     only,
     exhaustive: true,
   });
-  writeReports(conducted, out);
+  writeReports(conducted.certificate, out, reproFiles(conducted, out));
   return conducted.certificate;
 }
 

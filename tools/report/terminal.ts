@@ -1,25 +1,26 @@
 import { styleText } from "node:util";
-import type { Certificate, Failure, Result } from "../../generated/assay/index.js";
+import type { Certificate, Result } from "../../generated/assay/index.js";
 import { isWritten } from "../run/baseline.js";
 import { LAYERS } from "../run/options.js";
 import { stepLines, visible } from "../run/table.js";
-import { counted, evidenceSentence, layerSentence, number, replayCommand, verdictSentence } from "./words.js";
+import { type Failed, failuresByRule } from "./failures.js";
+import {
+  counted,
+  evidenceSentence,
+  layerSentence,
+  listed,
+  MARKS,
+  replayCommand,
+  staleSentence,
+  verdictSentence,
+} from "./words.js";
 
 const MOST_FAILURES = 8;
-const MOST_NAMES = 6;
 
-type Failed = Result & { failure: Failure };
 type Paint = (style: "red" | "green" | "yellow" | "bold" | "dim", text: string) => string;
 
 const plain: Paint = (_, text) => text;
 const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ");
-
-function listed(names: readonly string[]): string {
-  return (
-    names.slice(0, MOST_NAMES).join(", ") +
-    (names.length > MOST_NAMES ? ` and ${number(names.length - MOST_NAMES)} more` : "")
-  );
-}
 
 /** One failure, whole: it must be enough to fix the fault from. `others` broke the same rule. */
 export function failureText(
@@ -49,32 +50,27 @@ export function failureText(
 
 /** The shortest example of each broken rule, since one fault tends to fail many cases. */
 export function failuresText(certificate: Certificate, paint: Paint = plain): string[] {
-  const byRule = new Map<string, Failed[]>();
-  for (const result of certificate.results.filter(
-    (each): each is Failed => each.status === "fail" && each.failure !== undefined,
-  )) {
-    const key = result.failure.rule.startsWith("assay.")
-      ? result.failure.signature.split(",", 1).join()
-      : result.failure.rule;
-    byRule
-      .set(key, byRule.get(key) ?? [])
-      .get(key)
-      ?.push(result);
-  }
-  const groups = [...byRule.values()].map((group) =>
-    group.sort((a, b) => a.failure.steps.length - b.failure.steps.length),
-  );
+  const groups = failuresByRule(certificate.results, "fail");
   const shown = groups
     .slice(0, MOST_FAILURES)
-    .map(([first, ...others]) => failureText(certificate, first as Failed, others, paint));
-  const more = groups.slice(MOST_FAILURES).map(([first]) => visible(first?.failure.rule ?? ""));
+    .map(([first, ...others]) => failureText(certificate, first, others, paint));
+  const more = groups.slice(MOST_FAILURES).map(([first]) => visible(first.failure.rule));
   return more.length === 0
     ? shown
     : [...shown, `${paint("red", "✗")} Also broken, as the certificate shows: ${more.join(", ")}`];
 }
 
 function summaryRows(certificate: Certificate): [string, string][] {
-  const { results, rules, profiles, narrowed, overlappingCalls, crashes, staleBaseline = [] } = certificate;
+  const {
+    results,
+    rules,
+    profiles,
+    narrowed,
+    overlappingCalls,
+    crashes,
+    mergedShards,
+    staleBaseline = [],
+  } = certificate;
   const extras: Record<string, string> = {
     concurrency: `; ${counted(overlappingCalls, "call")} overlapped`,
     crash: crashes > 0 ? `; ${counted(crashes, "kill")}` : "",
@@ -90,25 +86,33 @@ function summaryRows(certificate: Certificate): [string, string][] {
   const absent = profiles.notCovered.length > 0 ? `; not covered: ${profiles.notCovered.join(", ")}` : "";
   if (profiles.covered.length > 0) rows.push(["profiles", profiles.covered.join(", ") + absent]);
   if (narrowed.length > 0) rows.push(["narrowed", `by ${narrowed.join(" ")}`]);
-  for (const { id, signature } of staleBaseline)
-    rows.push(["stale", `${id} no longer fails with "${signature}". Take it out of the baseline.`]);
+  if (mergedShards !== undefined) rows.push(["merged", `from ${counted(mergedShards, "shard")}`]);
+  for (const entry of staleBaseline.slice(0, MOST_FAILURES)) rows.push(["stale", staleSentence(entry)]);
+  if (staleBaseline.length > MOST_FAILURES)
+    rows.push([
+      "stale",
+      `${counted(staleBaseline.length - MOST_FAILURES, "more entry", "more entries")}, in the certificate`,
+    ]);
   return [...rows, ["evidence", evidenceSentence(certificate)]];
+}
+
+/** What ran, as aligned lines. */
+export function summaryText(certificate: Certificate): string {
+  return summaryRows(certificate)
+    .map(([name, text]) => `  ${name.padEnd(12)} ${visible(text)}`)
+    .join("\n");
 }
 
 export function terminalText(certificate: Certificate, colour: boolean): string {
   const paint: Paint = colour ? (style, text) => styleText(style, text, { validateStream: false }) : plain;
   const { contract, contractVersion, implementation, seed, verdict, reasons } = certificate;
-  const [mark, style] = ({ conforms: ["✓", "green"], fails: ["✗", "red"], inconclusive: ["?", "yellow"] } as const)[
-    verdict
-  ];
+  const style = ({ conforms: "green", fails: "red", inconclusive: "yellow" } as const)[verdict];
   return [
     paint("bold", visible(`${contract} ${contractVersion} · ${implementation} · seed ${seed}`)),
     ...failuresText(certificate, paint),
-    summaryRows(certificate)
-      .map(([name, text]) => `  ${name.padEnd(12)} ${visible(text)}`)
-      .join("\n"),
+    summaryText(certificate),
     [
-      paint(style, `${mark} ${contract} ${verdictSentence(certificate)}`),
+      paint(style, `${MARKS[verdict]} ${visible(contract)} ${verdictSentence(certificate)}`),
       ...reasons.map((reason) => indent(visible(reason))),
     ].join("\n"),
   ].join("\n\n");

@@ -1,4 +1,4 @@
-import type { Certificate, Result } from "../../generated/assay/index.js";
+import type { BaselineEntry, Certificate, Result } from "../../generated/assay/index.js";
 import { shellWord } from "../run/options.js";
 
 // Every format says these things in the same words.
@@ -10,18 +10,47 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${number(count)} ${count === 1 ? noun : plural}`;
 }
 
+const MOST_NAMES = 6;
+
+export function listed(names: readonly string[], total = names.length): string {
+  return names.slice(0, MOST_NAMES).join(", ") + (total > MOST_NAMES ? ` and ${number(total - MOST_NAMES)} more` : "");
+}
+
+export const countOf = (results: readonly Result[], status: Result["status"]): number =>
+  results.filter((result) => result.status === status).length;
+
+export const STATUS_WORDS = { pass: "passed", fail: "failed", known: "known", skip: "skipped" } as const;
+
+export const MARKS = { conforms: "✓", fails: "✗", inconclusive: "?" } as const;
+
+/** Each result of a property repeats the property's runs. */
+export function runsOf(results: readonly Result[]): number {
+  const byProperty = new Map(results.map(({ id, runs = 0 }) => [id, runs]));
+  return [...byProperty.values()].reduce((sum, each) => sum + each, 0);
+}
+
 export function replayCommand({ target }: Certificate, { repro }: Result): string | undefined {
   return repro && `assay replay ${shellWord(repro)} ${target}`.trimEnd();
 }
 
-export function verdictSentence({ verdict, calls, results, narrowed }: Certificate): string {
-  const count = (status: Result["status"]): number => results.filter((result) => result.status === status).length;
+export function verdictSentence(certificate: Certificate): string {
+  const { verdict, calls, results, narrowed, staleBaseline = [], profiles } = certificate;
   if (verdict === "conforms")
     return `conforms${narrowed.length > 0 ? " as far as it was run" : ""}: no violation in ${counted(calls, "call")}`;
   if (verdict === "inconclusive") return `inconclusive after ${counted(calls, "call")}`;
-  const known = count("known") > 0 ? `, ${number(count("known"))} known from the baseline` : "";
-  return `fails: ${counted(count("fail"), known ? "new failure" : "failure")}${known} in ${counted(calls, "call")}`;
+  const [failed, known] = [countOf(results, "fail"), countOf(results, "known")];
+  const lacking = profiles.required.filter((profile) => !profiles.covered.includes(profile)).length;
+  const causes = [
+    failed > 0 && counted(failed, known > 0 ? "new failure" : "failure"),
+    known > 0 && counted(known, "known failure"),
+    staleBaseline.length > 0 && counted(staleBaseline.length, "stale baseline entry", "stale baseline entries"),
+    lacking > 0 && counted(lacking, "missing profile"),
+  ];
+  return `fails: ${causes.filter(Boolean).join(", ")} in ${counted(calls, "call")}`;
 }
+
+export const staleSentence = ({ id, signature }: BaselineEntry): string =>
+  `${id} no longer fails with "${signature}". Take it out of the baseline.`;
 
 export function evidenceSentence({ evidence, runtimeEnforcementProven, calls }: Certificate): string {
   const meaning = runtimeEnforcementProven ? `, which means no violation in ${counted(calls, "call")}` : "";
@@ -30,17 +59,13 @@ export function evidenceSentence({ evidence, runtimeEnforcementProven, calls }: 
 
 /** How one layer went, such as "74 passed, 2 failed". */
 export function layerSentence(results: readonly Result[]): string {
-  const words = { pass: "passed", fail: "failed", known: "known", skip: "skipped" } as const;
-  const parts = Object.entries(words).flatMap(([status, word]) => {
+  const parts = Object.entries(STATUS_WORDS).flatMap(([status, word]) => {
     const having = results.filter((result) => result.status === status);
     const reasons = status === "skip" ? [...new Set(having.map(({ reason }) => reason))] : [];
     return having.length === 0
       ? []
       : [`${number(having.length)} ${word}${reasons.length > 0 ? ` (${reasons.slice(0, 2).join("; ")})` : ""}`];
   });
-  const runs = [...new Map(results.map(({ id, runs = 0 }) => [id, runs])).values()].reduce(
-    (sum, each) => sum + each,
-    0,
-  );
+  const runs = runsOf(results);
   return parts.join(", ") + (runs > 0 ? `, in ${counted(runs, "run")}` : "");
 }

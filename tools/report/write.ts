@@ -1,40 +1,42 @@
-import { createHash } from "node:crypto";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Certificate } from "../../generated/assay/index.js";
 import { writeFiles } from "../io/write.js";
 import type { Conducted } from "../run/conduct.js";
+import { junitXml } from "./junit.js";
+import { markdownSummary } from "./markdown.js";
+import { type File, prettyJson, reproFiles } from "./repros.js";
 
-type File = [path: string, text: string];
+/** By file extension. The certificate is last, so whoever finds a new one finds its reports too. */
+const FORMATS = { xml: junitXml, md: markdownSummary, json: prettyJson };
 
-export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-/** Gives each failed result its files. Their names follow their content, so no run overwrites another's. */
-function reproFiles({ findings }: Conducted, out: string): File[] {
-  return [...findings].flatMap(([result, { repro, history }]): File[] => {
-    const text = prettyJson(repro);
-    const { id = result.id } =
-      [repro.shapeCases, repro.stateCases, repro.sequences].flat().find((each) => typeof each === "object") ?? {};
-    const name = `${id.replace(/[^\w.-]+|^\.+/g, "_").slice(0, 80)}.${createHash("sha256").update(text).digest("hex").slice(0, 6)}`;
-    result.repro = join(out, "repro", `${name}.json`);
-    if (!history) return [[result.repro, text]];
-    result.history = join(out, "repro", `${name}.history.jsonl`);
-    return [
-      [result.repro, text],
-      [result.history, history.map((event) => `${JSON.stringify(event)}\n`).join("")],
-    ];
-  });
-}
-
-export function certificatePath({ contract }: Certificate, out: string): string {
-  return join(out, `${contract}.json`);
+/** Shards and interrupted runs have names of their own, so that neither replaces a whole run's report. */
+export function certificatePath(
+  { contract, shard, interrupted }: Certificate,
+  out: string,
+  extension = "json",
+): string {
+  const parts = [
+    contract.replace(/[\\/:\p{Cc}]|^\./gu, "_"),
+    shard && `shard-${shard.index}-of-${shard.count}`,
+    interrupted && "interrupted",
+    extension,
+  ];
+  return join(out, parts.filter(Boolean).join("."));
 }
 
 export function writeRepros(conducted: Conducted, out: string): void {
   writeFiles(reproFiles(conducted, out));
 }
 
-/** Writes the repros and the certificate, all or none. */
-export function writeReports(conducted: Conducted, out: string): void {
-  const repros = reproFiles(conducted, out);
-  writeFiles([...repros, [certificatePath(conducted.certificate, out), prettyJson(conducted.certificate)]]);
+/** Writes the repros and every format, all or none. */
+export function writeReports(certificate: Certificate, out: string, repros: readonly File[]): void {
+  const reports = Object.entries(FORMATS).map(([extension, render]): File => [
+    certificatePath(certificate, out, extension),
+    render(certificate),
+  ]);
+  writeFiles([...repros, ...reports]);
+  // An earlier, interrupted attempt is superseded, and would be swept up with these by a pattern such as *.xml.
+  for (const extension of certificate.interrupted ? [] : Object.keys(FORMATS))
+    rmSync(certificatePath({ ...certificate, interrupted: true }, out, extension), { force: true });
 }
