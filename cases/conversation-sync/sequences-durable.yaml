@@ -90,7 +90,8 @@ sequences:
       - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }
       - call: receive
         args: [{ $from: delta, $with: { body.sync.events: [{ $from: v2.body }], body.queue: { $from: queue2 } } }]
-        expect: { $from: behind, $with: { view.queue: { queueVersion: 0 } } }
+        rule: load.misfit-queue
+        expect: { $from: behind }
       - call: receive
         args: [{ $from: delta, $with: { body.sync.events: [{ $from: v3.body }, { $from: v2.body }] } }]
         expect: { $from: behind }

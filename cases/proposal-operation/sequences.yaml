@@ -105,7 +105,8 @@ sequences:
       - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
       - { call: step, args: [{ $from: one }], expect: { $from: approving } }
       - { call: setTerms, args: [{ $from: terms, $with: { reviewRevision: r2 } }], expect: { $from: ok } }
-      - { call: step, args: [{ $from: one }], expect: { $from: refused } }
+      - { call: step, args: [{ $from: one }], expect: { $oneOf: [{ $from: refused }, { $from: approved }] } }
+      - { call: step, args: [{ $from: one }], expect: { $oneOf: [{ $from: outOfOrder }, { $from: refused }] } }
       - { call: setTerms, args: [{ $from: terms }], expect: { $from: ok } }
       - { call: resume, args: [{ $from: one }], expect: { $from: outOfOrder } }
 
@@ -113,7 +114,10 @@ sequences:
     steps:
       - { call: setTerms, args: [{ $from: withdrawn }], expect: { $from: ok } }
       - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
-      - { call: step, args: [{ $from: one }], expect: { $from: refused } }
+      - { call: step, args: [{ $from: one }], rule: step.checks-later }
+      - { call: step, args: [{ $from: one }] }
+      - { call: step, args: [{ $from: one }] }
+      - { call: get, args: [{ $from: one }], expect: { $from: refused } }
       - { call: setTerms, args: [{ $from: terms }], expect: { $from: ok } }
       - call: approve
         args: [{ $from: two }, { $from: gpu }, r1]
@@ -154,7 +158,8 @@ sequences:
         rule: approve.rival
         expect: { $oneOf: [{ $from: accepted }, { $from: conflict }] }
       - { call: step, args: [{ $from: one }], expect: { $from: sent } }
-      - { call: step, args: [{ $from: two }], expect: { $oneOf: [{ $from: refused }, { $from: notFound }] } }
+      - { repeat: 3, steps: [{ call: step, args: [{ $from: two }], expect: { send: { $absent: true } } }] }
+      - { call: get, args: [{ $from: two }], expect: { $oneOf: [{ $from: refused }, { $from: notFound }] } }
 
   - id: silence-is-final
     steps:

@@ -1,6 +1,6 @@
-import { type Context, type Outcome, refuse, rule, type RulesFor } from "assay-contracts";
+import { type Context, may, type Outcome, refuse, rule, type RulesFor } from "assay-contracts";
 import type { Client, Implementation, LoadRequest, Reaction } from "../../generated/conversation-sync/index.js";
-import { FRAME_TABLE } from "./frames.js";
+import { FRAME_TABLE, withNewerQueue } from "./frames.js";
 import { emptyClient, loadFor, NO_SLOTS, type State, viewOf } from "./state.js";
 
 function react(
@@ -22,15 +22,28 @@ export const join: RulesFor<State, Implementation["join"]> = [
   ),
 ];
 
-export const receive: RulesFor<State, Implementation["receive"]> = FRAME_TABLE.map(
-  ({ id, sentence, refuses, result }) =>
-    (refuses ? refuse : rule)(id, sentence, (context, frame) => {
-      const { client } = context.state;
-      const found = result(client, frame);
-      if (typeof found === "string") return react(context, client, found === "load" ? loadFor(client) : null);
-      return found && react(context, found, null);
-    }),
+const handling: RulesFor<State, Implementation["receive"]> = FRAME_TABLE.map(({ id, sentence, refuses, result }) =>
+  (refuses ? refuse : rule)(id, sentence, (context, frame) => {
+    const { client } = context.state;
+    const found = result(client, frame);
+    if (typeof found === "string") return react(context, client, found === "load" ? loadFor(client) : null);
+    return found && react(context, found, null);
+  }),
 );
+
+export const receive: RulesFor<State, Implementation["receive"]> = [
+  ...handling.slice(0, -1),
+  may(
+    "load.misfit-queue",
+    "The newer queue of a response that does not fit may be taken or left.",
+    (context, { body }) => {
+      const { client } = context.state;
+      const taken = "sync" in body ? withNewerQueue(client, body.queue) : client;
+      return taken !== client && react(context, taken, loadFor(client));
+    },
+  ),
+  ...handling.slice(-1),
+];
 
 export const classify: RulesFor<State, Implementation["classify"]> = FRAME_TABLE.map(
   ({ id, sentence, refuses, result }) =>

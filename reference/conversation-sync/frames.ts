@@ -85,7 +85,7 @@ function advanced(client: Client, { snapshotVersion, data }: SnapshotEvent): Cli
   });
 }
 
-const withNewerQueue = (client: Client, offered: Queue): Client =>
+export const withNewerQueue = (client: Client, offered: Queue): Client =>
   offered.queueVersion > client.queue.queueVersion ? { ...client, queue: offered } : client;
 
 function continues(
@@ -197,7 +197,7 @@ export const FRAME_TABLE: Row[] = [
   ),
   response.load(
     "load.misfit",
-    "A response that is ahead but does not continue from the version held changes nothing, not even the queue, and causes another load.",
+    "A response that is ahead but does not continue from the version held leaves the snapshot and slots alone, and causes another load.",
     () => true,
   ),
 ];

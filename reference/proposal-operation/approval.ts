@@ -63,7 +63,12 @@ const TABLE = [
     ({ intents }, { reference }) =>
       intents.some(({ operation }) => operation.phase !== "refused" && sameProposal(operation.reference, reference)),
   ),
-  row("approve.accepted", ["accept"], "A new approval is stored as accepted, before any work is done.", () => true),
+  row(
+    "approve.accepted",
+    ["accept"],
+    "Any other approval is stored as accepted before any work, even if its proposal's terms were never set.",
+    () => true,
+  ),
 ];
 
 function carryOut(context: Context<State, Reply>, decision: Decision, approval: Approval): Outcomes {

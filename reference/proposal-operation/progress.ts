@@ -1,4 +1,4 @@
-import { type Context, refuse, type Rule, rule, type RulesFor } from "assay-contracts";
+import { type Context, may, refuse, type Rule, rule, type RulesFor } from "assay-contracts";
 import type {
   Evidence,
   Implementation,
@@ -70,27 +70,37 @@ const unknownId: Row<[]> = refuse(
   },
 );
 
-const checks = [
-  moves(
+const CHECKS: [id: string, sentence: string, fails: Condition<[]>][] = [
+  [
     "check.outdated",
-    "refused",
     "Before the send, a changed digest or review revision refuses the operation.",
     ({ operation, reviewRevision }, state) => isOutdated(state, operation.reference, reviewRevision),
-  ),
-  moves(
+  ],
+  [
     "check.unauthorized",
-    "refused",
     "Before the send, withdrawn authority refuses the operation.",
     ({ operation }, { terms }) =>
       terms.some(({ reference, authorized }) => !authorized && sameProposal(reference, operation.reference)),
-  ),
-  moves(
+  ],
+  [
     "check.rival-dispatched",
-    "refused",
     "An operation is refused once another has dispatched the same proposal.",
     ({ operation }, state) => wasDispatched(state, operation.reference),
-  ),
+  ],
 ];
+
+const checks = CHECKS.map(([id, sentence, fails]) => moves(id, "refused", sentence, fails));
+
+const checksLater: Row<[]> = onIntent(
+  may,
+  "step.checks-later",
+  "Only the step that sends has to run the checks: an earlier one may go on although they would fail.",
+  (context, intent) => {
+    const next = BEFORE_SEND[BEFORE_SEND.indexOf(intent.operation.phase) + 1];
+    const wouldFail = CHECKS.some(([, , fails]) => fails(intent, context.state));
+    return next !== undefined && wouldFail && commit(context, inPhase(intent, next, context.now));
+  },
+);
 
 const shows = (id: string, sentence: string, holds: Condition<[]>): Row<[]> =>
   onIntent(rule, id, sentence, (context, intent) => holds(intent, context.state) && report(context, intent));
@@ -138,6 +148,7 @@ export const step: RulesFor<State, Implementation["step"]> = [
     "The worker leaves a refused operation alone, and an interrupted one until it is resumed.",
     isIn("refused", "approval_interrupted"),
   ),
+  checksLater,
   checks,
   moves("step.approving", "approving", "One step takes accepted to approving, and sends nothing.", isIn("accepted")),
   moves("step.approved", "approved", "One step takes approving to approved, and sends nothing.", isIn("approving")),

@@ -102,6 +102,8 @@ export function unexplainedViolation(
   if (JSON.stringify(entry.response).includes(SCRIBBLE)) return sharedObjectViolation(entry, found);
   const others = [...new Set(permitted.map(({ rule }) => rule))].filter((rule) => rule !== closest.rule);
   const notes = others.map(({ id, sentence }) => `Also permitted here, by ${id}: ${sentence}`);
+  const malformation = closest.rule.id === contract.model.reference.malformed?.id && contract.malformation(entry);
+  if (malformation) notes.push(`What is malformed: ${malformation}`);
   const inRead = closest.rule.kind === "rule" && closest.next === before;
   const violation = { ...ruleViolation(closest, entry, found, notes), inRead };
   if (contract.operations.get(entry.operation)?.answers !== "shapeCases") return violation;
