@@ -5,10 +5,11 @@ import { writeFiles } from "../io/write.js";
 import type { Conducted } from "../run/conduct.js";
 import { junitXml } from "./junit.js";
 import { markdownSummary } from "./markdown.js";
+import { htmlPage } from "./page/page.js";
 import { type File, prettyJson, reproFiles } from "./repros.js";
 
 /** By file extension. The certificate is last, so whoever finds a new one finds its reports too. */
-const FORMATS = { xml: junitXml, md: markdownSummary, json: prettyJson };
+const FORMATS = { xml: junitXml, md: markdownSummary, html: htmlPage, json: prettyJson };
 
 /** Shards and interrupted runs have names of their own, so that neither replaces a whole run's report. */
 export function certificatePath(

@@ -1,0 +1,84 @@
+import type { Certificate, Failure, ShownDifference, ShownStep } from "../../../generated/assay/index.js";
+import { isWritten } from "../../run/baseline.js";
+import type { Failed } from "../failures.js";
+import type { Group } from "../grouped.js";
+import { type Markup, markup } from "../markup.js";
+import { counted, replayCommand } from "../words.js";
+import { type Anchors, badge, listSection, pastPage } from "./tables.js";
+import { type Numbered, timelines } from "./timeline.js";
+
+/** Past this, a case shows its two ends, and its repro has the rest. */
+const MOST_STEPS = 200;
+const MOST_OPEN = 10;
+
+function comparison(differences: readonly ShownDifference[]): Markup[] {
+  return differences.map(
+    ({ path, expected, actual }) => markup`<dl class="difference">
+<div><dt>At</dt> <dd>${path === "" ? "the whole reply" : markup`<code>${path}</code>`}</dd></div>
+<div class="pass"><dt>Expected</dt> <dd><code>${expected}</code></dd></div>
+<div class="fail"><dt>Actual</dt> <dd><code>${actual}</code></dd></div></dl>`,
+  );
+}
+
+function stepRow({ kind, text, operation, reply, client, unexplained, number }: Numbered): Markup {
+  if (kind !== "call") {
+    const label = { given: "with", advance: "clock", crash: "crash" }[kind];
+    return markup`<tr class="${kind}"><td></td><td colspan="3"><span class="dim">${label}</span> ${text}</td></tr>\n`;
+  }
+  const raced = client !== undefined && markup`<span class="client">│ client ${client}</span> `;
+  const mark = unexplained && markup`<b role="img" aria-label="wrong:">✗</b> `;
+  return markup`<tr${unexplained && markup` class="wrong"`}><td class="n">${number}</td> <td>${raced}${operation}</td> <td>${text}</td> <td>${mark}${reply}</td></tr>\n`;
+}
+
+function numbered(steps: readonly ShownStep[]): Numbered[] {
+  let calls = 0;
+  return steps.map((step) => ({ ...step, number: step.kind === "call" ? ++calls : calls }));
+}
+
+function stepsOf({ steps: all, differences }: Failure): Markup {
+  if (all.length === 0) return markup`${comparison(differences)}`;
+  const steps = numbered(all);
+  const omitted = steps.length - MOST_STEPS;
+  const [head, tail] = omitted > 0 ? [steps.slice(0, MOST_STEPS / 2), steps.slice(-MOST_STEPS / 2)] : [steps, []];
+  const gap =
+    omitted > 0 && markup`<tr><td></td><td colspan="3" class="dim">… ${counted(omitted, "more step")}</td></tr>`;
+  return markup`<div class="scroll"><table class="steps"><thead><tr><th class="n">#</th><th>Call</th><th>Arguments</th><th>Reply</th></tr></thead><tbody>
+${head.map(stepRow)}${gap}${tail.map(stepRow)}</tbody></table></div>${comparison(differences)}${timelines(steps)}`;
+}
+
+function failureCard(certificate: Certificate, result: Failed, attributes: Markup, others: number): Markup {
+  const { layer, id, status, reason, history, failure } = result;
+  const { rule, sentence, signature, notes, shrunkFrom } = failure;
+  const command = replayCommand(certificate, result);
+  const origin = [
+    isWritten(result) ? `${layer} case ${id}` : `found by ${id}`,
+    shrunkFrom !== undefined && ` · shrunk from ${counted(shrunkFrom, "call")}`,
+    others > 0 && ` · the shortest of ${counted(others + 1, "failure")} of this rule`,
+  ];
+  return markup`<details data-status="${status}" data-layer="${layer}"${attributes}>
+<summary><span>${badge(status)} <code>${rule}</code> ${sentence}</span> <small>${origin}</small></summary>
+<div class="body">${status === "known" && markup`<p><b class="known">In the baseline:</b> ${reason}</p>`}
+${stepsOf(failure)}${notes.length > 0 && markup`<p class="notes">${notes.join("\n")}</p>`}
+<dl class="next">${[
+    command && markup`<div><dt>Replay</dt> <dd><code class="command">${command}</code></dd></div> `,
+    history && markup`<div><dt>History</dt> <dd><code>${history}</code></dd></div> `,
+    markup`<div><dt>Signature</dt> <dd><code>${signature}</code></dd></div>`,
+  ]}</dl></div></details>\n`;
+}
+
+export function failuresSection(
+  certificate: Certificate,
+  groups: readonly Group<Failed>[],
+  anchors: Anchors,
+): Markup | undefined {
+  if (groups.length === 0) return undefined;
+  const shortest = groups.map(([result, ...others]) => ({ result, others: others.length }));
+  const rest = groups.flatMap(([, ...others]) => others.map((result) => ({ result, others: 0 })));
+  const cards = [...shortest, ...rest].map(({ result, others }, i) => {
+    const open = result.status === "fail" && i < Math.min(groups.length, MOST_OPEN);
+    const attributes = markup` id="${anchors.get(result)}"${open && " open"}${pastPage("failures", i)}`;
+    return failureCard(certificate, result, attributes, others);
+  });
+  const lead = rest.length > 0 ? "The shortest failure of each broken rule comes first, then the others." : "";
+  return listSection("failures", "Failures", lead, markup`<div data-items>\n${cards}</div>`);
+}

@@ -1,0 +1,91 @@
+import type { Certificate, Layer } from "../../../generated/assay/index.js";
+import { LAYERS } from "../../run/options.js";
+import { type Content, type Markup, markup } from "../markup.js";
+import { counted, countOf, listed, MARKS, number, runsOf, staleSentence, verdictSentence } from "../words.js";
+
+const STATUSES = ["pass", "fail", "known", "skip"] as const;
+
+const LAYER_MEANINGS: Record<Layer, string> = {
+  shape: "written values",
+  state: "written decisions",
+  sequence: "written steps",
+  property: "generated calls",
+  concurrency: "racing clients",
+  crash: "kills and restarts",
+};
+
+const fact = (name: string, value: Content): Markup => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
+
+export function verdictHeader(certificate: Certificate): Markup {
+  const { contract, contractVersion, contractDigest, implementation, target, seed, verdict, evidence } = certificate;
+  const { reasons, results, staleBaseline = [] } = certificate;
+  const [headline, detail] = verdictSentence(certificate).split(/: | (?=after)/);
+  const tolerated = verdict === "fails" && countOf(results, "fail") + reasons.length + staleBaseline.length === 0;
+  const remarks = [
+    ...reasons,
+    ...(evidence === "reference-only" ? ["Only the reference ran, so this says nothing of any implementation."] : []),
+    ...(tolerated ? ["The baseline names every failure, so the exit code is 0."] : []),
+    ...staleBaseline.map(staleSentence),
+  ];
+  return markup`<header class="${tolerated ? "known" : verdict}"><div class="wide">
+<h1><span class="mark" aria-hidden="true">${MARKS[verdict]}</span><span>${contract} <em>${headline}</em> <small>${detail}</small></span></h1>
+${remarks.length > 0 && markup`<ul class="remarks">${remarks.map((remark) => markup`<li>${remark}</li>`)}</ul>`}
+<dl>${[
+    fact("Implementation", implementation),
+    target !== "" && fact("Reached by", markup`<code>${target}</code>`),
+    fact(
+      "Contract",
+      markup`${contractVersion} · <code title="${contractDigest}">${contractDigest.slice(0, 12)}</code>`,
+    ),
+    fact("Seed", seed),
+  ]}</dl>
+</div></header>`;
+}
+
+function layerRow({ results }: Certificate, layer: Layer): Markup {
+  const ofLayer = results.filter((result) => result.layer === layer);
+  const cell = (count: number, status = ""): Markup =>
+    count === 0 ? markup`<td class="n dim">·</td>` : markup`<td class="n ${status}">${number(count)}</td>`;
+  const cells =
+    ofLayer.length === 0
+      ? markup`<td class="n dim" colspan="5">none ran</td>`
+      : [...STATUSES.map((status) => cell(countOf(ofLayer, status), status)), cell(runsOf(ofLayer))];
+  return markup`<tr><th scope="row">${layer} <span class="dim">${LAYER_MEANINGS[layer]}</span></th>${cells}</tr>\n`;
+}
+
+function scopeOf({ narrowed, interrupted, mergedShards }: Certificate): Content {
+  const merged = mergedShards !== undefined && `, merged from ${counted(mergedShards, "shard")}`;
+  if (narrowed.length === 0 && !interrupted) return ["A whole run", merged];
+  const flags = narrowed.length > 0 && markup` by <code>${narrowed.join(" ")}</code>`;
+  const how = [interrupted && "Interrupted", flags && (interrupted ? "narrowed" : "Narrowed")].filter(Boolean);
+  return markup`<b class="known">${how.join(" and ")}</b>${flags}${merged}`;
+}
+
+export function coverageSection(certificate: Certificate): Markup {
+  const { profiles, rules, results, calls, overlappingCalls, crashes, runtimeEnforcementProven } = certificate;
+  const reached = rules.filter((rule) => rule.reached > 0).length;
+  const skips = [...new Set(results.filter(({ status }) => status === "skip").map(({ reason }) => reason ?? ""))];
+  const facts = [
+    fact("Scope", scopeOf(certificate)),
+    fact("Profiles", profiles.covered.join(", ") || "none"),
+    profiles.notCovered.length > 0 &&
+      fact("Not covered", markup`<b class="known">${profiles.notCovered.join(", ")}</b>`),
+    fact("Calls", `${number(calls)}, of which ${number(overlappingCalls)} overlapped; ${counted(crashes, "kill")}`),
+    rules.length > 0 &&
+      fact("Rules", [
+        `${number(reached)} of ${number(rules.length)} reached`,
+        reached < rules.length && markup`; <a href="#rules">${number(rules.length - reached)} not reached</a>`,
+      ]),
+    skips.length > 0 && fact("Skipped as", listed(skips)),
+    fact("Evidence", [
+      markup`${certificate.evidence}; <code>runtimeEnforcementProven</code> is ${String(runtimeEnforcementProven)}`,
+      runtimeEnforcementProven && `, which means no violation in ${counted(calls, "call")}`,
+    ]),
+  ];
+  const columns = ["Passed", "Failed", "Known", "Skipped", "Runs"].map((name) => markup`<th class="n">${name}</th>`);
+  return markup`<section id="coverage" class="overview"><h2>What this run covers</h2><div class="pair">
+<div class="card scroll"><table><thead><tr><th>Layer</th>${columns}</tr></thead><tbody>
+${LAYERS.map((layer) => layerRow(certificate, layer))}</tbody></table></div>
+<dl class="card">${facts}</dl>
+</div></section>`;
+}
