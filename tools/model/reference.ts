@@ -50,6 +50,9 @@ export interface Reference<Implementation, State> {
   /** Calls to try with the lists of samples in a case file, which are given by their keys. */
   sampleCalls?: (samples: Record<string, unknown[]>) => CallTo<Implementation>[];
 
+  /** For `assay audit`: why no call can show a planted fault, by its name, such as `"forgotten-write get.due"`. */
+  equivalentFaults?: Record<string, string>;
+
   /** A call's arguments in a few words, for a failure's steps. */
   show?: { [Name in keyof Implementation]?: (...args: ArgsOf<Implementation[Name]>) => string };
   /** A reply in a few words, where its first field does not say enough. */

@@ -1,0 +1,129 @@
+import { createHash } from "node:crypto";
+import { type Contract, describeIssue } from "../contract/contract.js";
+import { deadlinesAhead } from "../fuzz/clock.js";
+import type { Run } from "../fuzz/drawer.js";
+import { ReferenceFault } from "../model/fault.js";
+import type { Call } from "../model/model.js";
+import type { Alphabet } from "./alphabets.js";
+import { extended, type Survey } from "./survey.js";
+import { conductOf, type Move, type Position, siteAt, type Site, type Tape } from "./tape.js";
+
+/** Without a bound on the clock, no exploration could end. */
+export const WAITS_IN_A_PATH = 3;
+/** How many of the places where a rule fires, in one alphabet, are kept for planting faults. */
+const SITES_KEPT = 8;
+
+export interface Explored extends Alphabet {
+  /** Every path of up to this many letters was taken, with every permitted outcome. */
+  depth: number;
+  /** No longer path leads to a new state. */
+  closed: boolean;
+  states: number;
+  steps: number;
+}
+
+interface Node extends Position {
+  waits: number;
+  from?: { node: Node; move: Move };
+}
+
+/** The reference threw, or gave a reply that its schema forbids, at the end of `tape`. */
+export class FaultOnPath extends Error {
+  constructor(
+    message: string,
+    readonly tape: Tape,
+  ) {
+    super(message);
+  }
+}
+
+function checkReplies(contract: Contract, { call: { operation }, permitted }: Site): void {
+  for (const outcome of permitted) {
+    const { response } = conductOf(outcome);
+    if (response.kind === "throw" || contract.isReply(operation, response.value)) continue;
+    const issues = contract.issuesOf(contract.operations.get(operation)?.result ?? "", response.value);
+    const problem = issues.slice(0, 1).map((issue) => describeIssue(issue, "reply"));
+    throw contract.model.fault(`rule ${outcome.rule.id} breaks the result schema of ${operation}: ${problem}`);
+  }
+}
+
+/** Breadth first, a whole level at a time, for as long as the next level fits in `budget` steps. */
+export function explore(contract: Contract, survey: Survey, alphabet: Alphabet, budget: number): Explored {
+  const { model } = contract;
+  const seen = new Set<string>();
+  const kept = new Map<string, number>();
+  let frontier: Node[] = [];
+
+  function tapeTo(node: Node): Tape {
+    const moves: Move[] = [];
+    for (let { from } = node; from; from = from.node.from) moves.push(from.move);
+    return { origin: "explored", name: alphabet.source, start: alphabet.start, moves: moves.reverse() };
+  }
+
+  function reach(node: Node): void {
+    const text = JSON.stringify([node.state, node.now, node.serial, node.waits]);
+    const key = createHash("sha1").update(text).digest("base64");
+    if (seen.size < seen.add(key).size) frontier.push(node);
+  }
+
+  function tryCall(node: Node, call: Call): void {
+    const site = siteAt(model, node, call);
+    const sound = survey.checkCall(site, () => tapeTo(node));
+    checkReplies(contract, site);
+    site.permitted.forEach(({ rule: { id }, next }, choice) => {
+      const count = kept.get(id) ?? 0;
+      if (count < SITES_KEPT) survey.noteSite(id, extended(tapeTo(node), { call }), site);
+      kept.set(id, count + 1);
+      if (sound[choice] && next !== node.state)
+        reach({ ...node, state: next, serial: site.serialAfter, from: { node, move: { call, choice } } });
+    });
+  }
+
+  function tryRestart(node: Node): void {
+    const states = model.restart(node.state, node.now);
+    const sound = survey.checkRestart(node.state, states, () => tapeTo(node));
+    states.forEach((state, choice) => {
+      if (sound[choice] && state !== node.state)
+        reach({ ...node, state, from: { node, move: { restart: true, choice } } });
+    });
+  }
+
+  function tryWaits(node: Node): void {
+    const [deadline] = deadlinesAhead({ contract, player: { state: node.state, now: node.now } } as Run);
+    for (const advance of deadline === undefined ? alphabet.waits : [...alphabet.waits, deadline - node.now])
+      reach({ ...node, now: node.now + advance, waits: node.waits + 1, from: { node, move: { advance } } });
+  }
+
+  function expand(node: Node): void {
+    let move: Move = {};
+    try {
+      for (const call of alphabet.calls) tryCall(node, (move = { call }).call);
+      move = { restart: true };
+      tryRestart(node);
+      if (node.waits < WAITS_IN_A_PATH) tryWaits(node);
+    } catch (error) {
+      throw error instanceof ReferenceFault ? new FaultOnPath(error.message, extended(tapeTo(node), move)) : error;
+    }
+  }
+
+  reach({ state: model.initial, now: alphabet.start, serial: 0, waits: 0 });
+  const letters = alphabet.calls.length + alphabet.waits.length + 2;
+  let [depth, steps] = [0, 0];
+  for (; frontier.length > 0 && (depth === 0 || steps + frontier.length * letters <= budget); depth++) {
+    const level = frontier;
+    frontier = [];
+    steps += level.length * letters;
+    for (const node of level) expand(node);
+  }
+  return { ...alphabet, depth, closed: frontier.length === 0, states: seen.size, steps };
+}
+
+/** Shares `budget` among the alphabets. What one leaves goes to those after it. */
+export function exploreAll(contract: Contract, survey: Survey, alphabets: Alphabet[], budget: number): Explored[] {
+  let left = budget;
+  return alphabets.map((alphabet, index) => {
+    const explored = explore(contract, survey, alphabet, left / (alphabets.length - index));
+    left -= explored.steps;
+    return explored;
+  });
+}
