@@ -1,14 +1,14 @@
 import { SourceMap } from "node:module";
 import { join, relative } from "node:path";
 import { messageOf } from "../io/error.js";
-import { suggest } from "../io/suggest.js";
-import { isObject, type Path } from "../json/value.js";
+import type { Path } from "../json/value.js";
 import { ReferenceFault } from "../model/fault.js";
 import { type AnyReference, type AnyRule, type Call, createModel, type Model } from "../model/model.js";
 import { refuse, rule } from "../model/rule.js";
 import type { BuiltContract } from "./build.js";
 import { folderOf } from "./locate.js";
 import type { Operation } from "./manifest.js";
+import { mistakeIn } from "./reference.js";
 
 export interface Issue {
   message: string;
@@ -45,8 +45,9 @@ export function describeIssue({ path, message }: Issue, top?: string): string {
 }
 
 function placeIn(built: BuiltContract, error?: unknown): string {
-  const frames = error instanceof Error ? [...(error.stack ?? "").matchAll(/assay-contract:(\d+):(\d+)/g)] : [];
-  const [, line, column] = frames[0] ?? [];
+  // A test runner that rewrites stacks gives the module's URL in place of its name.
+  const frame = /(?:assay-contract|;base64,[\w+/=]+):(\d+):(\d+)/;
+  const [, line, column] = (error instanceof Error && frame.exec(error.stack ?? "")) || [];
   const entry = line && new SourceMap(JSON.parse(built.sourceMap)).findEntry(Number(line) - 1, Number(column) - 1);
   if (!entry || !("originalSource" in entry)) return relative(".", built.referenceFile ?? folderOf(built, "reference"));
   const file = relative(".", join(built.workspace, decodeURIComponent(entry.originalSource)));
@@ -65,20 +66,11 @@ function shapeRules(isValid: (value: unknown) => boolean): AnyRule[] {
   ];
 }
 
-/** Checks that the reference and `openrpc.json` name the same operations. */
 function referenceOf(built: BuiltContract, module: ContractModule): AnyReference {
-  const fault = (problem: string): ReferenceFault => new ReferenceFault(`${placeIn(built)}: the reference ${problem}`);
   if (!module.reference) return { initial: null, operations: {} };
-  const reference = module.reference.default;
-  if (!isObject(reference?.operations)) throw fault("must default-export defineReference({ initial, operations }).");
-  const names = built.manifest.operations.map(({ name }) => name);
-  const stray = Object.keys(reference.operations).find((name) => !names.includes(name));
-  if (stray) throw fault(`has rules for "${stray}", which openrpc.json does not list.${suggest(stray, names)}`);
-  const missing = built.manifest.operations.find(
-    ({ name, answers }) => answers !== "shapeCases" && !Array.isArray(reference.operations[name]),
-  );
-  if (missing) throw fault(`has no rules for the operation "${missing.name}".`);
-  return reference;
+  const mistake = mistakeIn(module.reference.default, built.manifest.operations);
+  if (mistake !== undefined) throw new ReferenceFault(`${placeIn(built)}: the reference ${mistake}`);
+  return module.reference.default as AnyReference;
 }
 
 export async function openContract(built: BuiltContract): Promise<Contract> {

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
+import { childOf } from "../json/value.js";
 
 /** A contract, and the folder that holds its `schemas`, `generated`, `reference` and `cases`. */
 export interface ContractLocation {
@@ -29,13 +31,25 @@ export function contractsIn(workspace: string): string[] {
     .sort();
 }
 
+/** A contract's package need not export anything, so it is looked for where Node would look, not resolved. */
+function packageFolder(packageName: string, workspace: string): string | undefined {
+  const searched = createRequire(resolve(workspace, "package.json")).resolve.paths(packageName) ?? [];
+  return searched.map((modules) => join(modules, packageName)).find((path) => contractsIn(path).length > 0);
+}
+
+export function dependenciesOf(workspace: string): string[] {
+  const file = join(workspace, "package.json");
+  const manifest = existsSync(file) ? readDocument(file).value : {};
+  return [
+    ...new Set(["dependencies", "devDependencies"].flatMap((list) => Object.keys(childOf(manifest, list) ?? {}))),
+  ];
+}
+
 /** `package` or `package/contract`, among the packages installed for the workspace. */
 function inPackage(reference: string, workspace: string): ContractLocation | undefined {
   const [, packageName, name] = /^((?:@[^/]+\/)?[^/.][^/]*)(?:\/([^/]+))?$/.exec(reference) ?? [];
   if (packageName === undefined) return undefined;
-  // A contract's package need not export anything, so it is looked for where Node would look, not resolved.
-  const searched = createRequire(join(workspace, "package.json")).resolve.paths(packageName) ?? [];
-  const folder = searched.map((modules) => join(modules, packageName)).find((path) => contractsIn(path).length > 0);
+  const folder = packageFolder(packageName, workspace);
   if (folder === undefined) return undefined;
   const names = contractsIn(folder);
   const chosen = name ?? (names.length === 1 ? names[0] : undefined);
@@ -51,7 +65,22 @@ export function locateContract(name: string, workspace: string): ContractLocatio
   if (location) return location;
   // Its cases may be elsewhere, for --cases.
   if (/^\w[^/\\]*$/.test(name) && isFolder(join(workspace, "schemas", name))) return { name, workspace };
-  const known = new Set([...contractsIn(workspace), ...contractsIn(packageRoot)]);
+  // A repro names its contract, and not the package that it came from.
+  const installed = dependenciesOf(workspace).flatMap((dependency) => {
+    const folder = packageFolder(dependency, workspace);
+    return folder === undefined ? [] : contractsIn(folder).map((contract) => ({ dependency, contract, folder }));
+  });
+  const [match, second] = installed.filter(({ contract }) => contract === name);
+  if (match && second)
+    throw new AssayError(
+      `Two packages have this contract. Say ${match.dependency}/${name} or ${second.dependency}/${name}.`,
+    );
+  if (match) return { name, workspace: match.folder };
+  const known = new Set([
+    ...contractsIn(workspace),
+    ...installed.map(({ contract }) => contract),
+    ...contractsIn(packageRoot),
+  ]);
   throw new AssayError(
     `Unknown contract "${name}": there is no schemas/${name}/ here, and no such bundled contract or package.${suggest(name, known)}`,
   );

@@ -12,7 +12,7 @@ import { preview } from "../json/value.js";
 import { partsOf } from "../json/walk.js";
 import { createFiles, refuseTaken } from "./create.js";
 import { schemaFiles, validatorText } from "./from.js";
-import { testFor, withSchemaComment } from "./project.js";
+import { installationFor, testFor, withSchemaComment } from "./project.js";
 import { shapeCasesText } from "./shapes.js";
 import { isWithin, readSources } from "./sources.js";
 import { type Files, implementationPath, templateFiles } from "./template.js";
@@ -102,5 +102,7 @@ export async function init(name: string, { from, workspace = "." }: InitOptions 
   if (test) files.set(test.path, test.text);
   refuseTaken(workspace, files.keys());
   createFiles(workspace, files);
+  if (installationFor(workspace) === undefined)
+    warnings.push("Assay is not installed in this project. First run: npm install --save-dev assay-contracts");
   return { files: [...files.keys()], module: test && implementationPath(name), test: test?.command, warnings };
 }

@@ -4,7 +4,6 @@ import { invalidSamples, type Samples, validSamples } from "../arbitrary/sample.
 import type { Contract } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import { isObject } from "../json/value.js";
-import { partsOf } from "../json/walk.js";
 import type { LoadedBundle } from "../schema/load.js";
 
 const MOST_DEFINITIONS = 12;
@@ -24,12 +23,6 @@ function drawn(
     if (error instanceof AssayError) return [];
     throw error;
   }
-}
-
-/** A value that looks like one of the case format's own forms must not be taken for one. */
-function literal(value: unknown): unknown {
-  const hasForm = partsOf(value).some(({ path }) => String(path.at(-1)).startsWith("$"));
-  return hasForm ? { $literal: value } : value;
 }
 
 function casesOf(contract: Contract, key: string): ShapeCase[] {
@@ -52,13 +45,13 @@ function casesOf(contract: Contract, key: string): ShapeCase[] {
   ];
   const invalid = misses.sort(([a], [b]) => Number(a === "") - Number(b === "")).slice(0, 2);
   return [
-    ...valid.map((value, i) => ({ id: `${key}-${i + 1}`, ...judge, valid: true, value: literal(value) })),
+    ...valid.map((value, i) => ({ id: `${key}-${i + 1}`, ...judge, valid: true, value })),
     ...invalid.map(([at, value], i) => ({
       id: `${key}-invalid-${i + 1}`,
       ...judge,
       valid: false,
       ...(at && { at }),
-      value: literal(value),
+      value,
     })),
   ];
 }
@@ -70,6 +63,8 @@ export function shapeCasesText(contract: Contract): string {
     .filter(({ answers }) => answers === "shapeCases")
     .flatMap(({ params, result }) => [result, ...params.map(({ definition }) => definition)]);
   const keys = [...new Set([...(root ? [root] : []), ...exported])].filter((key) => !own.includes(key));
+  // A root that accepts nothing is a mistake in the schemas, and this reports it.
+  if (root) validSamples({ bundle: contract.manifest.bundle, warnings: [], also: [], placeOf: String }, 1, 1).next();
   const shapeCases = keys.slice(0, MOST_DEFINITIONS).flatMap((key) => casesOf(contract, key));
   const note =
     "# These follow from the schemas, so they only show a change to them. Add real documents and past mistakes.";
