@@ -19,7 +19,7 @@ const UNREACHED_SHOWN = 20;
 export function sampleCommand(program: Command): void {
   program
     .command("sample")
-    .description("print values of a schema, one JSON value a line")
+    .description("Print values of a schema, one JSON value a line.")
     .argument("<schema>", "a schema file, or file#Definition")
     .option("-n, --count <number>", "how many values", wholeNumber, 10)
     .option("--seed <number>", "the same seed gives the same values", wholeNumber)

@@ -16,7 +16,7 @@ Examples:
 export function validateCommand(program: Command): void {
   program
     .command("validate")
-    .description("check documents against a schema")
+    .description("Check documents against a schema.")
     .argument("<schema>", "a schema file, or file#Definition")
     .argument("[document...]", "JSON, YAML or JSON Lines files; - or none for standard input")
     .addOption(new Option("--format <format>", "how to read the documents").choices(["json", "yaml", "jsonl"]))
