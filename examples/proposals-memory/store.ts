@@ -39,19 +39,19 @@ export class MemoryStore implements Implementation {
     const result = this.#create(input, now);
     if (result.status !== "created" || input.replacementKey === undefined) return result;
     const command = { replacementProposalId: input.id, actorRef: input.actorRef, via: "replacement" };
-    for (const row of this.#rowsOf(input)) {
+    for (const row of this.rowsOf(input)) {
       if (row.decision === "pending" && replaces(input, row)) supersede(row, command, now);
     }
     return result;
   }
 
   getActionProposal(scope: Scope, id: string): Proposal | null {
-    return copy(this.#find(scope, id) ?? null);
+    return copy(this.find(scope, id) ?? null);
   }
 
   listActionProposals(scope: Scope, { limit = 100, decision, after }: Query = {}): Proposal[] {
     if (!Number.isInteger(limit) || limit < 1 || limit > 1000) throw new RangeError("limit must be from 1 to 1000");
-    const rows = this.#rowsOf(scope);
+    const rows = this.rowsOf(scope);
     const page: Proposal[] = [];
     for (let index = after ? indexAfter(rows, after) : 0; index < rows.length && page.length < limit; index++) {
       const row = rows[index]!;
@@ -101,7 +101,7 @@ export class MemoryStore implements Implementation {
 
   supersedeActionProposal(scope: Scope, id: string, command: Supersede): Mutation {
     return this.#change(scope, id, (row, now) => {
-      const replacement = this.#find(scope, command.replacementProposalId);
+      const replacement = this.find(scope, command.replacementProposalId);
       if (!replacement) return "not_found";
       if (!replaces(replacement, row)) return "conflict";
       if (row.supersededBy === replacement.id) return "unchanged";
@@ -134,17 +134,17 @@ export class MemoryStore implements Implementation {
     return { status: "created", proposal: copy(row) };
   }
 
-  #find(scope: Scope, id: string): Proposal | undefined {
+  protected find(scope: Scope, id: string): Proposal | undefined {
     const row = this.#byId.get(id);
     return row && inScope(row, scope) ? row : undefined;
   }
 
-  #rowsOf(scope: Scope): Proposal[] {
+  protected rowsOf(scope: Scope): Proposal[] {
     return this.#byScope.get(scopeKey(scope)) ?? [];
   }
 
   #change(scope: Scope, id: string, change: (row: Proposal, now: number) => Status): Mutation {
-    const row = this.#find(scope, id);
+    const row = this.find(scope, id);
     if (!row) return { status: "not_found" };
     const status = change(row, this.#clock());
     return status === "not_found" ? { status } : { status, proposal: copy(row) };
