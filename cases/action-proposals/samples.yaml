@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # Sequences start at 1767225600000.
 samples:
   scope: { tenantRef: acme, actorRef: ada, threadId: t1 }

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 sequences:
   - id: order-is-time-then-utf16-id
     steps:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 sequences:
   - id: supersession-is-final
     steps:

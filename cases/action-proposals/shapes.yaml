@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 shapeCases:
   - { id: pending, valid: true, value: { $from: stored } }
   - { id: executing, valid: true, value: { $from: executing } }

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # The refusals that operations share. Each case breaks at most one rule of the deciding tier.
 stateCases:
   # Tier 1

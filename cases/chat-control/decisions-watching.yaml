@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # Cursors and approvals. Each case breaks at most one rule of the deciding tier.
 stateCases:
   # Cursors

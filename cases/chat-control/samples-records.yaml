@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # The records that the world does not hold.
 samples:
   receipt:

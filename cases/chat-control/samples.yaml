@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # Ada controls from her laptop and watches from her phone; Bo watches from a tablet.
 # The generated worlds start from this one, and reference/chat-control/draw names its records.
 samples:

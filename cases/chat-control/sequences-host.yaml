@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # What the named sequences leave out: the other commands and actions, and both sides of each limit.
 sequences:
   - id: nothing-before-launch

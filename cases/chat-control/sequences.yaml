@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # The sequences that the source names. A step that recurs is written once, under an anchor.
 sequences:
   - id: interrupt-reconcile-prompt

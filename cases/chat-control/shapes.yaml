@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 shapeCases:
   # Each record, and each command
   - { id: valid-binding, valid: true, value: { $from: binding } }

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 stateCases:
   - id: next-preview
     request: { $from: preview, $with: { body.sequence: 5 } }

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 samples:
   time: "2026-01-01T00:00:00Z"
   content: { parts: [{ type: text, text: Book a table }] }

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 # The limit counts code points. Each text ends in one that takes two UTF-16 units.
 shapeCases:
   - id: longest-preview

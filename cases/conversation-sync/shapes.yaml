@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 shapeCases:
   - { id: preview, valid: true, value: { $from: preview } }
   - { id: progress, valid: true, value: { $from: progress } }

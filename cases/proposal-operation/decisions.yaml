@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 stateCases:
   - id: empty-ledger
     patches: [{ path: intents, value: [] }, { path: terms, value: [] }]

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 samples:
   one: "00000000000000000000000000000001"
   two: "00000000000000000000000000000002"

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 shapeCases:
   - { id: required-only, valid: true, value: { $from: record } }
   - id: optional-nulls

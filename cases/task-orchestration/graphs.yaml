@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 world:
   schemaVersion: "2.0"
   nodes:

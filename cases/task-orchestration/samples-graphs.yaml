@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 samples:
   node:
     start: { id: in, type: start, config: {} }

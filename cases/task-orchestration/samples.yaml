@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 samples:
   id:
     tenant: c0ffee00-0000-4000-8000-000000000001

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/assay/case-file.schema.json
 shapeCases:
   # The root has no tag, so each of its sixteen documents must match exactly one branch.
   - { id: event, valid: true, value: { $from: event } }

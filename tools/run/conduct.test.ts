@@ -95,7 +95,7 @@ describe("generated cases alone", () => {
   });
 });
 
-describe("an implementation that says it is durable", () => {
+describe("an implementation that says durable: true", () => {
   const saving =
     (savesCount) =>
     ({ clock, dataDir }) => {

@@ -17,6 +17,8 @@ const OWN_WORK_MS = 60_000;
 const CLOSE_MS = 1000;
 const MOST_TRAPS = 40;
 const MEMORY_MB = 2048;
+/** Nearly all that a run makes dies young, and a larger nursery saves a sixth of its time. */
+const YOUNG_MB = 192;
 
 interface Thread {
   /** Waits for the worker's next reply. It throws `NoReply` if the worker ends, or if `limitMs()` pass with no beat. */
@@ -30,7 +32,7 @@ function startThread(data: WorkerData): Thread {
     execArgv: [],
     stdout: true,
     stderr: true,
-    resourceLimits: { maxOldGenerationSizeMb: MEMORY_MB },
+    resourceLimits: { maxOldGenerationSizeMb: MEMORY_MB, maxYoungGenerationSizeMb: YOUNG_MB },
   });
   const output = createTail();
   const children = new Set<number>();

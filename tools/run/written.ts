@@ -5,7 +5,7 @@ import type { Executor } from "./executor.js";
 import type { Ledger } from "./ledger.js";
 import { addTally } from "./tally.js";
 
-export const NOT_DURABLE = "a crash needs --cmd or a module that says it is durable";
+export const NOT_DURABLE = "a crash needs a --cmd or --module that says durable: true";
 
 /** Why a case does not apply to an implementation. */
 export function reasonToSkip(contract: Contract, hello: Hello, written: Case): string | undefined {
