@@ -1,18 +1,17 @@
 import { randomInt } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Certificate } from "../../generated/assay/index.js";
 import { openCaseFile } from "../cases/file.js";
 import { loadContract } from "../contract/load.js";
 import { AssayError } from "../io/error.js";
 import { writeFiles } from "../io/write.js";
 import { baselineOf, readBaseline } from "../run/baseline.js";
-import { conduct } from "../run/conduct.js";
+import { conduct, type ConductOptions } from "../run/conduct.js";
 import type { CertifyOptions, RunOptions } from "../run/options.js";
-import { movedRepros, prettyJson, reproFiles } from "./repros.js";
+import { earlyRepros, movedRepros, prettyJson, reproFiles } from "./repros.js";
 import { shardRecord } from "./shard.js";
-import { writeReports } from "./write.js";
 
 export interface ReportOptions {
   /** Where the reports and the repros go. By default, `reports`. */
@@ -36,31 +35,59 @@ export interface ReplayOptions extends Omit<RunOptions, "seed" | "timeMs"> {
 
 const DEFAULT_FUZZ_MS = 10 * 60_000;
 
-export async function certify(
-  contract: string,
-  options: CertifyOptions & ReportOptions & BaselineOptions = {},
+/** A long run must not end by finding that it has nowhere to write. */
+function checkOut(out: string): void {
+  let nearest = resolve(out);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  if (!statSync(nearest).isDirectory()) throw new AssayError(`--out ${out}: ${nearest} is a file, not a folder.`);
+}
+
+/** The baseline to run with. One that is being written again is also the one to start from. */
+function baselineFile({ baseline, writeBaseline }: CertifyOptions & BaselineOptions): string | undefined {
+  if (writeBaseline === undefined || !existsSync(writeBaseline)) return baseline;
+  if (baseline === undefined || resolve(baseline) === resolve(writeBaseline)) return writeBaseline;
+  throw new AssayError(
+    `--write-baseline would replace ${writeBaseline} and lose its reasons. Drop --baseline to update it.`,
+  );
+}
+
+async function runAndWrite(
+  name: string,
+  options: ConductOptions & ReportOptions & BaselineOptions,
 ): Promise<Certificate> {
-  const { out = "reports", writeBaseline } = options;
-  const baseline =
-    options.baseline ?? (writeBaseline !== undefined && existsSync(writeBaseline) ? writeBaseline : undefined);
-  const loaded = await loadContract(contract);
-  const entries = baseline === undefined ? undefined : readBaseline(baseline, loaded.name);
-  if (writeBaseline !== undefined && existsSync(writeBaseline) && resolve(writeBaseline) !== resolve(baseline ?? ""))
-    throw new AssayError(
-      `--write-baseline would replace ${writeBaseline}, and lose its reasons. Drop --baseline to update it.`,
-    );
-  const conducted = await conduct(loaded, { ...options, baseline, jobs: 1, exhaustive: writeBaseline !== undefined });
+  const { out = "reports", shard, writeBaseline } = options;
+  checkOut(out);
+  // The renderers load while another process bundles the reference.
+  const [contract, { writeReports }] = await Promise.all([loadContract(name), import("./write.js")]);
+  const baseline = baselineFile(options);
+  const entries = baseline === undefined ? undefined : readBaseline(baseline, contract.name);
+  const early = earlyRepros(out);
+  const conducted = await conduct(contract, { ...options, baseline, onFinding: early.write });
   const { certificate } = conducted;
-  if (options.shard) certificate.shard = shardRecord(certificate, options.shard, options, entries);
-  writeReports(certificate, out, reproFiles(conducted, out));
+  if (shard) certificate.shard = shardRecord(certificate, shard, options, entries);
+  const repros = reproFiles(conducted, out);
+  writeReports(certificate, out, repros);
+  early.keepOnly(repros);
   if (writeBaseline !== undefined && !certificate.interrupted)
     writeFiles([[writeBaseline, prettyJson(baselineOf(certificate, entries ?? []))]]);
   return certificate;
 }
 
+export function certify(
+  contract: string,
+  options: CertifyOptions & ReportOptions & BaselineOptions = {},
+): Promise<Certificate> {
+  return runAndWrite(contract, { ...options, jobs: 1, exhaustive: options.writeBaseline !== undefined });
+}
+
 /** Renders one certificate again, or merges all the shards of a run and renders that. */
 export async function report(files: readonly string[], { out = "reports" }: ReportOptions = {}): Promise<Certificate> {
-  const [{ readCertificate }, { mergeShards }] = await Promise.all([import("./read.js"), import("./merge.js")]);
+  checkOut(out);
+  const [{ readCertificate }, { mergeShards }, { writeReports }] = await Promise.all([
+    import("./read.js"),
+    import("./merge.js"),
+    import("./write.js"),
+  ]);
   const stored = files.map(readCertificate);
   const [first, second] = stored;
   if (!first) throw new AssayError("Give a certificate, or all the shards of one run.");
@@ -71,23 +98,14 @@ export async function report(files: readonly string[], { out = "reports" }: Repo
 }
 
 export async function fuzz(contract: string, options: FuzzOptions = {}): Promise<Certificate> {
-  const { out = "reports", seed = randomInt(2 ** 31), timeMs = DEFAULT_FUZZ_MS, url } = options;
+  const { seed = randomInt(2 ** 31), timeMs = DEFAULT_FUZZ_MS, url } = options;
   const { jobs = url === undefined ? availableParallelism() : 1 } = options;
   if (url !== undefined && jobs > 1)
     throw new AssayError("--url takes one job: each case resets the server, so two would disturb each other.");
   if (!Number.isInteger(jobs) || jobs < 1 || jobs > 256)
     throw new AssayError("--jobs must be a whole number from 1 to 256.");
   const only = ["property", "concurrency", "crash"] as const;
-  const conducted = await conduct(await loadContract(contract), {
-    ...options,
-    seed,
-    timeMs,
-    jobs,
-    only,
-    exhaustive: true,
-  });
-  writeReports(conducted.certificate, out, reproFiles(conducted, out));
-  return conducted.certificate;
+  return runAndWrite(contract, { ...options, seed, timeMs, jobs, only, exhaustive: true });
 }
 
 /** Runs the written cases of one file, and writes nothing. */

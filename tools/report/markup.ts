@@ -18,8 +18,15 @@ const ENTITIES: Record<string, string> = {
   "\uffff": "\\uffff",
 };
 
+/** Most text is this, and needs no closer look. */
+const PLAIN = /^[\w .,:/()-]*$/;
+
+function escaped(text: string): string {
+  return PLAIN.test(text) ? text : visible(text).replace(/[&<>"'\ufffe\uffff]/g, (each) => ENTITIES[each]!);
+}
+
 function sourceOf(content: Content): string {
-  if (typeof content === "string") return visible(content).replace(/[&<>"'\ufffe\uffff]/g, (each) => ENTITIES[each]!);
+  if (typeof content === "string") return escaped(content);
   if (typeof content === "number") return String(content);
   if (content instanceof Markup) return content.source;
   return content ? content.map(sourceOf).join("") : "";

@@ -26,6 +26,8 @@ export interface ConductOptions extends CertifyOptions {
   jobs?: number;
   /** Go on after a property fails, to find other failures. */
   exhaustive?: boolean;
+  /** Told of each failure at once. A shorter case of it may follow. */
+  onFinding?: (finding: Finding) => void;
 }
 
 export interface Conducted {
@@ -123,6 +125,15 @@ export async function conductOn(
   return { certificate, findings: ledger.findings };
 }
 
+function observed(executor: Executor, { onFinding }: ConductOptions): Executor {
+  const run: Executor["run"] = async (unit) => {
+    const result = await executor.run(unit);
+    for (const finding of result.findings) onFinding?.(finding);
+    return result;
+  };
+  return { hello: executor.hello, run, close: () => executor.close() };
+}
+
 /** One whole run: it opens the implementation, and leaves nothing of it behind. */
 export async function conduct(contract: Contract, options: ConductOptions): Promise<Conducted> {
   checkOptions(options);
@@ -131,7 +142,8 @@ export async function conduct(contract: Contract, options: ConductOptions): Prom
   const scratch = createScratch();
   const opening = Array.from({ length: jobs }, () => openExecutor(contract, options, scratch.folder, jobs > 1));
   try {
-    return await conductOn(contract, cases, (await Promise.all(opening)) as [Executor], options);
+    const executors = (await Promise.all(opening)).map((executor) => observed(executor, options));
+    return await conductOn(contract, cases, executors as [Executor], options);
   } finally {
     await Promise.allSettled(opening.map(async (executor) => (await executor).close()));
     scratch.remove();

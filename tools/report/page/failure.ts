@@ -35,15 +35,18 @@ function numbered(steps: readonly ShownStep[]): Numbered[] {
   return steps.map((step) => ({ ...step, number: step.kind === "call" ? ++calls : calls }));
 }
 
-function stepsOf({ steps: all, differences }: Failure): Markup {
+function stepsOf({ steps: all, differences, rule, signature }: Failure): Markup {
   if (all.length === 0) return markup`${comparison(differences)}`;
+  // A hang or an unmet expectation is no fault of ordering.
+  const blame =
+    rule.startsWith("assay.") || signature.includes(", against the case") ? "fails here" : "no order explains this";
   const steps = numbered(all);
   const omitted = steps.length - MOST_STEPS;
   const [head, tail] = omitted > 0 ? [steps.slice(0, MOST_STEPS / 2), steps.slice(-MOST_STEPS / 2)] : [steps, []];
   const gap =
     omitted > 0 && markup`<tr><td></td><td colspan="3" class="dim">… ${counted(omitted, "more step")}</td></tr>`;
   return markup`<div class="scroll"><table class="steps"><thead><tr><th class="n">#</th><th>Call</th><th>Arguments</th><th>Reply</th></tr></thead><tbody>
-${head.map(stepRow)}${gap}${tail.map(stepRow)}</tbody></table></div>${comparison(differences)}${timelines(steps)}`;
+${head.map(stepRow)}${gap}${tail.map(stepRow)}</tbody></table></div>${comparison(differences)}${timelines(steps, blame)}`;
 }
 
 function failureCard(certificate: Certificate, result: Failed, attributes: Markup, others: number): Markup {

@@ -61,7 +61,7 @@ tbody tr { border-top: 1px solid var(--line); }
 .n { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .bar { width: 120px; padding-left: 0; }
 .bar i { display: inline-block; height: 8px; border-radius: 4px; background: var(--accent); opacity: .55; }
-.rules, .results { min-width: 720px; } .rules th:first-child { width: 34%; }
+.rules, .results { min-width: 720px; } .rules th:first-child { width: 28%; }
 .results td:nth-child(-n + 2) { width: 1%; white-space: nowrap; } .results td:nth-child(3) { width: 45%; }
 .badge { display: inline-block; padding: 0 8px; border: 1px solid color-mix(in srgb, var(--tone) 35%, transparent); border-radius: 10px; color: var(--tone); font-size: 12px; font-weight: 600; white-space: nowrap; }
 
@@ -96,6 +96,7 @@ figcaption { margin-bottom: 8px; font-size: 13px; }
 svg { display: block; margin: auto; }
 svg text { fill: var(--text); font: 13px var(--mono); text-anchor: middle; dominant-baseline: central; }
 .arrows path { fill: none; stroke: var(--dim); stroke-width: 1.3; marker-end: url(#arrow); }
+.arrows .both { marker-start: url(#arrow); }
 marker path, .stages circle { fill: var(--dim); }
 .counts text { font-size: 11px; stroke: var(--card); stroke-width: 7px; stroke-linejoin: round; paint-order: stroke; }
 .stages rect { fill: color-mix(in srgb, var(--accent) 10%, var(--card)); stroke: var(--accent); }

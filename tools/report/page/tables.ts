@@ -50,7 +50,7 @@ export function rulesSection({ rules }: Certificate, anchors: Anchors): Markup |
   return listSection(
     "rules",
     "Rules",
-    "How many calls each rule explained. Those broken or not reached come first.",
+    "How often each rule was reached, with bars on a log scale. Those broken or not reached come first.",
     markup`<div class="card scroll"><table class="rules"><thead><tr><th>Rule</th><th>Says</th><th class="n">Reached</th><td class="bar"></td></tr></thead><tbody data-items>
 ${rows}</tbody></table></div>`,
   );

@@ -21,35 +21,34 @@ function racesIn(steps: readonly Numbered[]): Raced[][] {
   return races;
 }
 
-function span(
-  { number, operation, text, reply, unexplained }: Numbered,
-  row: number,
-  from: number,
-  to: number,
-): Markup {
-  const verdict = unexplained && markup`<b>✗ no order explains this</b>`;
-  return markup`<div class="call${unexplained && " wrong"}" style="grid-area:${row}/${from + 2}/auto/${to + 3}" title="${operation} ${text}"><span><span class="dim">${number}</span> ${operation}</span> <span>→ ${reply}</span> ${verdict}</div>\n`;
-}
-
 /** A lane for each client, and a column for each event. `later` is a call after the race that shows its fault. */
-function timeline(race: readonly Raced[], later: Numbered | undefined): Markup {
+function timeline(race: readonly Raced[], later: Numbered | undefined, blame: string): Markup {
   const lanes = grouped(race, ({ client }) => client).sort(([a], [b]) => a.client - b.client);
   const events = Math.max(...race.map(({ end }) => end)) + 1;
   const lane = (name: string, row: number): Markup =>
     markup`<span class="lane" style="grid-row:${row}">${name}</span> <hr style="grid-row:${row}">`;
+  const bar = (
+    { number, operation, text, reply, unexplained }: Numbered,
+    row: number,
+    from: number,
+    to: number,
+  ): Markup =>
+    markup`<div class="call${unexplained && " wrong"}" style="grid-area:${row}/${from + 2}/auto/${to + 3}" title="${operation} ${text}">
+<span><span class="dim">${number}</span> ${operation}</span> <span>→ ${reply}</span> ${unexplained && markup`<b>✗ ${blame}</b>`}</div>\n`;
   const rows = lanes.map((calls, i) => [
     lane(`client ${calls[0].client}`, i + 1),
-    calls.map((call) => span(call, i + 1, call.start, call.end)),
+    calls.map((call) => bar(call, i + 1, call.start, call.end)),
   ]);
-  const after = later && [lane("afterwards", lanes.length + 1), span(later, lanes.length + 1, events, events + 1)];
-  return markup`<figure><figcaption>Calls ${race[0]?.number} to ${race.at(-1)?.number} raced. Each bar runs from a call to its reply, in the order of events, not to scale.</figcaption>
+  const after = later && [lane("afterwards", lanes.length + 1), bar(later, lanes.length + 1, events, events + 1)];
+  return markup`<figure><figcaption>The race of calls ${race[0]?.number} to ${race.at(-1)?.number}. Each bar runs from a call to its reply, in the order of events, not to scale.</figcaption>
 <div class="scroll"><div class="timeline" style="--events:${events + (later ? 2 : 0)}">${rows}${after}</div></div></figure>`;
 }
 
-export function timelines(steps: readonly Numbered[]): Markup[] {
+/** `blame` marks the call that failed. */
+export function timelines(steps: readonly Numbered[], blame: string): Markup[] {
   const races = racesIn(steps).slice(-MOST_RACES);
   const culprit = steps.find((step) => step.unexplained && !isRaced(step));
   return races
     .filter(({ length }) => length <= MOST_CALLS)
-    .map((race) => timeline(race, race === races.at(-1) ? culprit : undefined));
+    .map((race) => timeline(race, race === races.at(-1) ? culprit : undefined, blame));
 }
