@@ -1,7 +1,8 @@
 // Does `certify --time 3s` catch each planted fault, how short is the counterexample, and does it replay?
 // Run: npx tsx bench/faults.ts [--seeds 5] [--fault GLOB] [--seconds 3] [--quick] [--out DIR]
-// --quick makes a whole run only where the generated layers miss. --out keeps the reports and repros.
-import { join } from "node:path";
+// --quick leaves out the runs of the generated layers alone, and tries two faults at once.
+// --out keeps each fault's module, reports and repros.
+import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { type Certificate, certify, replay } from "assay-contracts";
 import { buildSync } from "esbuild";
@@ -12,6 +13,7 @@ import { faults } from "./faults/store.js";
 import { scratch } from "./process.js";
 
 const GENERATED: Layer[] = ["property", "concurrency", "crash"];
+const CONTROL_SECONDS = 3;
 const MOST_MEDIAN_STEPS = 5;
 
 const { values: flags } = parseArgs({
@@ -28,20 +30,23 @@ const seeds = Array.from({ length: Number(flags.seeds) }, (_, index) => index + 
 const chosen = faults.filter(({ name }) => picomatch.isMatch(name, flags.fault));
 if (chosen.length === 0) throw new Error(`--fault: no fault matches "${flags.fault}".`);
 
-// Every run loads the module afresh, so compile it once.
-const module = join(flags.out, "store.mjs");
-buildSync({ entryPoints: ["bench/faults/store.ts"], outfile: module, bundle: true, format: "esm", platform: "node" });
+/** Compiled, since every run loads it afresh. With no fault it is the correct store. */
+function moduleWith(fault?: Fault): string {
+  const outfile = join(flags.out, fault?.name ?? "correct", "store.mjs");
+  const define = { "process.env.FAULT": JSON.stringify(fault?.name ?? "") };
+  buildSync({ entryPoints: ["bench/faults/store.ts"], outfile, define, bundle: true, format: "esm", platform: "node" });
+  return outfile;
+}
 
 /** Stops at the first failure. */
-function run(fault: string, seed: number, only?: Layer[]): Promise<Certificate> {
-  process.env.FAULT = fault;
+function run(module: string, seed: number, seconds: number, only?: Layer[]): Promise<Certificate> {
   const stop = new AbortController();
   return certify("action-proposals", {
     module,
     seed,
     only,
-    timeMs: Number(flags.seconds) * 1000,
-    out: join(flags.out, fault || "correct", `${seed}-${only ? "generated" : "whole"}`),
+    timeMs: seconds * 1000,
+    out: join(dirname(module), `${seed}-${only ? "generated" : "whole"}`),
     signal: stop.signal,
     onProgress: ({ failures }) => failures > 0 && stop.abort(),
   });
@@ -51,7 +56,8 @@ const failureOf = ({ results }: Certificate): Result | undefined => results.find
 
 interface Trial {
   caught: boolean;
-  generated: boolean;
+  /** Caught by the generated layers alone, if they were run alone. */
+  generated?: boolean;
   /** The calls of a generated counterexample that has no race in it. */
   steps?: number;
   /** Absent where nothing was caught. */
@@ -59,15 +65,16 @@ interface Trial {
   race: boolean;
 }
 
-async function trial({ name }: Fault, seed: number): Promise<Trial> {
-  const generated = failureOf(await run(name, seed, GENERATED));
-  const whole = flags.quick && generated ? generated : failureOf(await run(name, seed));
+async function trial(module: string, seed: number): Promise<Trial> {
+  const seconds = Number(flags.seconds);
+  const whole = failureOf(await run(module, seed, seconds));
+  const generated = flags.quick ? undefined : failureOf(await run(module, seed, seconds, GENERATED));
   const found = generated ?? whole;
   const calls = found?.failure?.steps.filter(({ kind }) => kind === "call") ?? [];
   const race = calls.some(({ client }) => client !== undefined);
   return {
     caught: whole !== undefined,
-    generated: generated !== undefined,
+    generated: flags.quick ? undefined : generated !== undefined,
     steps: generated && !race ? calls.length : undefined,
     replayed: found && found.repro !== undefined && (await replay(found.repro, { module })).verdict === "fails",
     race,
@@ -76,6 +83,7 @@ async function trial({ name }: Fault, seed: number): Promise<Trial> {
 
 function share(trials: Trial[], key: "caught" | "generated" | "replayed"): string {
   const judged = trials.filter((one) => one[key] !== undefined);
+  if (judged.length === 0) return "-";
   return `${judged.filter((one) => one[key]).length}/${judged.length}`;
 }
 
@@ -96,27 +104,35 @@ function printTrials(name: string, trials: Trial[]): void {
 
 // A catch means nothing if the store fails with no fault in it.
 for (const seed of seeds) {
-  const control = await run("", seed, flags.quick ? GENERATED : undefined);
-  const failure = failureOf(control)?.failure;
-  if (failure || (!flags.quick && control.verdict !== "conforms"))
-    throw new Error(`The correct store does not conform on seed ${seed}: ${failure?.signature ?? control.reasons}`);
+  const control = await run(moduleWith(), seed, CONTROL_SECONDS);
+  if (control.verdict !== "conforms") {
+    const why = failureOf(control)?.failure?.signature ?? control.reasons.join(" ");
+    throw new Error(`The correct store does not conform on seed ${seed}: ${why}`);
+  }
+}
+
+const all: Trial[] = [];
+const problems: string[] = [];
+
+async function tryEach(queue: Iterable<Fault>): Promise<void> {
+  for (const fault of queue) {
+    const module = moduleWith(fault);
+    const trials: Trial[] = [];
+    for (const seed of seeds) {
+      const one = await trial(module, seed);
+      trials.push(one);
+      if (!one.caught) problems.push(`${fault.name} was missed on seed ${seed}. ${fault.breaks}`);
+      // A race may not recur, so only a sequential repro must.
+      if (one.replayed === false && !one.race) problems.push(`${fault.name} did not replay on seed ${seed}.`);
+    }
+    printTrials(fault.name, trials);
+    all.push(...trials);
+  }
 }
 
 printRow("fault", "caught", "generated", "steps", "replayed");
-const all: Trial[] = [];
-const problems: string[] = [];
-for (const fault of chosen) {
-  const trials: Trial[] = [];
-  for (const seed of seeds) {
-    const one = await trial(fault, seed);
-    trials.push(one);
-    if (!one.caught) problems.push(`${fault.name} was missed on seed ${seed}. ${fault.breaks}`);
-    // A race may not recur, so only a sequential repro must.
-    if (one.replayed === false && !one.race) problems.push(`${fault.name} did not replay on seed ${seed}.`);
-  }
-  printTrials(fault.name, trials);
-  all.push(...trials);
-}
+const queue = chosen.values();
+await Promise.all(Array.from({ length: flags.quick ? 2 : 1 }, () => tryEach(queue)));
 printTrials(`${chosen.length} faults, ${chosen.filter(({ race }) => race).length} of them races`, all);
 
 if (chosen.length === faults.length && (medianSteps(all) ?? 0) > MOST_MEDIAN_STEPS)
