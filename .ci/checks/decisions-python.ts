@@ -3,13 +3,12 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { certify } from "../../dist/index.js";
-import { editedCopy, replacing, scratch } from "./example-copies.js";
+import { editedCopy, pythonCommand, replacing, scratch } from "./example-copies.js";
 
 const EXAMPLE = "examples/decisions-python";
-const commandFor = (folder: string): string => `python3 "${join(folder, "adapter.py")}"`;
 
 function assay(folder: string, status: number, ...flags: string[]): string {
-  const words = ["certify", "chat-control", "--cmd", commandFor(folder), "--out", scratch, ...flags];
+  const words = ["certify", "chat-control", "--cmd", pythonCommand(folder), "--out", scratch, ...flags];
   const run = spawnSync("node", ["dist/cli/main.js", ...words], { encoding: "utf8" });
   assert.equal(run.status, status, run.stdout + run.stderr);
   return run.stdout + run.stderr;
@@ -35,7 +34,7 @@ for (const file of ["decisions.py", "operations.py"]) {
   for (const { 0: statement, 1: code, index } of refusals) {
     const [before, after] = [source.slice(0, index), source.slice(index + statement.length)];
     const copy = editedCopy(EXAMPLE, file, () => `${before}yield from ()${after}`);
-    const { results } = await certify("chat-control", { cmd: commandFor(copy), only: ["state"], out: copy });
+    const { results } = await certify("chat-control", { cmd: pythonCommand(copy), only: ["state"], out: copy });
     const rules = new Set(results.flatMap(({ failure }) => failure?.rule ?? []));
     console.log(`Without ${file}:${before.split("\n").length}: ${[...rules].join(", ")}`);
     // A rule's id starts with its code. Every failure must name that code, and there must be one.
