@@ -4,10 +4,18 @@ import type { Certificate } from "../../generated/assay/index.js";
 
 export const NO_ROW_LOCK = [{ file: "table.ts", from: '"id = $4 FOR UPDATE"', to: '"id = $4"' }];
 
-export const REPLY_BEFORE_COMMIT = [
-  { file: "tables.py", from: "            self.db.commit()\n", to: "" },
-  { file: "adapter.py", from: "flush=True)\n", to: "flush=True)\n    if store:\n        store.tables.db.commit()\n" },
-];
+const NO_COMMIT = { file: "tables.py", from: "            self.db.commit()\n", to: "" };
+const commitAfter = (from: string): typeof NO_COMMIT => ({
+  file: "adapter.py",
+  from,
+  to: `${from}    if store:\n        store.tables.db.commit()\n`,
+});
+
+/** The commit follows the reply at once, so only a kill within a fraction of a millisecond shows the fault. */
+export const REPLY_BEFORE_COMMIT = [NO_COMMIT, commitAfter("flush=True)\n")];
+
+/** The same fault with a window that does not depend on the machine. */
+export const COMMIT_ON_NEXT_MESSAGE = [NO_COMMIT, commitAfter("request = json.loads(line)\n")];
 
 export const TWO_TRANSACTIONS = [
   {

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# The PostgreSQL store conforms, and without its row lock fails in the concurrency layer.
+set -euo pipefail
+if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
+  sudo=$( ((EUID == 0)) || echo sudo)
+  $sudo apt-get update -qq
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql
+fi
+(cd examples/proposals-postgres && npm ci --no-audit --no-fund)
+npx tsc -p examples/proposals-postgres
+npx tsx bench/conformance.ts --seeds 1 postgres
+npx tsx .ci/checks/proposals-postgres.ts "$@"
