@@ -200,6 +200,7 @@ export type Step =
       expect?: never;
       throws?: never;
       rule?: never;
+      notRule?: never;
       parallel?: never;
       crash?: never;
       during?: never;
@@ -214,6 +215,7 @@ export type Step =
       expect?: never;
       throws?: never;
       rule?: never;
+      notRule?: never;
       advance?: never;
       crash?: never;
       during?: never;
@@ -228,6 +230,7 @@ export type Step =
       expect?: never;
       throws?: never;
       rule?: never;
+      notRule?: never;
       advance?: never;
       parallel?: never;
       repeat?: never;
@@ -240,6 +243,7 @@ export type Step =
       expect?: never;
       throws?: never;
       rule?: never;
+      notRule?: never;
       advance?: never;
       parallel?: never;
       crash?: never;
@@ -272,6 +276,12 @@ export type CallStep = {
    * @minLength 1
    */
   rule?: string;
+  /**
+   * A rule that must not hold for this call.
+   *
+   * @minLength 1
+   */
+  notRule?: string;
 };
 export declare const CallStep: $Schema<CallStep>;
 export declare function isCallStep(value: unknown): value is CallStep;
@@ -346,6 +356,7 @@ type RepeatStep$Steps =
       expect?: never;
       throws?: never;
       rule?: never;
+      notRule?: never;
     });
 export declare const RepeatStep: $Schema<RepeatStep>;
 export declare function isRepeatStep(value: unknown): value is RepeatStep;

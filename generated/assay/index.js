@@ -810,6 +810,11 @@ function CallStep$1(value) {
     count++;
     if (!(typeof item === "string" && item !== "")) return false;
   }
+  item = value.notRule;
+  if (item !== void 0) {
+    count++;
+    if (!(typeof item === "string" && item !== "")) return false;
+  }
   item = value.as;
   if (item !== void 0) {
     count++;
@@ -822,7 +827,7 @@ function check$CallStep(value) {
   return isObject(value) && CallStep$1(value);
 }
 function about$CallStep() {
-  return [check$CallStep, '{"type":["object"],"properties":{"call":{"type":["string"],"minLength":1},"args":{"type":["array"]},"as":{"type":["string"],"pattern":"^[^.]+$"},"expect":true,"throws":{"enum":[true]},"rule":{"type":["string"],"minLength":1}},"required":["call"],"additionalProperties":false}', {}];
+  return [check$CallStep, '{"type":["object"],"properties":{"call":{"type":["string"],"minLength":1},"args":{"type":["array"]},"as":{"type":["string"],"pattern":"^[^.]+$"},"expect":true,"throws":{"enum":[true]},"rule":{"type":["string"],"minLength":1},"notRule":{"type":["string"],"minLength":1}},"required":["call"],"additionalProperties":false}', {}];
 }
 function AdvanceStep$1(value) {
   let item;

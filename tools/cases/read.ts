@@ -43,15 +43,17 @@ export function readSequence(contract: Contract, scope: Scope, sequence: Sequenc
   const samples = new Map<string, unknown>();
 
   function readCall(step: CallStep): void {
-    const { call: operation, args = [], rule } = step;
+    const { call: operation, args = [] } = step;
     if (!contract.operations.has(operation)) {
       throw new CaseMistake(`unknown operation "${operation}".${suggest(operation, contract.operations.keys())}`, [
         "call",
       ]);
     }
     const rules = contract.model.rulesOf(operation).map(({ id }) => id);
-    if (rule !== undefined && !rules.includes(rule)) {
-      throw new CaseMistake(`${operation} has no rule "${rule}".${suggest(rule, rules)}`, ["rule"]);
+    for (const key of ["rule", "notRule"] as const) {
+      const rule = step[key];
+      if (rule !== undefined && !rules.includes(rule))
+        throw new CaseMistake(`${operation} has no rule "${rule}".${suggest(rule, rules)}`, [key]);
     }
     for (const { name, path } of namesIn(step)) {
       if (replies.has(name) || samples.has(name)) continue;

@@ -11,13 +11,13 @@ import { type Rig, Session } from "./session.js";
 import { A_THROW, responseOf, ruleViolation, toolkitViolation, type Violation } from "./stop.js";
 import type { Tally } from "./tally.js";
 
-type Expectation = Pick<CallStep, "expect" | "throws" | "rule">;
+type Expectation = Pick<CallStep, "expect" | "throws" | "rule" | "notRule">;
 
 /** Holds a call that the reference has explained against what the case expects of it. */
 function checkExpectation(
   session: Session,
   called: Called | undefined,
-  { expect, throws, rule }: Expectation,
+  { expect, throws, rule, notRule }: Expectation,
   whole = false,
 ): void {
   if (!called?.effect || session.stopped) return;
@@ -28,6 +28,8 @@ function checkExpectation(
   const notes = ["The contract permits this reply. It is the case that expects something else."];
   if (rule !== undefined && !effect.permitted.some((outcome) => outcome.rule.id === rule)) {
     notes.push(`The case expects the rule ${rule}, which does not hold here.`);
+  } else if (effect.permitted.some((outcome) => outcome.rule.id === notRule)) {
+    notes.push(`The case expects that the rule ${notRule} does not hold here, and it does.`);
   } else if (differences.length === 0) return;
   const violation = ruleViolation(effect.outcome, entry, differences, notes);
   session.stop = { ...violation, signature: `${violation.signature}, against the case` };
