@@ -127,3 +127,10 @@ sequences:
       - call: receive
         args: [{ $from: queue, $with: { body.queueVersion: 3, body.data.items: [] } }]
         expect: { load: null, view: { queue: { queueVersion: 3, items: [] } } }
+
+  - id: unchanged-load-keeps-its-newer-queue
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }
+      - { call: receive, args: [{ $from: unchanged, $with: { body.queue: { $from: queue2 } } }], rule: load.queue-only }
+      - { call: view, expect: { queue: { $from: queue2 } } }

@@ -135,3 +135,12 @@ sequences:
       - { call: receive, args: [{ $from: load }], throws: true }
       - { call: join, args: [""], throws: true }
       - { call: view, expect: { $from: looking.view } }
+
+  - id: live-event-before-its-run-is-not-kept
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - call: receive
+        args: [{ $from: preview, $with: { body.baseSnapshotVersion: 0 } }]
+        rule: live.not-running
+      - { call: view, expect: { preview: null } }
+      - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }

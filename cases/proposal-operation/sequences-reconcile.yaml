@@ -120,3 +120,14 @@ sequences:
             phase: dispatching
             updatedAt: 1767225600
             reconciliation: { state: unknown, observedAt: 1767225609, stale: false }
+
+  - id: unknown-evidence-is-stored
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: sent } }
+      - { call: reconcile, args: [{ $from: one }, { read: missing }], rule: reconcile.no-receipt }
+      - call: get
+        args: [{ $from: one }]
+        expect: { operation: { reconciliation: { state: unknown, observedAt: 1767225600, stale: false } } }

@@ -14,6 +14,9 @@ import { supersede } from "./supersede.js";
 /** The clock stays before this, so that it is never moved to the end of the safe integers. */
 const FAR_FUTURE = Date.UTC(2200, 0);
 
+const ONLY_BOOKKEEPING =
+  "It touches only shownPending, which no store keeps. That narrows what may be answered next, and the reference's own answer fits either way.";
+
 const deadlineOf = (proposal: ActionProposal): number =>
   (proposal.decision === "pending" ? proposal.expiresAt : leaseOf(proposal)?.expiresAt) ?? Infinity;
 
@@ -34,6 +37,13 @@ export default defineReference<Implementation, State>({
   draw,
   reads,
   deadlines: ({ proposals }) => proposals.map(deadlineOf).filter((time) => Number.isInteger(time) && time < FAR_FUTURE),
+  equivalentFaults: {
+    "forgotten-write get.due": ONLY_BOOKKEEPING,
+    "forgotten-write get.found": ONLY_BOOKKEEPING,
+    "forgotten-write list.page": ONLY_BOOKKEEPING,
+    "forgotten-write claim.expired": ONLY_BOOKKEEPING,
+    "write-despite-refusal list.bad-limit": ONLY_BOOKKEEPING,
+  },
   drawsUnsafeText: true,
   show,
   lifecycle: {

@@ -67,6 +67,12 @@ export default defineReference<Chat.Implementation, Host>({
       .concat(approvals.flatMap(({ deadline }) => deadline ?? []))
       .map(Date.parse),
   sampleCalls: ({ streamRecords, newMessageRecords }) => [...foldsOf(streamRecords), ...foldsOf(newMessageRecords)],
+  equivalentFaults: {
+    "write-despite-refusal cursor.unknown":
+      "It stores a cursor whose id the refusal does not show, and no read lists cursors, so no call can name it.",
+    "write-despite-refusal corrupt.queue-race":
+      "It damages the payload of an item that has left the queue. No item returns to it, and only a queued item's payload is read.",
+  },
   show,
   lifecycle: { name: "binding", stages: ({ bindings }) => bindings.map(({ id, state }) => [id, state]) },
 });

@@ -6,7 +6,7 @@ import { ReferenceFault } from "../model/fault.js";
 import { checkOptions } from "../run/options.js";
 import { shrink } from "../run/shrink.js";
 import { alphabetsOf } from "./alphabets.js";
-import { exploreAll, type Explored, FaultOnPath } from "./explore.js";
+import { explore, type Explored, FaultOnPath } from "./explore.js";
 import { enforcing } from "./invariants.js";
 import { readPage, rulesBlock, withBlock } from "./page.js";
 import { createShow, faultWithSteps, type Show, shortenBreaches, showBreaches } from "./paths.js";
@@ -45,7 +45,7 @@ async function look(
     const { results } = await record(lenient, survey, { seed, runs });
     failingCases = results.filter(({ status, undecided }) => status === "fail" || undecided).map(({ id }) => id);
   });
-  await attempt(async () => (scope = exploreAll(lenient, survey, alphabetsOf(contract, survey), steps)));
+  await attempt(async () => (scope = explore(lenient, survey, alphabetsOf(contract, survey), steps)));
   await attempt(() => shortenBreaches(contract, survey, steps));
   return { scope, failingCases };
 }

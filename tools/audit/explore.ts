@@ -47,12 +47,18 @@ function checkReplies(contract: Contract, { call: { operation }, permitted }: Si
   }
 }
 
-/** Breadth first, a whole level at a time, for as long as the next level fits in `budget` steps. */
-export function explore(contract: Contract, survey: Survey, alphabet: Alphabet, budget: number): Explored {
+interface Explorer {
+  readonly explored: Explored;
+  /** The steps that the next level takes. */
+  cost(): number;
+  deepen(): void;
+}
+
+function createExplorer(contract: Contract, survey: Survey, alphabet: Alphabet): Explorer {
   const { model } = contract;
   const seen = new Set<string>();
   const kept = new Map<string, number>();
-  let frontier: Node[] = [];
+  const frontier: Node[] = [];
 
   function tapeTo(node: Node): Tape {
     const moves: Move[] = [];
@@ -107,23 +113,29 @@ export function explore(contract: Contract, survey: Survey, alphabet: Alphabet, 
   }
 
   reach({ state: model.initial, now: alphabet.start, serial: 0, waits: 0 });
-  const letters = alphabet.calls.length + alphabet.waits.length + 2;
-  let [depth, steps] = [0, 0];
-  for (; frontier.length > 0 && (depth === 0 || steps + frontier.length * letters <= budget); depth++) {
-    const level = frontier;
-    frontier = [];
-    steps += level.length * letters;
-    for (const node of level) expand(node);
-  }
-  return { ...alphabet, depth, closed: frontier.length === 0, states: seen.size, steps };
+  const explored: Explored = { ...alphabet, depth: 0, closed: false, states: 1, steps: 0 };
+  const cost = (): number => frontier.length * (alphabet.calls.length + alphabet.waits.length + 2);
+  return {
+    explored,
+    cost,
+    deepen() {
+      explored.steps += cost();
+      for (const node of frontier.splice(0)) expand(node);
+      Object.assign(explored, { depth: explored.depth + 1, closed: frontier.length === 0, states: seen.size });
+    },
+  };
 }
 
-/** Shares `budget` among the alphabets. What one leaves goes to those after it. */
-export function exploreAll(contract: Contract, survey: Survey, alphabets: Alphabet[], budget: number): Explored[] {
-  let left = budget;
-  return alphabets.map((alphabet, index) => {
-    const explored = explore(contract, survey, alphabet, left / (alphabets.length - index));
-    left -= explored.steps;
-    return explored;
-  });
+/** Breadth first, a whole level at a time. The alphabet that will have cost least goes next, while `budget` lasts. */
+export function explore(contract: Contract, survey: Survey, alphabets: Alphabet[], budget: number): Explored[] {
+  const explorers = alphabets.map((alphabet) => createExplorer(contract, survey, alphabet));
+  const total = ({ explored, cost }: Explorer): number => explored.steps + cost();
+  for (let left = budget; ;) {
+    const [next] = explorers
+      .filter(({ explored, cost }) => !explored.closed && (explored.depth === 0 || cost() <= left))
+      .sort((a, b) => total(a) - total(b));
+    if (!next) return explorers.map(({ explored }) => explored);
+    left -= next.cost();
+    next.deepen();
+  }
 }

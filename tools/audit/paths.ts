@@ -42,7 +42,7 @@ export async function shortenBreaches(contract: Contract, survey: Survey, budget
       tape = { ...found, start: session.start, moves: movesOf(session) };
       survey.breaches.set(invariant, tape);
     }
-    explore(enforcing(contract), survey, alphabetOf(invariant, tape), budget / survey.breaches.size);
+    explore(enforcing(contract), survey, [alphabetOf(invariant, tape)], budget / survey.breaches.size);
   }
 }
 
