@@ -3,8 +3,9 @@ import type { Environment } from "assay-contracts";
 import { blind } from "./blind.js";
 import { Store } from "./correct.js";
 import type { Fault } from "./fault.js";
+import { sighted } from "./sighted.js";
 
-export const faults: readonly Fault[] = [...blind];
+export const faults: readonly Fault[] = [...sighted, ...blind];
 
 const name = process.env.FAULT;
 const Planted = name ? faults.find((fault) => fault.name === name)?.Store : Store;

@@ -95,7 +95,7 @@ describe("generated cases alone", () => {
   });
 });
 
-describe("an implementation that says durable: true", () => {
+describe("an implementation that says it is durable", () => {
   const saving =
     (savesCount) =>
     ({ clock, dataDir }) => {
