@@ -1,0 +1,73 @@
+# Copy to .github/workflows/, and set CONTRACT and MODULE. The project needs assay-contracts in its devDependencies.
+name: Assay
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+env:
+  CONTRACT: my-contract
+  MODULE: implementations/my-contract.ts
+
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci
+      # A shard does not decide. If it cannot run, it writes no certificate, and the merge refuses that.
+      - name: Certify one shard
+        continue-on-error: true
+        env:
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+        run: npx assay certify "$CONTRACT" --module "$MODULE" --runs 3000 --shard "$SHARD" --out assay-shards
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: assay-shard-${{ matrix.shard }}
+          path: assay-shards
+          if-no-files-found: error
+          overwrite: true
+
+  # Make this the required check. GitHub counts a skipped job as passed, so it runs whatever became of the shards.
+  verdict:
+    needs: shard
+    if: always()
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: assay-shard-*
+          merge-multiple: true
+          path: assay-shards
+      - name: Merge the shards
+        run: npx assay report assay-shards/*.json
+      - name: Show the summary
+        if: always()
+        run: cat "reports/$CONTRACT.md" >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: assay-report
+          path: reports
+          overwrite: true

@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { COUNTER, edited } from "../../run/testing/counter.js";
+import { assay, folderWith } from "../testing/assay.js";
+
+const LATE_EXPIRY = ["clock() < lease", "clock() <= lease"];
+const source = (...edits) => `export default ${edited(COUNTER, ...edits)};`;
+const certify = (cwd, ...args) => assay(cwd, "certify", "counter", "--module", "c.mjs", "--only", "sequence", ...args);
+const filesIn = (...path) => readdirSync(join(...path)).sort();
+const formats = (stem) => ["html", "json", "md", "xml"].map((extension) => `${stem}.${extension}`);
+
+test("shards share a folder, and merge elsewhere with repros that replay", async () => {
+  const cwd = folderWith({ "c.mjs": source(LATE_EXPIRY) });
+  await Promise.all(["1/2", "2/2"].map((shard) => certify(cwd, "--shard", shard)));
+  renameSync(join(cwd, "reports"), join(cwd, "downloaded"));
+  const shards = [1, 2].map((index) => `downloaded/counter.shard-${index}-of-2.json`);
+  expect(await assay(cwd, "report", shards[0])).toEqual({
+    code: 2,
+    stdout: "",
+    stderr: "assay: Shard 2/2 is missing.\n",
+  });
+
+  const { code, stdout } = await assay(cwd, "report", ...shards, "--out", "merged", "--json");
+  expect([code, filesIn(cwd, "merged")]).toEqual([1, [...formats("counter"), "repro"]]);
+  expect((await assay(cwd, "replay", JSON.parse(stdout).results[0].repro, "--module", "c.mjs")).code).toBe(1);
+});
+
+test("a baseline that was written is tolerated", async () => {
+  const cwd = folderWith({ "c.mjs": source(LATE_EXPIRY) });
+  expect((await certify(cwd, "--write-baseline", "known.json")).code).toBe(1);
+  const { code, stdout } = await certify(cwd, "--baseline", "known.json");
+  expect([code, stdout]).toEqual([0, expect.stringContaining("counter fails: 2 known failures")]);
+  expect(stdout).not.toContain("conforms");
+});
+
+test.each([
+  ["SIGINT", [...formats("counter"), ...formats("counter.interrupted"), "repro"].sort()],
+  ["SIGKILL", [...formats("counter"), "repro"]],
+])("after %s the last report is whole, and the failure found so far is kept", async (signal, expected) => {
+  const last = Object.fromEntries(formats("reports/counter").map((name) => [name, "the last report"]));
+  // Only the second case asks for a lease of 1 ms, and by then the first has failed.
+  const stop = `if (ms === 1 && !globalThis.sent) { globalThis.sent = process.kill(process.pid, "${signal}"); await new Promise((done) => setTimeout(done, 300)); }`;
+  const cwd = folderWith({ ...last, "c.mjs": source(LATE_EXPIRY, ["/* between check and write */", stop]) });
+  await certify(cwd);
+  expect(filesIn(cwd, "reports")).toEqual(expected);
+  for (const name of Object.keys(last)) expect(readFileSync(join(cwd, name), "utf8")).toBe("the last report");
+  expect(filesIn(cwd, "reports/repro")[0]).toMatch(/^lease-ends-at-its-deadline\./);
+
+  if (signal === "SIGKILL") return;
+  writeFileSync(join(cwd, "c.mjs"), source());
+  await certify(cwd);
+  expect(filesIn(cwd, "reports")).toEqual([...formats("counter"), "repro"]);
+});
