@@ -76,7 +76,8 @@ def within(limits, sizes):
 
 
 def dispatch(q):
-    admitted = [r["id"] for r in q.world["requests"] if matches(r, clientRequest=q.request["id"], actor=q.actor)]
+    sent = {"clientRequest": q.request["id"], "connection": q.request["connection"]}
+    admitted = [request["id"] for request in q.world["requests"] if matches(request, **sent)]
     item = next((item for item in q.world["queue"] if item["request"] in admitted), None)
     if not matches(item, state="queued"):
         yield "refused:queue-race"
