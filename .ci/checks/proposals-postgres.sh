@@ -8,5 +8,5 @@ if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
 fi
 (cd examples/proposals-postgres && npm ci --no-audit --no-fund)
 npx tsc -p examples/proposals-postgres
-npx tsx bench/conformance.ts --seeds 1 postgres
+npx tsx bench/conformance.ts --seeds 1 --runs 150 postgres
 npx tsx .ci/checks/proposals-postgres.ts "$@"
