@@ -413,7 +413,7 @@ export type OperationCoverage = {
    */
   succeeded: number;
   /**
-   * Calls that changed the state.
+   * Calls that changed the model's state, as a read can by narrowing it.
    *
    * @integer
    * @minimum 0

@@ -39,7 +39,10 @@ export async function printCertificate(
   if (json) console.log(JSON.stringify(certificate, null, 2));
   else {
     console.log(terminalText(certificate, process.stdout.isTTY && process.stdout.hasColors()));
-    if (out !== undefined) console.log(`  certificate: ${certificatePath(certificate, out)}`);
+    if (out !== undefined) {
+      console.log(`  certificate: ${certificatePath(certificate, out)}`);
+      console.log(`  report:      ${certificatePath(certificate, out, "html")}`);
+    }
   }
   process.exitCode = Math.max(Number(process.exitCode ?? 0), exitCodeOf(certificate));
 }

@@ -58,7 +58,7 @@ async function runAndWrite(
   const { out = "reports", shard, writeBaseline } = options;
   checkOut(out);
   // The renderers load while another process bundles the reference.
-  const [contract, { writeReports }] = await Promise.all([loadContract(name), import("./write.js")]);
+  const [contract, { removeInterrupted, writeReports }] = await Promise.all([loadContract(name), import("./write.js")]);
   const baseline = baselineFile(options);
   const entries = baseline === undefined ? undefined : readBaseline(baseline, contract.name);
   const early = earlyRepros(out);
@@ -68,8 +68,9 @@ async function runAndWrite(
   const repros = reproFiles(conducted, out);
   writeReports(certificate, out, repros);
   early.keepOnly(repros);
-  if (writeBaseline !== undefined && !certificate.interrupted)
-    writeFiles([[writeBaseline, prettyJson(baselineOf(certificate, entries ?? []))]]);
+  if (certificate.interrupted) return certificate;
+  removeInterrupted(certificate, out);
+  if (writeBaseline !== undefined) writeFiles([[writeBaseline, prettyJson(baselineOf(certificate, entries ?? []))]]);
   return certificate;
 }
 

@@ -72,7 +72,10 @@ function summaryRows(certificate: Certificate): [string, string][] {
     staleBaseline = [],
   } = certificate;
   const extras: Record<string, string> = {
-    concurrency: `; ${counted(overlappingCalls, "call")} overlapped`,
+    concurrency:
+      overlappingCalls > 0
+        ? `; ${counted(overlappingCalls, "call")} overlapped`
+        : "; no calls overlapped: each returned before the next was sent",
     crash: crashes > 0 ? `; ${counted(crashes, "kill")}` : "",
   };
   const rows = LAYERS.flatMap((layer): [string, string][] => {

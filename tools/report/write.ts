@@ -37,7 +37,10 @@ export function writeReports(certificate: Certificate, out: string, repros: read
     render(certificate),
   ]);
   writeFiles([...repros, ...reports]);
-  // An earlier, interrupted attempt is superseded, and would be swept up with these by a pattern such as *.xml.
-  for (const extension of certificate.interrupted ? [] : Object.keys(FORMATS))
+}
+
+/** A run that ends supersedes an interrupted one, whose reports a pattern such as *.xml would sweep up with its own. */
+export function removeInterrupted(certificate: Certificate, out: string): void {
+  for (const extension of Object.keys(FORMATS))
     rmSync(certificatePath({ ...certificate, interrupted: true }, out, extension), { force: true });
 }

@@ -18,12 +18,15 @@ const fact = (name: string, value: Content): Markup => markup`<div><dt>${name}</
 
 export function verdictHeader(certificate: Certificate): Markup {
   const { contract, contractVersion, contractDigest, implementation, target, seed, verdict, evidence } = certificate;
-  const { reasons, results, staleBaseline = [] } = certificate;
+  const { reasons, results, profiles, staleBaseline = [] } = certificate;
   const [headline, detail] = verdictSentence(certificate).split(/: | (?=after)/);
   const tolerated = verdict === "fails" && countOf(results, "fail") + reasons.length + staleBaseline.length === 0;
   const remarks = [
     ...reasons,
     ...(evidence === "reference-only" ? ["Only the reference ran, so this says nothing of any implementation."] : []),
+    ...(profiles.notCovered.length > 0
+      ? [`Profiles that the implementation does not offer: ${profiles.notCovered.join(", ")}.`]
+      : []),
     ...(tolerated ? ["The baseline names every failure, so the exit code is 0."] : []),
     ...staleBaseline.map(staleSentence),
   ];
@@ -76,7 +79,7 @@ export function coverageSection(certificate: Certificate): Markup {
         `${number(reached)} of ${number(rules.length)} reached`,
         reached < rules.length && markup`; <a href="#rules">${number(rules.length - reached)} not reached</a>`,
       ]),
-    skips.length > 0 && fact("Skipped as", listed(skips)),
+    skips.length > 0 && fact("Why skipped", listed(skips)),
     fact("Evidence", [
       markup`${certificate.evidence}; <code>runtimeEnforcementProven</code> is ${String(runtimeEnforcementProven)}`,
       runtimeEnforcementProven && `, which means no violation in ${counted(calls, "call")}`,

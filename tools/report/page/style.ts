@@ -75,7 +75,7 @@ summary small { display: block; font-size: 13px; }
 .body { display: grid; grid-template-columns: minmax(0, 1fr); gap: 14px; padding: 4px 16px 12px 36px; font-size: 14px; }
 .steps { min-width: 640px; } .steps th:first-child { width: 1%; }
 .steps td:first-child { color: var(--dim); white-space: nowrap; } .steps td:nth-child(2):not([colspan]) { width: 1%; white-space: nowrap; }
-.steps td:nth-child(4) { width: 32%; } .steps .client { color: var(--accent); }
+.steps td:nth-child(n + 3) { min-width: 11em; } .steps .client { color: var(--accent); }
 .steps .crash td:last-child { color: var(--known); }
 .steps .wrong td:last-child, .call b { color: var(--fail); font-weight: 700; }
 .difference { display: grid; grid-template-columns: minmax(0, 1fr) repeat(2, minmax(0, 2fr)); gap: 8px; }
