@@ -39,9 +39,11 @@ export async function buildContract(location: ContractLocation): Promise<BuiltCo
   if (!existsSync(join(folderOf(location, "schemas"), "openrpc.json")))
     return (await import("./schemas-only.js")).buildFromSchemas(location);
   const manifest = readManifest(location);
-  const referenceFile = ["index.ts", "index.js"]
+  const referenceFile = ["index.ts", "index.mts", "index.js", "index.mjs"]
     .map((name) => join(folderOf(location, "reference"), name))
     .find(existsSync);
+  if (referenceFile === undefined && existsSync(folderOf(location, "reference")))
+    throw new AssayError(`${relative(".", folderOf(location, "reference"))} has no index.ts to export the reference.`);
   const entry = [
     `export * as validators from ${JSON.stringify(join(folderOf(location, "generated"), "index.js"))};`,
     referenceFile && `export * as reference from ${JSON.stringify(referenceFile)};`,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { join } from "node:path";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { assay, folderWith } from "../cli/testing/assay.js";
 import { generateWorkspace } from "../codegen/generate.js";
 import { init } from "../init/init.js";
@@ -55,6 +55,18 @@ describe("a mistake in a reference", () => {
       .catch((thrown) => thrown);
     expect(error).toBeInstanceOf(ReferenceFault);
     expect(error.message).toMatch(new RegExp(`reference/jobs/index.ts${message.source}`));
+  });
+
+  test("is not passed over when its file has another name", async () => {
+    const workspace = await workspaceWith(["", ""]);
+    renameSync(join(workspace, "reference/jobs/index.ts"), join(workspace, "reference/jobs/jobs.ts"));
+    await expect(loadContract("jobs", workspace)).rejects.toThrow("reference/jobs has no index.ts");
+  });
+
+  test("is explained when it comes from an inherited key", async () => {
+    const workspace = await workspaceWith(["return token !==", "if ({}[token]) throw 1; return token !=="]);
+    const error = await conduct(await loadContract("jobs", workspace), {}).catch((thrown) => thrown);
+    expect(error.message).toContain("Every object inherits");
   });
 
   test("is exit 2, and no failure of a right implementation", async () => {

@@ -4,6 +4,7 @@ import type { Target } from "../adapters/target.js";
 import { type Case, caseFileOf } from "../cases/case.js";
 import { patchesBetween } from "../cases/patch.js";
 import { copyJson } from "../json/copy.js";
+import { partsOf } from "../json/walk.js";
 import { ReferenceFault } from "../model/fault.js";
 import { replyOf } from "../model/model.js";
 import { failureIn } from "./failure.js";
@@ -32,6 +33,12 @@ function referenceFault({ rig: { contract }, log, entries }: Session, message: s
   const malformation = last && contract.malformation(last);
   const lines = stepLines(showSteps(contract, log, undefined, world)).map((line) => `  ${line}`);
   const aside = malformation ? ["", `  The last call's arguments break their schemas: ${malformation}`] : [];
+  const inherited = partsOf(last?.args).find(({ value }) => typeof value === "string" && value in Object.prototype);
+  if (inherited)
+    aside.push(
+      "",
+      `  Every object inherits "${inherited.value}". Look a name up with Object.hasOwn, or keep the rows in a list.`,
+    );
   return new ReferenceFault([message, "", ...lines, ...aside].join("\n"));
 }
 
