@@ -129,13 +129,22 @@ await visit("hostile text in every field", saved("poisoned.html", htmlPage(poiso
   assert.equal(tags, "failure properties property skipped testcase testsuite testsuites");
 });
 
+const poisonedFailure = poisoned.results.find(({ failure }) => failure) as Result;
+const many = { ...poisoned, results: Array.from({ length: 30 }, () => ({ ...poisonedFailure })) };
+await visit("hostile text past the first page", saved("many.html", htmlPage(many)), async (page) => {
+  await page.fill("#filter", "signature <img");
+  await page.press("#failures .more", "Enter");
+  await page.keyboard.press("Enter");
+  assert.match(await page.innerText("#failure-26 .steps"), /<img class=injected/);
+});
+
 const failed = example.results.find(({ failure }) => failure) as Result;
 const results = Array.from({ length: 10_000 }, (_, i): Result => {
   const id = `case-${String(i).padStart(5, "0")}`;
-  return i % 5 === 0 ? { ...failed, id } : { layer: "shape", id, status: "pass" };
+  return i % 2 === 0 ? { ...failed, id } : { layer: "shape", id, status: "pass" };
 });
 const large: Certificate = { ...example, results };
-await visit("10,000 results, 2,000 of them failures", saved("large.html", htmlPage(large)), async (page) => {
+await visit("10,000 results, half of them failures", saved("large.html", htmlPage(large)), async (page) => {
   // It stays quick because it lays out one page of each list, which unlike a time can be asserted on any machine.
   const laidOut = (): Promise<number> =>
     page.evaluate("[...document.querySelectorAll('[data-items] > *')].filter((item) => item.offsetParent).length");

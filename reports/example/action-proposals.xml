@@ -168,15 +168,15 @@
     <testcase classname="action-proposals.property" name="histories">
       <failure message="settle.stale-lease: The call needs both the token and the generation of the current lease." type="settle.stale-lease">✗ settle.stale-lease   The call needs both the token and the generation of the current lease.
 
-  1  createReplacingActionProposal  proposal2 in x/actor1/y input text → created
-  2  decideActionProposal           proposal2 in x/actor1/y approved by v → applied
-  3  claimActionProposal            proposal2 in x/actor1/y by u for 9007199254740991 ms → applied, token A
-  4  settleActionProposal           proposal2 in x/actor1/y succeeded token &quot;token A&quot; generation 0 → applied
+  1  createReplacingActionProposal  x in null/actor3/thread1 input text2 → created
+  2  decideActionProposal           x in null/actor3/thread1 approved by approver3 → applied
+  3  claimActionProposal            x in null/actor3/thread1 by worker1 for 2 ms → applied, token A
+  4  settleActionProposal           x in null/actor3/thread1 succeeded token &quot;token A&quot; generation 0 → applied
                                     ^ status: expected &quot;conflict&quot;, got &quot;applied&quot;
 
   Also permitted here, by arguments.refusable: A store may refuse an empty or overlong string, unsafe text or an odd number, and then changes nothing.
 
-  shrunk from 37 calls · assay replay reports/example/repro/settle.stale-lease.195b38.json --module reports/example/faulty-store.ts</failure>
+  shrunk from 159 calls · assay replay reports/example/repro/settle.stale-lease.9105af.json --module reports/example/faulty-store.ts</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.concurrency" tests="1" failures="1" errors="0" skipped="0">
@@ -189,14 +189,15 @@
     <testcase classname="action-proposals.concurrency" name="races">
       <failure message="create.repeat: A payload that is equal as JSON to the stored one is unchanged, in any state." type="create.repeat">✗ create.repeat   A payload that is equal as JSON to the stored one is unchanged, in any state.
 
-  1  │ client 1  createActionProposal  proposal15 in null/x/x input null  created
-  2  │ client 2  createActionProposal  proposal15 in null/x/x input null  created
-                                                                          ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
+  1  │ client 1  createActionProposal  x in a/a/a expiresAt t0-1 input a                   created
+  2  │ client 2  createActionProposal  x in a/a/a expiresAt t0-1 input a (keys reordered)  created
+                                                                                           ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
 
   The calls marked │ ran at once, and no order of them explains all of these replies.
+  t0 is the clock at the first step, 1767225600000.
 
-  shrunk from 6 calls · assay replay reports/example/repro/create.repeat.3ebb2f.json --module reports/example/faulty-store.ts
-  the history as it happened: reports/example/repro/create.repeat.3ebb2f.history.jsonl</failure>
+  shrunk from 22 calls · assay replay reports/example/repro/create.repeat.9ccdcd.json --module reports/example/faulty-store.ts
+  the history as it happened: reports/example/repro/create.repeat.9ccdcd.history.jsonl</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.crash" tests="1" failures="0" errors="0" skipped="1">

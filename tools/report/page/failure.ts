@@ -49,24 +49,27 @@ function stepsOf({ steps: all, differences, rule, signature }: Failure): Markup 
 ${head.map(stepRow)}${gap}${tail.map(stepRow)}</tbody></table></div>${comparison(differences)}${timelines(steps, blame)}`;
 }
 
-function failureCard(certificate: Certificate, result: Failed, attributes: Markup, others: number): Markup {
-  const { layer, id, status, reason, history, failure } = result;
-  const { rule, sentence, signature, notes, shrunkFrom } = failure;
-  const command = replayCommand(certificate, result);
+function summaryOf(result: Failed, others: number): Markup {
+  const { layer, id, status, failure } = result;
   const origin = [
     isWritten(result) ? `${layer} case ${id}` : `found by ${id}`,
-    shrunkFrom !== undefined && ` · shrunk from ${counted(shrunkFrom, "call")}`,
+    failure.shrunkFrom !== undefined && ` · shrunk from ${counted(failure.shrunkFrom, "call")}`,
     others > 0 && ` · the shortest of ${counted(others + 1, "failure")} of this rule`,
   ];
-  return markup`<details data-status="${status}" data-layer="${layer}"${attributes}>
-<summary><span>${badge(status)} <code>${rule}</code> ${sentence}</span> <small>${origin}</small></summary>
-<div class="body">${status === "known" && markup`<p><b class="known">In the baseline:</b> ${reason}</p>`}
+  return markup`<summary><span>${badge(status)} <code>${failure.rule}</code> ${failure.sentence}</span> <small>${origin}</small></summary>`;
+}
+
+function bodyOf(certificate: Certificate, result: Failed): Markup {
+  const { status, reason, history, failure } = result;
+  const { signature, notes } = failure;
+  const command = replayCommand(certificate, result);
+  return markup`<div class="body">${status === "known" && markup`<p><b class="known">In the baseline:</b> ${reason}</p>`}
 ${stepsOf(failure)}${notes.length > 0 && markup`<p class="notes">${notes.join("\n")}</p>`}
 <dl class="next">${[
     command && markup`<div><dt>Replay</dt> <dd><code class="command">${command}</code></dd></div> `,
     history && markup`<div><dt>History</dt> <dd><code>${history}</code></dd></div> `,
     markup`<div><dt>Signature</dt> <dd><code>${signature}</code></dd></div>`,
-  ]}</dl></div></details>\n`;
+  ]}</dl></div>`;
 }
 
 export function failuresSection(
@@ -79,8 +82,9 @@ export function failuresSection(
   const rest = groups.flatMap(([, ...others]) => others.map((result) => ({ result, others: 0 })));
   const cards = [...shortest, ...rest].map(({ result, others }, i) => {
     const open = result.status === "fail" && i < Math.min(groups.length, MOST_OPEN);
-    const attributes = markup` id="${anchors.get(result)}"${open && " open"}${pastPage("failures", i)}`;
-    return failureCard(certificate, result, attributes, others);
+    const [off, body] = [pastPage("failures", i), bodyOf(certificate, result)];
+    return markup`<details id="${anchors.get(result)}" data-status="${result.status}" data-layer="${result.layer}"${open && " open"}${off}>${summaryOf(result, others)}
+${off ? markup`<noscript>${body}</noscript>` : body}</details>\n`;
   });
   const lead = rest.length > 0 ? "The shortest failure of each broken rule comes first, then the others." : "";
   return listSection("failures", "Failures", lead, markup`<div data-items>\n${cards}</div>`);

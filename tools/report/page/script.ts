@@ -10,12 +10,19 @@ const lists = [...document.querySelectorAll("[data-page]")].map((section) => ({
   items: [...section.querySelector("[data-items]").children],
 }));
 
-// The headings within a failure are the same in all, so they must not match.
+// Where scripts run, a noscript element holds its markup as one piece of text, which costs little until it is wanted.
+const foldedIn = (item) => item.querySelector("noscript");
+function unfold(item) {
+  const folded = foldedIn(item);
+  if (folded) folded.outerHTML = folded.textContent;
+}
+
+const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'" };
 const texts = new Map();
 function textOf(item) {
   if (!texts.has(item)) {
-    const parts = item.localName === "details" ? [...item.querySelectorAll("summary, td, dd, p")] : [item];
-    texts.set(item, parts.map((part) => part.textContent).join(" ").toLowerCase());
+    const folded = foldedIn(item)?.textContent.replace(/<[^>]*>/g, "").replace(/&#?\w+;/g, (each) => ENTITIES[each]);
+    texts.set(item, (folded ? item.firstElementChild.textContent + " " + folded : item.textContent).toLowerCase());
   }
   return texts.get(item);
 }
@@ -24,6 +31,7 @@ function show(list, limit) {
   const { section, items, matching, more, page } = list;
   const shown = new Set(matching.slice(0, limit));
   for (const item of items) item.classList.toggle("off", !shown.has(item));
+  shown.forEach(unfold);
   const left = matching.length - shown.size;
   list.limit = limit;
   more.hidden = left === 0;
@@ -59,6 +67,7 @@ function reveal(hash) {
   if (!target) return;
   if (target.offsetParent === null && root.classList.contains("filtered")) clearFilter();
   if (target.localName === "details") {
+    unfold(target);
     target.classList.remove("off");
     target.open = true;
     target.firstElementChild.focus({ preventScroll: true });
