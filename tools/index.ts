@@ -1,6 +1,7 @@
 export { arbitrary } from "./arbitrary/api.js";
 export { compile, validateFiles } from "./codegen/validators/api.js";
 export type { Issue, Result, Validator } from "./codegen/validators/compile.js";
+export { diff } from "./diff/api.js";
 export { AssayError } from "./io/error.js";
 export { jsonEqual, valueAt } from "./json/value.js";
 export type { Draw } from "./model/draw.js";

@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { AssayError } from "../io/error.js";
 import { auditCommand } from "./commands/audit.js";
 import { certifyCommand } from "./commands/certify.js";
+import { diffCommand } from "./commands/diff.js";
 import { fuzzCommand } from "./commands/fuzz.js";
 import { initCommand } from "./commands/init.js";
 import { replayCommand } from "./commands/replay.js";
@@ -43,6 +44,7 @@ const commands: ((program: Command) => void)[] = [
   genCommand,
   validateCommand,
   sampleCommand,
+  diffCommand,
 ];
 for (const register of commands) register(program);
 

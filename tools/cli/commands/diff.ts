@@ -1,0 +1,58 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Direction, DIRECTIONS, worstOf } from "../../diff/result.js";
+
+interface Flags {
+  against?: string;
+  require?: Direction[];
+  assertFormats: boolean;
+  json?: boolean;
+  markdown?: boolean;
+}
+
+const EXAMPLES = `
+Exit code: 0 if the required directions are compatible, 1 if one is breaking, 2 if one is unknown.
+
+Examples:
+  assay diff v1/order.schema.json v2/order.schema.json
+  assay diff old.yaml#Order new.yaml#Order --require backward,forward
+  assay diff released/schemas/counter schemas/counter --markdown
+  assay diff --against origin/main`;
+
+const EXIT_CODES = { compatible: 0, breaking: 1, unknown: 2 };
+
+function directions(text: string, earlier: Direction[] = []): Direction[] {
+  const names = text.split(",").flatMap((name) => (name.trim() === "both" ? DIRECTIONS : [name.trim() as Direction]));
+  if (names.every((name) => DIRECTIONS.includes(name))) return [...earlier, ...names];
+  throw new InvalidArgumentError("Expected backward, forward or both.");
+}
+
+export function diffCommand(program: Command): void {
+  program
+    .command("diff")
+    .description("say whether a schema change breaks anyone, and prove it with a document")
+    .argument("[old]", "a schema file, file#Definition, a contract's folder or a workspace")
+    .argument("[new]", "the same, after the change")
+    .option("--against <git ref>", "compare one path, by default this workspace, with what it was at that commit")
+    .option("--require <directions>", "what must be compatible: backward (the default), forward or both", directions)
+    .option("--no-assert-formats", "treat the format keyword as an annotation")
+    .option("--json", "print one JSON document")
+    .addOption(new Option("--markdown", "print Markdown, for a pull request or release notes").conflicts("json"))
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}
+
+async function run(
+  before: string | undefined,
+  after: string | undefined,
+  flags: Flags,
+  command: Command,
+): Promise<void> {
+  if (flags.against === undefined && after === undefined)
+    command.error("error: name the old and the new schema, or use --against <git ref>");
+  const { diffOf } = await import("../../diff/diff.js");
+  const { markdownText, terminalText } = await import("../../diff/text.js");
+  const onWarning = (message: string): void => console.error(`warning: ${message}`);
+  const diff = diffOf(before ?? ".", after ?? before ?? ".", { ...flags, onWarning });
+  process.exitCode = EXIT_CODES[worstOf((flags.require ?? ["backward" as const]).map((it) => diff[it]))];
+  console.log(flags.json ? JSON.stringify(diff, null, 2) : flags.markdown ? markdownText(diff) : terminalText(diff));
+}

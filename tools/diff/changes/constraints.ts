@@ -1,0 +1,94 @@
+import { ARRAY, type Kinds, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
+import type { SchemaObject } from "../../schema/bundle.js";
+import { and, not, ofKinds, TRUE } from "../logic/formula.js";
+import { code } from "./place.js";
+import { type Keyword, meaningOf, placeOfChange, type Scene, type View } from "./view.js";
+import { countText, listOf, numberText, valuesText } from "./words.js";
+
+/** Keywords that say one thing, and how it reads: "must", the verb, then the phrase. */
+interface Constraint {
+  kinds: Kinds;
+  keywords: Keyword[];
+  verb: string;
+  phrase(schemas: SchemaObject[]): string;
+}
+
+function each<K extends Keyword>(schemas: SchemaObject[], keyword: K): Required<SchemaObject>[K][] {
+  return [...new Set(schemas.map((schema) => schema[keyword]).filter((it) => it !== undefined))] as never;
+}
+
+function sizes(kinds: Kinds, of: "Length" | "Items" | "Properties", one: string, many?: string): Constraint[] {
+  return (["min", "max"] as const).map((end) => ({
+    kinds,
+    keywords: [`${end}${of}`],
+    verb: "have",
+    phrase(schemas) {
+      const count = Math[end === "min" ? "max" : "min"](...each(schemas, `${end}${of}`));
+      return `at ${end === "min" ? "least" : "most"} ${countText(count, one, many)}`;
+    },
+  }));
+}
+
+const CONSTRAINTS: Constraint[] = [
+  {
+    kinds: NUMBER,
+    keywords: ["minimum", "exclusiveMinimum"],
+    verb: "be",
+    phrase(schemas) {
+      const [from, past] = [Math.max(...each(schemas, "minimum")), Math.max(...each(schemas, "exclusiveMinimum"))];
+      return from > past ? `at least ${numberText(from)}` : `more than ${numberText(past)}`;
+    },
+  },
+  {
+    kinds: NUMBER,
+    keywords: ["maximum", "exclusiveMaximum"],
+    verb: "be",
+    phrase(schemas) {
+      const [upTo, below] = [Math.min(...each(schemas, "maximum")), Math.min(...each(schemas, "exclusiveMaximum"))];
+      return upTo < below ? `at most ${numberText(upTo)}` : `less than ${numberText(below)}`;
+    },
+  },
+  {
+    kinds: NUMBER,
+    keywords: ["multipleOf"],
+    verb: "be",
+    phrase: (schemas) => `a multiple of ${listOf(each(schemas, "multipleOf").map(numberText), "and")}`,
+  },
+  ...sizes(STRING, "Length", "character"),
+  {
+    kinds: STRING,
+    keywords: ["pattern"],
+    verb: "match",
+    phrase: (schemas) => `the pattern ${listOf(each(schemas, "pattern").map(code), "and")}`,
+  },
+  {
+    kinds: STRING,
+    keywords: ["format"],
+    verb: "have",
+    phrase: (schemas) => `the format ${listOf(each(schemas, "format").map(code), "and")}`,
+  },
+  ...sizes(ARRAY, "Items", "item"),
+  { kinds: ARRAY, keywords: ["uniqueItems"], verb: "have", phrase: () => "unique items" },
+  ...sizes(OBJECT, "Properties", "property", "properties"),
+  {
+    kinds: ARRAY | OBJECT,
+    keywords: ["const", "enum"],
+    verb: "be",
+    phrase: (schemas) => valuesText(each(schemas, "enum")[0] ?? each(schemas, "const")),
+  },
+];
+
+export function compareConstraints(scene: Scene): void {
+  for (const { kinds, keywords, verb, phrase } of CONSTRAINTS) {
+    if (!(kinds & scene.kinds)) continue;
+    const [before, after] = [meaningOf(scene.before.parts, ...keywords), meaningOf(scene.after.parts, ...keywords)];
+    if (before === after) continue;
+    const text = ({ parts }: View): string => phrase(parts.map(({ schema }) => schema));
+    const predicate =
+      after === TRUE
+        ? `no longer has to ${verb} ${text(scene.before)}`
+        : `must now ${verb} ${text(scene.after)}${before === TRUE ? "" : ` (was ${text(scene.before)})`}`;
+    const concerned = ofKinds(kinds & scene.kinds);
+    scene.report(placeOfChange(scene, ...keywords), predicate, and(concerned, not(after)), and(concerned, not(before)));
+  }
+}

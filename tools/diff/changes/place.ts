@@ -1,0 +1,78 @@
+import type { Schema } from "../../schema/bundle.js";
+import { givenName } from "../../schema/names.js";
+import { childSite, type Site } from "../../schema/site.js";
+import type { Translator } from "../logic/translate.js";
+import type { Version } from "../version.js";
+
+export type Side = Version & Translator;
+
+/** Where a schema is written, and what a sentence calls it. */
+export interface Place {
+  side: Side;
+  site: Site;
+  /** Such as `Order.lines[].sku`. Empty for the root of the schema. */
+  name: string;
+  /** What stands in front of the name, such as "A key of". */
+  lead?: string;
+  /** The conditions under which it applies. */
+  when: readonly string[];
+  /** Set below a reference that now leads to another definition: the change is there, and not in either of them. */
+  isPinned?: boolean;
+}
+
+export interface Located<S extends Schema = Schema> {
+  schema: S;
+  place: Place;
+}
+
+export function definitionOf(side: Side, key: string, name?: string): Located {
+  const site = side.sites.get(key)!;
+  const isTop = key === side.bundle.root && site.pointer === "";
+  const place = { side, site, name: name ?? (isTop ? "" : (givenName(site) ?? key)), when: [] };
+  return { schema: side.bundle.definitions[key]!, place };
+}
+
+/** What older drafts call a keyword. */
+const FORMERLY: Record<string, string> = {
+  prefixItems: "items",
+  dependentRequired: "dependencies",
+  dependentSchemas: "dependencies",
+};
+
+/** The place of a keyword or subschema, or the nearest one that is written. */
+export function inside(place: Place, ...tokens: (string | number)[]): Place {
+  let { site } = place;
+  for (const [index, token] of place.isPinned ? [] : tokens.entries()) {
+    const isAfterTuple = index === 0 && token === "items" && Array.isArray(childSite(site, token).value);
+    let child = childSite(site, isAfterTuple ? "additionalItems" : token);
+    if (child.value === undefined && index === 0 && token in FORMERLY) child = childSite(site, FORMERLY[token]!);
+    if (child.value === undefined) break;
+    site = child;
+  }
+  return { ...place, site };
+}
+
+export function withSuffix(place: Place, suffix: string): Place {
+  return { ...place, name: place.name === "" ? suffix.replace(/^\./, "") : place.name + suffix };
+}
+
+export function withKey(place: Place, key: string): Place {
+  return withSuffix(place, /^[\p{ID_Continue}$@-]+$/u.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`);
+}
+
+export function under(place: Place, condition: string | undefined): Place {
+  return condition === undefined ? place : { ...place, when: [...place.when, condition] };
+}
+
+/** A code span that holds any text, on one line. */
+export function code(text: string): string {
+  const line = text.replaceAll(/\p{Control}/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const fence = "`".repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)));
+  return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+export function sentence({ name, lead, when }: Place, predicate: string): string {
+  const subject = [lead, name === "" ? "the document" : code(name)].filter(Boolean).join(" ");
+  const text = `${when.length > 0 ? `when ${when.join(" and ")}, ` : ""}${subject} ${predicate}.`;
+  return text[0]!.toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,79 @@
+import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, kindOf, type Kinds } from "../../arbitrary/logic/kinds.js";
+import { NULL, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
+import { among, and, FALSE, type Formula, not, ofKinds, type Scalar, TRUE } from "../logic/formula.js";
+import { holds } from "../logic/holds.js";
+import { EMPTY } from "../solve/answer.js";
+import type { Solve } from "../solve/solver.js";
+import { placeOfChange, type Scene } from "./view.js";
+import { kindsText, valuesText } from "./words.js";
+
+export function kindsIn(formula: Formula, candidates: Kinds, solve: Solve): Kinds {
+  return [NULL, BOOLEAN, INTEGER, FRACTION, STRING, ARRAY, OBJECT]
+    .filter((kind) => kind & candidates && solve(and(formula, ofKinds(kind))) !== EMPTY)
+    .reduce((kinds, kind) => kinds | kind, 0);
+}
+
+/** The scalars that the formulas name for the value itself. */
+function mentionedIn(...formulas: Formula[]): Scalar[] {
+  const values = new Set<Scalar>();
+  const seen = new Set(formulas);
+  for (const formula of seen) {
+    if (formula.op === "in") for (const value of formula.values) values.add(value);
+    if (formula.op === "not") seen.add(formula.of);
+    if (formula.op === "and" || formula.op === "one") for (const part of formula.parts) seen.add(part);
+  }
+  return [...values];
+}
+
+/** Reports changes of type and of listed values, however they are spelled, and gives the kinds that are left. */
+export function compareValues(scene: Scene): Kinds {
+  const { solve, report } = scene;
+  const mentioned = mentionedIn(scene.before.formula, scene.after.formula).filter((it) => kindOf(it) & scene.kinds);
+  const [before, after] = [scene.before, scene.after].map(({ formula }) => {
+    const kinds = kindsIn(formula, scene.kinds, solve);
+    const isListed = (group: Kinds): boolean =>
+      mentioned.some((value) => kindOf(value) & group) &&
+      solve(and(formula, ofKinds(group), not(among(mentioned)))) === EMPTY;
+    const listed = [NULL, BOOLEAN, NUMBER, STRING].filter(isListed).reduce((sum, group) => sum | group, 0);
+    const values = mentioned.filter((value) => kindOf(value) & listed && holds(formula, value));
+    return { formula, kinds, open: kinds & ~listed, values };
+  }) as [Reach, Reach];
+  const place = placeOfChange(scene, "const", "enum", "type", "anyOf", "oneOf", "not");
+  const removed = before.values.filter((value) => !holds(after.formula, value));
+  const added = after.values.filter((value) => !holds(before.formula, value));
+  const [closed, opened] = [before.open & ~after.open, after.open & ~before.open];
+  const [lost, gained] = [ofKinds(closed), ofKinds(opened)];
+  const text = ({ open, values }: Reach): string =>
+    [open === 0 ? "" : kindsText(open), valuesText(values)].filter(Boolean).join(" or ");
+
+  if (scene.kinds === ANY && (before.kinds === 0 || after.kinds === 0)) {
+    report(place, after.kinds === 0 ? "is no longer allowed" : "is now allowed", TRUE, TRUE);
+    return 0;
+  }
+  const isSwap = removed.length > 0 && removed.length === before.values.length && added.length === after.values.length;
+  const isReplaced = isSwap && added.length > 0 && (before.open | after.open) === 0;
+  const narrowsToList = after.values.some((value) => kindOf(value) & closed);
+  const widensFromList = before.values.some((value) => kindOf(value) & opened);
+  const isRetyped = (closed || removed.length > 0) && (opened || added.length > 0) && closed | opened;
+  if (isReplaced || isRetyped || narrowsToList || widensFromList || before.open === ANY || after.open === ANY) {
+    const changed = not(ofKinds(before.open & after.open));
+    const verb = opened && !closed && removed.length === 0 ? "may" : "must";
+    report(place, `${verb} now be ${text(after)} (was ${text(before)})`, changed, changed);
+  } else {
+    if (closed === FRACTION && after.open & INTEGER)
+      report(place, "must now be an integer (was a number)", lost, FALSE);
+    else if (closed) report(place, `may no longer be ${kindsText(closed)}`, lost, FALSE);
+    if (opened) report(place, `may now also be ${kindsText(opened)}`, FALSE, gained);
+    if (removed.length > 0) report(place, `may no longer be ${valuesText(removed)}`, among(removed), FALSE);
+    if (added.length > 0) report(place, `may now also be ${valuesText(added)}`, FALSE, among(added));
+  }
+  return before.open & after.open;
+}
+
+interface Reach {
+  formula: Formula;
+  kinds: Kinds;
+  /** The kinds of which more than the listed values are allowed. */
+  open: Kinds;
+  values: Scalar[];
+}

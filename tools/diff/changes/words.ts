@@ -1,0 +1,98 @@
+import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, type Kinds, kindsOf } from "../../arbitrary/logic/kinds.js";
+import { NULL, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
+import { type Json, preview } from "../../json/value.js";
+import type { SchemaObject } from "../../schema/bundle.js";
+import { code, definitionOf, type Located } from "./place.js";
+import { child, opened, type Part } from "./view.js";
+
+const MOST_LISTED = 12;
+
+export function listOf(words: readonly string[], conjunction: "and" | "or"): string {
+  const rest = words.length - MOST_LISTED;
+  const shown = rest > 1 ? [...words.slice(0, MOST_LISTED), `${rest} more`] : words;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
+}
+
+export function valuesText(values: Iterable<Json>, conjunction: "and" | "or" = "or"): string {
+  return listOf(
+    [...values].map((value) => code(preview(value))),
+    conjunction,
+  );
+}
+
+export function numberText(number: number): string {
+  return Number.isSafeInteger(number) ? number.toLocaleString("en") : String(number);
+}
+
+export function countText(count: number, one: string, many = `${one}s`): string {
+  return `${numberText(count)} ${count === 1 ? one : many}`;
+}
+
+const KIND_NAMES: [Kinds, string][] = [
+  [OBJECT, "an object"],
+  [ARRAY, "an array"],
+  [STRING, "a string"],
+  [NUMBER, "a number"],
+  [INTEGER, "an integer"],
+  [FRACTION, "a number with a fraction"],
+  [BOOLEAN, "a boolean"],
+  [NULL, "null"],
+];
+
+export function kindsText(kinds: Kinds): string {
+  if (kinds === ANY) return "anything";
+  const names: string[] = [];
+  for (const [kind, name] of KIND_NAMES)
+    if ((kinds & kind) === kind) {
+      names.push(name);
+      kinds &= ~kind;
+    }
+  return listOf(names, "or");
+}
+
+function listedIn({ const: only, enum: values }: SchemaObject): Json[] | undefined {
+  return only === undefined ? values : [only];
+}
+
+/** The properties that can hold only a few values, as in "`type` is `"say"`". */
+function tagsText(parts: readonly Part[], isTelling: (key: string) => boolean): string[] {
+  return parts.flatMap((part) =>
+    Object.entries(part.schema.properties ?? {}).flatMap(([key, schema]) => {
+      const values = opened([child(part, schema)]).parts.map((it) => listedIn(it.schema));
+      const listed = isTelling(key) ? values.find(Boolean) : undefined;
+      return listed ? [`${code(key)} is ${valuesText(listed)}`] : [];
+    }),
+  );
+}
+
+/** A clause for an `if`, or for a branch of a union, when its tags or its keys say enough. */
+export function conditionText(schema: Located, isTelling: (key: string) => boolean = () => true): string | undefined {
+  const { parts } = opened([schema]);
+  const tags = tagsText(parts, isTelling);
+  if (tags.length > 0) return tags.slice(0, 3).join(" and ");
+  if (parts.some((it) => it.schema.properties)) return undefined;
+  const keys = parts.flatMap((it) => it.schema.required ?? []).map(code);
+  return keys.length > 0 ? `${listOf(keys, "and")} ${keys.length > 1 ? "are" : "is"} present` : undefined;
+}
+
+/** A noun for the values of a schema. */
+export function schemaText(schema: Located, isTelling?: (key: string) => boolean): string {
+  const { parts, keys } = opened([schema]);
+  const schemas = parts.map((it) => it.schema);
+  const listed = schemas.map(listedIn).find(Boolean);
+  if (listed) return valuesText(listed);
+  const [key] = keys;
+  const name = key === undefined ? "" : definitionOf(schema.place.side, key).place.name;
+  const condition = conditionText(schema, isTelling);
+  if (name !== "") return condition === undefined ? code(name) : `${code(name)} (where ${condition})`;
+  if (condition !== undefined) return `an object where ${condition}`;
+  const properties = schemas.flatMap((it) => Object.keys(it.properties ?? {}));
+  if (properties.length > 0) return `an object with ${listOf(properties.map(code), "and")}`;
+  const kinds = schemas.reduce((left, { type }) => left & kindsOf(type), ANY);
+  const others = schemas.flatMap(Object.entries).filter(([keyword]) => !UNSPOKEN.test(keyword));
+  const noun = kinds === ANY ? "a value" : kindsText(kinds);
+  const details = others.map(([keyword, it]) => code(typeof it === "object" ? keyword : `${keyword}: ${it}`));
+  return details.length === 0 ? noun : `${noun} with ${listOf(details, "and")}`;
+}
+
+const UNSPOKEN = /^(type|\$ref|allOf|title|description|default|examples|deprecated|readOnly|unassertedFormat)$/;

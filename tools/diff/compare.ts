@@ -1,0 +1,79 @@
+import { compileBundle, type CompiledBundle } from "../codegen/validators/compile.js";
+import { AssayError } from "../io/error.js";
+import { createGraph } from "./changes/graph.js";
+import { code, definitionOf } from "./changes/place.js";
+import { listOf } from "./changes/words.js";
+import { sharedSubjects, subjectOf, unsharedKeys, unsharedSubjects } from "./definitions.js";
+import { findingsUnder, listChanges, type Listing } from "./listing.js";
+import { withFormulas } from "./logic/formula.js";
+import { meaningsOf } from "./logic/meaning.js";
+import type { Translator } from "./logic/translate.js";
+import { operationSubjects } from "./operations.js";
+import { createSolver } from "./solve/solver.js";
+import type { Comparison, JudgedSide, Subject } from "./subject.js";
+import type { Version } from "./version.js";
+
+export interface Outcome extends Listing {
+  notes: string[];
+}
+
+function sideOf(version: Version, translator: Translator): JudgedSide {
+  let compiled: CompiledBundle | undefined;
+  const accepts: JudgedSide["accepts"] = (key, value) => (compiled ??= compileBundle(version.bundle)).is(key)(value);
+  return { ...version, ...translator, accepts };
+}
+
+export function compareVersions(before: Version, after: Version): Outcome {
+  return withFormulas(() => {
+    const [was, is] = meaningsOf([before.bundle, after.bundle]);
+    const sides = [sideOf(before, was!), sideOf(after, is!)] as const;
+    const solve = createSolver();
+    const comparison = { sides, solve, graph: createGraph(sides, solve) };
+    const shared = sharedSubjects(comparison);
+    const { subjects, notes } = subjectsOf(comparison, shared);
+    comparison.graph.finish();
+    const listing = listChanges(subjects, solve);
+    return { ...listing, notes: [...notes, ...unseenChanges(comparison, shared, listing)] };
+  });
+}
+
+function subjectsOf(comparison: Comparison, shared: Subject[]): { subjects: Subject[]; notes: string[] } {
+  const [before, after] = comparison.sides;
+  const [was, is] = [before.bundle.root, after.bundle.root];
+  if (was !== undefined && is !== undefined) return { subjects: subjectOf(comparison, was, is), notes: [] };
+  if (before.operations && after.operations) return { subjects: operationSubjects(comparison), notes: [] };
+  if ((was ?? is ?? before.operations ?? after.operations) === undefined)
+    return { subjects: [...shared, ...unsharedSubjects(comparison)], notes: [] };
+
+  const what = (was ?? is) === undefined ? "operations" : "a root schema";
+  const lone = comparison.sides.map((side, index) =>
+    unsharedKeys(side, comparison.sides[1 - index]!).map((key) => code(definitionOf(side, key).place.name)),
+  );
+  if (lone[0]!.length === before.named.size)
+    throw new AssayError(
+      `Only one version has ${what}, and they share no definition. Name one in each, as in file#Definition.`,
+    );
+  const left = lone.flatMap((names, index) =>
+    names.length === 0
+      ? []
+      : [`Not compared, as only the ${index ? "new" : "old"} version has it: ${listOf(names, "and")}.`],
+  );
+  const note = `Only one version has ${what}, so the definitions that they share were compared.`;
+  return { subjects: shared, notes: [note, ...left] };
+}
+
+/** Definitions can change without effect: nothing uses them, or a wider branch beside them takes the same values. */
+function unseenChanges({ sides }: Comparison, shared: Subject[], { changes }: Listing): string[] {
+  if (sides.some(({ bundle, sites }) => bundle.root !== undefined && sites.get(bundle.root)!.pointer !== "")) return [];
+  const listed = changes.map(({ path }) => `${path}/`);
+  const findings = [...findingsUnder(shared).findings.values()].map((places) => places[0]![1].place);
+  const paths = findings.map(({ side, site }) => `${side.pathOf(site)}/`);
+  const names = shared.flatMap(({ definition, pair: { place } }) => {
+    const home = `${place.side.pathOf(place.site)}/`;
+    const isInside = (path: string): boolean => path.startsWith(home);
+    return paths.some(isInside) && !listed.some(isInside) ? [definition!] : [];
+  });
+  if (names.length === 0) return [];
+  const hint = `To compare one by itself, add ${code(`#${names[0]}`)} to the name of each file.`;
+  return [`Changed, but with no effect on a whole document: ${listOf(names.map(code), "and")}. ${hint}`];
+}

@@ -1,0 +1,98 @@
+import { remembered } from "../arbitrary/logic/memo.js";
+import { partsOf } from "../json/walk.js";
+import type { Pair } from "./changes/graph.js";
+import { definitionOf, sentence, type Side } from "./changes/place.js";
+import { formulaOf, opened } from "./changes/view.js";
+import { and, conjunctsOf, FALSE, type Formula, not, or, TRUE } from "./logic/formula.js";
+import { EMPTY } from "./solve/answer.js";
+import type { Comparison, Subject } from "./subject.js";
+
+/** The subject for one definition of each version, unless they mean the same. */
+export function subjectOf({ sides, graph }: Comparison, was: string, is: string): Subject[] {
+  const pair = graph.pairOf([definitionOf(sides[0], was)], [definitionOf(sides[1], is)]);
+  return pair ? [{ pair, judge: (it) => [sides[0].accepts(was, it), sides[1].accepts(is, it)] }] : [];
+}
+
+/** The definitions that both versions give one name. */
+export function sharedSubjects(comparison: Comparison): Subject[] {
+  const [before, after] = comparison.sides;
+  return [...after.named].flatMap(([name, key]) =>
+    before.named.has(name) ? namedSubject(comparison, before.named.get(name)!, key) : [],
+  );
+}
+
+function namedSubject(comparison: Comparison, was: string, is: string): Subject[] {
+  const definition = definitionOf(comparison.sides[1], is).place.name;
+  return subjectOf(comparison, was, is).map((subject) => ({ ...subject, definition }));
+}
+
+export function unsharedKeys(side: Side, other: Side): string[] {
+  return [...side.named].flatMap(([name, key]) => (other.named.has(name) ? [] : [key]));
+}
+
+/** The definitions that another one refers to, and that it does not refer to in turn. */
+function innerKeys({ bundle }: Side): Set<string> {
+  const uses = new Map<string, string[]>();
+  const usesOf = (key: string): string[] =>
+    remembered(uses, key, () =>
+      partsOf(bundle.definitions[key])
+        .flatMap(({ path, value }) => (path.at(-1) === "$ref" && typeof value === "string" ? [value] : []))
+        .filter((it) => Object.hasOwn(bundle.definitions, it)),
+    );
+  const keys = Object.keys(bundle.definitions);
+  const used = new Set(keys.flatMap(usesOf));
+  const reached = new Set(keys.filter((key) => !used.has(key)));
+  for (const key of reached) for (const it of usesOf(key)) reached.add(it);
+  return new Set([...reached].filter((key) => used.has(key)));
+}
+
+/**
+ * The definitions that only one version has by that name. One that was renamed is compared with what it became. One
+ * that others use may have been inlined or extracted, and is judged there. Any other is a kind of document in itself.
+ */
+export function unsharedSubjects(comparison: Comparison): Subject[] {
+  const { sides, solve } = comparison;
+  const keys = [unsharedKeys(sides[0], sides[1]), unsharedKeys(sides[1], sides[0])] as const;
+  const meaning = (index: number, key: string): Formula => formulaOf([definitionOf(sides[index]!, key)]);
+  const [gone, come] = keys.map((own, index) => {
+    const inner = own.length > 0 ? innerKeys(sides[index]!) : new Set();
+    const others = keys[1 - index]!.map((key) => meaning(1 - index, key));
+    const isRenamed = (it: Formula): boolean =>
+      others.includes(it) || others.some((other) => solve(or(and(it, not(other)), and(other, not(it)))) === EMPTY);
+    return own.filter((key) => !inner.has(key) && !isRenamed(meaning(index, key)));
+  }) as [string[], string[]];
+
+  const traitsOf = (index: number, key: string): Set<unknown> => {
+    const { parts } = opened([definitionOf(sides[index]!, key)]);
+    const declared = parts.flatMap(({ schema }) => Object.keys(schema.properties ?? {}));
+    return new Set([...declared, ...conjunctsOf(meaning(index, key))]);
+  };
+  const subjects: Subject[] = [];
+  const fresh = new Map(come.map((key) => [key, traitsOf(1, key)]));
+  for (const was of gone) {
+    const traits = [...traitsOf(0, was)];
+    const shares = [...fresh].map(([key, others]) => {
+      const shared = traits.filter((it) => others.has(it)).length;
+      return { key, share: shared / Math.max(traits.length, others.size) };
+    });
+    const [likest] = shares.filter(({ share }) => share > 0.5).sort((a, b) => b.share - a.share);
+    if (likest) fresh.delete(likest.key);
+    subjects.push(...(likest ? namedSubject(comparison, was, likest.key) : [loneSubject(comparison, 0, was)]));
+  }
+  return [...subjects, ...[...fresh.keys()].map((key) => loneSubject(comparison, 1, key))];
+}
+
+function loneSubject({ sides }: Comparison, index: 0 | 1, key: string): Subject {
+  const definition = definitionOf(sides[index], key);
+  const { place } = definition;
+  const message = sentence({ ...place, lead: "the definition" }, index === 0 ? "is removed" : "is new");
+  const pair: Pair = {
+    place,
+    lost: index === 0 ? formulaOf([definition]) : FALSE,
+    gained: index === 1 ? formulaOf([definition]) : FALSE,
+    findings: [{ place, message, lost: TRUE, gained: TRUE }],
+    edges: [],
+  };
+  const accepts = (at: 0 | 1, it: never): boolean => at === index && sides[at].accepts(key, it);
+  return { pair, definition: place.name, judge: (it) => [accepts(0, it as never), accepts(1, it as never)] };
+}

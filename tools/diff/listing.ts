@@ -1,0 +1,107 @@
+import { remembered } from "../arbitrary/logic/memo.js";
+import { keysOf } from "../schema/site.js";
+import { type Finding, type Pair, type Way, WAYS } from "./changes/graph.js";
+import { sentence } from "./changes/place.js";
+import { type Change, type Compatibility, type Direction, DIRECTIONS } from "./result.js";
+import { type Answer, EMPTY } from "./solve/answer.js";
+import type { Solve } from "./solve/solver.js";
+import type { Subject } from "./subject.js";
+import { type Parents, setsShowing, witnessIn } from "./witness.js";
+
+export interface Listing extends Record<Direction, Compatibility> {
+  changes: Change[];
+}
+
+const WITNESS = { lost: "rejectedByNew", gained: "rejectedByOld" } as const;
+
+function directionOf({ isReply = false }: Subject, way: Way): Direction {
+  return (way === "lost") === isReply ? "forward" : "backward";
+}
+
+export function identityOf({ place, message }: Pick<Finding, "place" | "message">): string {
+  return `${place.side.pathOf(place.site)} ${message}`;
+}
+
+function changeOf({ place: { side, site }, message }: Pick<Finding, "place" | "message">): Change {
+  const location = site.source.locate?.(keysOf(site.pointer));
+  return { path: side.pathOf(site), ...(location === undefined ? {} : { location }), message, breaks: [] };
+}
+
+/** The findings below the subjects, each once however many routes lead to it. */
+export function findingsUnder(subjects: Subject[]): { findings: Map<string, [Pair, Finding][]>; parents: Parents } {
+  const findings = new Map<string, [Pair, Finding][]>();
+  const parents: Parents = new Map();
+  const pairs = new Set(subjects.map(({ pair }) => pair));
+  for (const pair of pairs) {
+    for (const finding of pair.findings) remembered(findings, identityOf(finding), () => []).push([pair, finding]);
+    for (const edge of pair.edges) {
+      pairs.add(edge.to);
+      remembered(parents, edge.to, () => []).push([pair, edge]);
+    }
+  }
+  return { findings, parents };
+}
+
+function record(change: Change, subject: Subject, way: Way, answer: Answer): void {
+  const direction = directionOf(subject, way);
+  if (answer.is === "empty") return;
+  if (subject.operation !== undefined && !change.operations?.includes(subject.operation))
+    (change.operations ??= []).push(subject.operation);
+  if (change.breaks.includes(direction)) return;
+  if (answer.is === "unknown") {
+    change.unknown = { [direction]: answer.reason, ...change.unknown };
+    return;
+  }
+  change.breaks = DIRECTIONS.filter((it) => it === direction || change.breaks.includes(it));
+  // Of a call and a reply, the one that breaks old callers is the one to show.
+  if (!(WITNESS[way] in change) || direction === "backward") change[WITNESS[way]] = answer.value;
+  if (subject.definition !== undefined) change.definition ??= subject.definition;
+  const { [direction]: _, ...rest } = change.unknown ?? {};
+  if (Object.keys(rest).length > 0) change.unknown = rest;
+  else delete change.unknown;
+}
+
+/** The verdicts come from the subjects' whole sets. The findings only say why, each with its own witnesses. */
+export function listChanges(subjects: Subject[], solve: Solve): Listing {
+  const { findings, parents } = findingsUnder(subjects);
+  const byPair = new Map<Pair, Subject[]>();
+  for (const subject of subjects) remembered(byPair, subject.pair, () => []).push(subject);
+
+  const changes = [...findings.values()].flatMap((places) => {
+    const change = changeOf(places[0]![1]);
+    const sets = { lost: setsShowing(places, parents, "lost"), gained: setsShowing(places, parents, "gained") };
+    for (const pair of sets.lost.keys())
+      for (const subject of byPair.get(pair) ?? [])
+        for (const way of WAYS) {
+          const isOfOther = change.definition !== undefined && change.definition !== subject.definition;
+          if (isOfOther || solve(pair[way]) === EMPTY) continue;
+          const isShown = !change.breaks.includes(directionOf(subject, way));
+          record(change, subject, way, witnessIn(sets[way].get(pair)!, subject, way, solve, isShown));
+        }
+    return change.breaks.length > 0 || change.unknown ? [change] : [];
+  });
+
+  const isBroken = (direction: Direction): boolean => changes.some(({ breaks }) => breaks.includes(direction));
+  const isDoubted = (direction: Direction): boolean => changes.some(({ unknown }) => unknown?.[direction]);
+  const undecided = new Set<Direction>();
+  for (const subject of subjects)
+    for (const way of WAYS) {
+      const direction = directionOf(subject, way);
+      const answer = isBroken(direction) ? EMPTY : witnessIn(subject.pair[way], subject, way, solve, true);
+      if (answer.is === "unknown") undecided.add(direction);
+      if (answer.is === "empty" || (answer.is === "unknown" && isDoubted(direction))) continue;
+      const { place } = subject.pair;
+      const verb = way === "lost" ? "reject values that it accepted" : "accept values that it rejected";
+      const change = changeOf({ place, message: sentence(place, `may now ${verb}`) });
+      record(change, subject, way, answer);
+      changes.push(change);
+    }
+  const verdict = (direction: Direction): Compatibility =>
+    isBroken(direction) ? "breaking" : undecided.has(direction) ? "unknown" : "compatible";
+  const rank = ({ breaks, unknown }: Change): number => (breaks.includes("backward") ? 0 : unknown?.backward ? 1 : 2);
+  return {
+    backward: verdict("backward"),
+    forward: verdict("forward"),
+    changes: changes.sort((a, b) => rank(a) - rank(b)),
+  };
+}

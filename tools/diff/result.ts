@@ -1,0 +1,42 @@
+import type { Json } from "../json/value.js";
+
+export type Direction = "backward" | "forward";
+export type Compatibility = "compatible" | "breaking" | "unknown";
+
+export interface Change {
+  /** Where it is defined, as a reference: in the new version, or in the old if it is gone. */
+  path: string;
+  /** The same as `file:line:column`. */
+  location?: string;
+  message: string;
+  /** The directions that it is shown to break. */
+  breaks: Direction[];
+  /** The directions that it may break, each with the reason why that is not settled. */
+  unknown?: Partial<Record<Direction, string>>;
+  /** Between contracts, the operations that it affects. */
+  operations?: string[];
+  /** Between files of definitions, the one that the witnesses are documents of. */
+  definition?: string;
+  /** A document that the old version accepts and the new one rejects. */
+  rejectedByNew?: Json;
+  /** A document that the new version accepts and the old one rejects. */
+  rejectedByOld?: Json;
+}
+
+export interface Diff {
+  /** Whether the new schema accepts all that the old did. Between contracts, whether old callers keep working. */
+  backward: Compatibility;
+  /** Whether the old schema accepts all that the new does. Between contracts, whether old implementations do. */
+  forward: Compatibility;
+  /** The least version bump that the changes need. */
+  bump: "major" | "minor" | "patch" | "unknown";
+  changes: Change[];
+  /** What was left out of the comparison. */
+  notes: string[];
+}
+
+export const DIRECTIONS = ["backward", "forward"] as const;
+
+export function worstOf(verdicts: readonly Compatibility[]): Compatibility {
+  return (["breaking", "unknown"] as const).find((it) => verdicts.includes(it)) ?? "compatible";
+}

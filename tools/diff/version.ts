@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { type OpenRpc, readOpenRpc } from "../codegen/openrpc.js";
+import { filesOfFolder } from "../contract/manifest.js";
+import { AssayError } from "../io/error.js";
+import { suggest } from "../io/suggest.js";
+import type { Path } from "../json/value.js";
+import type { Bundle } from "../schema/bundle.js";
+import { type Bundler, createBundler, isInert } from "../schema/bundler.js";
+import { givenName, pascalCase } from "../schema/names.js";
+import { addFile, addSource, createRegistry, follow, isApiDocument, namedSites } from "../schema/registry.js";
+import { childSite, IN_MEMORY, resourceOf, type Site } from "../schema/site.js";
+
+/** One side of a comparison, with where each of its definitions is written. */
+export interface Version {
+  bundle: Bundle;
+  sites: ReadonlyMap<string, Site>;
+  warnings: string[];
+  /** The key of each definition that the author named in the files given, by its name in PascalCase. */
+  named: Map<string, string>;
+  operations?: Map<string, Operation>;
+  /** A reference to the site from the file or folder that was given. */
+  pathOf(site: Site): string;
+}
+
+export interface Operation {
+  site: Site;
+  params: { name: string; required: boolean; key: string }[];
+  result: string;
+}
+
+function versionOf(bundler: Bundler, named: Version["named"], home: string, main?: Site, root?: string): Version {
+  const { definitions, exported, sites, warnings } = bundler.finish();
+  const pathOf = ({ source, pointer }: Site): string => {
+    const file = source.file === undefined ? source.uri : relative(home, source.file).replaceAll(sep, "/");
+    return `${source === main?.source ? "" : file}#${pointer}`;
+  };
+  return { bundle: { definitions, exported, root }, sites, warnings, named, pathOf };
+}
+
+function exposed(bundler: Bundler, sites: [name: string, site: Site][]): Version["named"] {
+  const named = new Map<string, string>();
+  for (const [name, site] of sites) {
+    const key = bundler.expose(site, name);
+    named.set(named.has(pascalCase(name)) ? key : pascalCase(name), key);
+  }
+  return named;
+}
+
+function hasRoot(top: Site): boolean {
+  return !isApiDocument(top) && !(isInert(top) && namedSites(top).length > 0);
+}
+
+/** `file`, `file#Definition` or `file#/json/pointer`. A file of definitions alone has no root. */
+export function fileVersion(argument: string, assertFormats: boolean): Version {
+  const cut = existsSync(argument) ? -1 : argument.lastIndexOf("#");
+  const [file, wanted] = cut === -1 ? [argument, ""] : [argument.slice(0, cut), argument.slice(cut + 1)];
+  const registry = createRegistry();
+  const bundler = createBundler(registry, assertFormats);
+  const top = addFile(registry, file);
+  const named = exposed(bundler, namedSites(top));
+  const whole = hasRoot(top) ? bundler.expose(top, givenName(top)!) : undefined;
+  if (whole === undefined && named.size === 0) throw new AssayError(`${file}: there is no schema in it.`);
+  return versionOf(bundler, named, dirname(file), top, wanted === "" ? whole : bundler.keyOf(siteNamed(top, wanted)));
+}
+
+function siteNamed(top: Site, wanted: string): Site {
+  const missing = (why: string): never => {
+    throw new AssayError(`${top.source.file}: ${why}`);
+  };
+  if (wanted.startsWith("/")) return follow(top, wanted, missing);
+  const sites = new Map([...(hasRoot(top) ? [[givenName(top)!, top] as const] : []), ...namedSites(top)]);
+  return (
+    sites.get(wanted) ??
+    [...sites].findLast(([name]) => pascalCase(name) === wanted)?.[1] ??
+    resourceOf(top).anchors.get(wanted) ??
+    missing(`no definition ${JSON.stringify(wanted)}.${suggest(wanted, sites.keys())}`)
+  );
+}
+
+export function memoryVersion(value: unknown, assertFormats: boolean): Version {
+  const registry = createRegistry();
+  const bundler = createBundler(registry, assertFormats);
+  const top = addSource(registry, { uri: IN_MEMORY, value });
+  const named = exposed(bundler, namedSites(top));
+  return versionOf(bundler, named, "", top, hasRoot(top) ? bundler.expose(top, givenName(top)!) : undefined);
+}
+
+export function schemaFilesIn(folder: string): string[] {
+  const names = existsSync(folder) ? filesOfFolder(folder) : [];
+  return names.filter((name) => /\.(json|ya?ml)$/i.test(name)).map((name) => join(folder, name));
+}
+
+/** Every schema of a folder, and its operations if it is a contract. Paths are given from `home`. */
+export function folderVersion(folder: string, assertFormats: boolean, home: string = folder): Version {
+  const registry = createRegistry();
+  const bundler = createBundler(registry, assertFormats);
+  const file = join(folder, "openrpc.json");
+  const openRpc = existsSync(file) ? readOpenRpc(file, resolve(folder)) : undefined;
+  const tops = schemaFilesIn(folder).map((it) => addFile(registry, it));
+  const roots = tops.filter(hasRoot).map((top): [string, Site] => [givenName(top)!, top]);
+  const named = exposed(bundler, [...tops.flatMap(namedSites), ...roots]);
+  const operations = openRpc && operationsOf(openRpc, addFile(registry, file), bundler);
+  return { ...versionOf(bundler, named, home), operations };
+}
+
+function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<string, Operation> {
+  const siteAt = (path: Path): Site => path.reduce(childSite, top);
+  const keyAt = (path: Path): string => bundler.keyOf(siteAt(path));
+  return new Map(
+    methods.map(({ name, params, result }, index) => [
+      name,
+      {
+        site: siteAt(["methods", index]),
+        params: params.map((it) => ({ name: it.name, required: it.required, key: keyAt(it.schema.path) })),
+        result: keyAt(result.schema.path),
+      },
+    ]),
+  );
+}

@@ -1,0 +1,50 @@
+import { remembered } from "../arbitrary/logic/memo.js";
+import { simplerThan } from "../arbitrary/shrink.js";
+import type { Json } from "../json/value.js";
+import type { Edge, Finding, Pair, Way } from "./changes/graph.js";
+import { and, any, type Formula, reference } from "./logic/formula.js";
+import { holds } from "./logic/holds.js";
+import { type Answer, found, unknown } from "./solve/answer.js";
+import type { Solve } from "./solve/solver.js";
+import type { Subject } from "./subject.js";
+
+/** The solver's values are small already. Trying to shrink a long one costs much and gains nothing. */
+const LONGEST_SHRUNK = 4000;
+
+export type Parents = Map<Pair, [Pair, Edge][]>;
+
+/** For each pair above a change, nearest first, the values there that differ because of it, by any route. */
+export function setsShowing(findings: [Pair, Finding][], parents: Parents, way: Way): Map<Pair, Formula> {
+  const sets = new Map<Pair, { set: ReturnType<typeof reference>; reasons: Formula[] }>();
+  const entryOf = (pair: Pair): { reasons: Formula[] } =>
+    remembered(sets, pair, () => ({ set: reference(), reasons: [] }));
+  for (const [pair, finding] of findings) entryOf(pair).reasons.push(finding[way]);
+  for (const [pair, { set }] of sets)
+    for (const [parent, edge] of parents.get(pair) ?? []) entryOf(parent).reasons.push(edge[way](set));
+  for (const [pair, { set, reasons }] of sets) set.target = and(pair[way], any(reasons));
+  return new Map([...sets].map(([pair, { set }]) => [pair, set.target]));
+}
+
+function shrunk(value: Json, fits: (value: Json) => boolean): Json {
+  for (let size = JSON.stringify(value).length; size <= LONGEST_SHRUNK; size = JSON.stringify(value).length) {
+    let next: Json | undefined;
+    for (const simpler of simplerThan(value))
+      if (fits(simpler) && JSON.stringify(simpler).length < size) {
+        next = simpler;
+        break;
+      }
+    if (next === undefined) break;
+    value = next;
+  }
+  return value;
+}
+
+/** A smallest document of the set, on which the two generated validators disagree in the right way. */
+export function witnessIn(set: Formula, subject: Subject, way: Way, solve: Solve, isShown: boolean): Answer {
+  const answer = solve(set);
+  if (answer.is !== "found") return answer;
+  const document = isShown ? shrunk(answer.value, (it) => holds(set, it)) : answer.value;
+  const [byOld, byNew] = subject.judge(document);
+  const isConfirmed = byOld !== byNew && byOld === (way === "lost");
+  return isConfirmed ? found(document) : unknown("the validators did not confirm the document that was found");
+}
