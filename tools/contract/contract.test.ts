@@ -65,8 +65,11 @@ describe("a mistake in a reference", () => {
 
   test("is explained when it comes from an inherited key", async () => {
     const workspace = await workspaceWith(["return token !==", "if ({}[token]) throw 1; return token !=="]);
-    const error = await conduct(await loadContract("jobs", workspace), {}).catch((thrown) => thrown);
-    expect(error.message).toContain("Every object inherits");
+    const steps = [{ call: "add", args: ["constructor", 1] }];
+    writeFileSync(join(workspace, "cases/jobs/inherited.json"), JSON.stringify({ sequences: [{ id: "one", steps }] }));
+    await expect(conduct(await loadContract("jobs", workspace), {})).rejects.toThrow(
+      'Every object inherits "constructor"',
+    );
   });
 
   test("is exit 2, and no failure of a right implementation", async () => {
