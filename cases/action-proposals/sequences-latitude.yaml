@@ -124,3 +124,19 @@ sequences:
       - call: getActionProposal
         args: [{ $from: scope }, p1]
         expect: { decision: expired, supersededBy: { $absent: true } }
+
+  - id: proposal-in-a-reply-is-the-stored-one
+    steps:
+      - *create
+      - call: decideActionProposal
+        args: [{ $from: scope }, p1, { $from: approve }]
+        expect: { status: applied, proposal: { $oneOf: [{ $absent: true }, { id: p1, decision: approved }] } }
+
+  - id: reading-a-due-proposal-leaves-the-others
+    steps:
+      - *timed
+      - *second
+      - { advance: 1000 }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], rule: get.due }
+      - { call: getActionProposal, args: [{ $from: scope }, p2], expect: { decision: pending } }
+      - { call: listActionProposals, args: [{ $from: scope }], expect: [{ id: p1 }, { id: p2, decision: pending }] }
