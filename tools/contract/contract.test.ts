@@ -150,6 +150,18 @@ describe("a contract with only schemas and shape cases", () => {
     expect([code, failures(JSON.parse(stdout))]).toEqual([1, ["near-misses"]]);
   });
 
+  test("earns no proof while an operation has no rules", async () => {
+    const workspace = folderWith({ "order.json": { type: "integer" } });
+    const { module } = await init("shop", { workspace, from: join(workspace, "order.json") });
+    const file = join(workspace, "schemas/shop/openrpc.json");
+    const document = JSON.parse(readFileSync(file, "utf8"));
+    document.methods.push({ name: "pay", params: [], result: { name: "paid", schema: {} } });
+    writeFileSync(file, JSON.stringify(document));
+    await generateWorkspace(workspace);
+    const { stdout } = await assay(workspace, "certify", "--module", module, "--runs", "1", "--json");
+    expect(JSON.parse(stdout)).toMatchObject({ runtimeEnforcementProven: false, profiles: { notCovered: ["shop"] } });
+  });
+
   test("needs openrpc.json once it has a reference", async () => {
     const workspace = folderWith({ ...files, "reference/shop/index.ts": "export default {};" });
     await expect(loadContract("shop", workspace)).rejects.toThrow(/there is no .*openrpc.json to list its operations/);

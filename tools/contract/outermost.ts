@@ -1,6 +1,8 @@
 import { partsOf } from "../json/walk.js";
 import type { Bundle } from "../schema/bundle.js";
 
+const ANNOTATION = /^(title|description|default|examples|deprecated|readOnly|unassertedFormat)$/;
+
 /**
  * The definitions that a contract is about, where nothing names its root: those that no other uses. If some of them
  * are a whole file, the rest are spare parts.
@@ -22,6 +24,10 @@ export function outermostOf({ definitions, exported }: Bundle, isWholeFile: (key
   }
   // Only a later start can reach an earlier one, so a second pass, backwards, leaves one of each outermost cycle.
   const starts = startsAmong([...exported.filter(isWholeFile), ...exported.filter((key) => !isWholeFile(key))]);
-  const outermost = startsAmong(starts.reverse()).reverse();
+  const unused = startsAmong(starts.reverse()).reverse();
+  // One that accepts every value would make a union of them do so too.
+  const saysSomething = (key: string): boolean =>
+    Object.keys(definitions[key] ?? {}).some((word) => !ANNOTATION.test(word));
+  const outermost = unused.some(saysSomething) ? unused.filter(saysSomething) : unused;
   return outermost.some(isWholeFile) ? outermost.filter(isWholeFile) : outermost;
 }

@@ -107,6 +107,7 @@ describe("init writes nothing", () => {
     ['{\n  "type": "object",,\n}', /order\.json:2:\d+: /],
     [{ properties: { a: { $ref: "gone.json" } } }, /order\.json:4:\d+ .*there is no file/],
     [{ openapi: "3.1.0", paths: {} }, /there is no schema in it/],
+    [{}, /refuse no value/],
     [{ type: "string", minLength: 2, maxLength: 1 }, /found no valid value/],
   ])("from a schema with a mistake: %#", async (schema, message) => {
     const workspace = folderWith({ "order.json": schema });
@@ -123,6 +124,7 @@ describe("a contract from the user's schemas", () => {
     components: {
       schemas: {
         Money: money,
+        Extra: { description: "Anything." },
         Order: object({ total: { $ref: "#/components/schemas/Money" } }),
         Pet: object({ name: { type: "string" } }),
       },

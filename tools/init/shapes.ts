@@ -56,6 +56,13 @@ function casesOf(contract: Contract, key: string): ShapeCase[] {
   ];
 }
 
+/** A validator can be held only to a root that accepts some values and refuses others. */
+function checkRoot(loaded: LoadedBundle): void {
+  validSamples(loaded, 1, 1).next();
+  if (drawn(invalidSamples, loaded).length === 0)
+    throw new AssayError("These schemas refuse no value. Name a definition that does, with --from file#Definition.");
+}
+
 /** A case file to start from: the schemas' own examples, or else drawn values, and near misses. */
 export function shapeCasesText(contract: Contract): string {
   const { root, exported } = contract.manifest.bundle;
@@ -63,8 +70,7 @@ export function shapeCasesText(contract: Contract): string {
     .filter(({ answers }) => answers === "shapeCases")
     .flatMap(({ params, result }) => [result, ...params.map(({ definition }) => definition)]);
   const keys = [...new Set([...(root ? [root] : []), ...exported])].filter((key) => !own.includes(key));
-  // A root that accepts nothing is a mistake in the schemas, and this reports it.
-  if (root) validSamples({ bundle: contract.manifest.bundle, warnings: [], also: [], placeOf: String }, 1, 1).next();
+  if (root !== undefined) checkRoot({ bundle: contract.manifest.bundle, warnings: [], also: [], placeOf: String });
   const shapeCases = keys.slice(0, MOST_DEFINITIONS).flatMap((key) => casesOf(contract, key));
   const note =
     "# These follow from the schemas, so they only show a change to them. Add real documents and past mistakes.";
