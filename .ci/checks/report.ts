@@ -149,17 +149,23 @@ await visit("10,000 results, half of them failures", saved("large.html", htmlPag
   const laidOut = (): Promise<number> =>
     page.evaluate("[...document.querySelectorAll('[data-items] > *')].filter((item) => item.offsetParent).length");
   assert.equal(await laidOut(), 25 + example.rules.length + 100);
-  const loadMs: number = await page.evaluate("performance.getEntriesByType('navigation')[0].domComplete");
-  const started = performance.now();
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable");
+  const cpuMs = async (): Promise<number> =>
+    1000 * (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime")!.value;
+  await page.reload();
+  const loadMs = await cpuMs();
   await page.fill("#filter", "case-09999");
-  const filterMs = performance.now() - started;
+  const filterMs = (await cpuMs()) - loadMs;
   assert.deepEqual(await shown(page, RESULT_IDS), ["case-09999"]);
   await page.keyboard.press("Escape");
   await page.press("#results .more", "Enter");
   assert.equal(await page.locator(RESULT_IDS).count(), 500);
   await page.press("#results tbody tr:nth-child(400) a", "Enter");
   assert.ok(await page.isVisible("#failure-400 .steps"));
-  console.log(`    opened in ${loadMs.toFixed(0)} ms; first filter in ${filterMs.toFixed(0)} ms`);
+  console.log(
+    `    the page's thread took ${loadMs.toFixed(0)} ms of CPU to load, and ${filterMs.toFixed(0)} ms to filter`,
+  );
 });
 
 await browser.close();

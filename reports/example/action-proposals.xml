@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="action-proposals" tests="96" failures="4" errors="0" skipped="4">
+<testsuites name="action-proposals" tests="98" failures="4" errors="0" skipped="4">
   <testsuite name="action-proposals.shape" tests="32" failures="0" errors="0" skipped="0">
     <properties>
       <property name="verdict" value="fails"/>
@@ -40,7 +40,7 @@
     <testcase classname="action-proposals.shape" name="status-alone"/>
     <testcase classname="action-proposals.shape" name="creation-that-applied"/>
   </testsuite>
-  <testsuite name="action-proposals.sequence" tests="61" failures="2" errors="0" skipped="3">
+  <testsuite name="action-proposals.sequence" tests="63" failures="2" errors="0" skipped="3">
     <properties>
       <property name="verdict" value="fails"/>
       <property name="implementation" value="memory store, with two planted faults"/>
@@ -141,6 +141,8 @@
     <testcase classname="action-proposals.sequence" name="pending-replacement-cannot-be-refused"/>
     <testcase classname="action-proposals.sequence" name="spent-replacement-may-be-refused"/>
     <testcase classname="action-proposals.sequence" name="expired-proposal-stays-expired"/>
+    <testcase classname="action-proposals.sequence" name="proposal-in-a-reply-is-the-stored-one"/>
+    <testcase classname="action-proposals.sequence" name="reading-a-due-proposal-leaves-the-others"/>
     <testcase classname="action-proposals.sequence" name="order-is-time-then-utf16-id"/>
     <testcase classname="action-proposals.sequence" name="scope-and-filter-come-before-the-limit"/>
     <testcase classname="action-proposals.sequence" name="limit-is-an-integer-from-1-to-1000"/>
@@ -168,15 +170,15 @@
     <testcase classname="action-proposals.property" name="histories">
       <failure message="settle.stale-lease: The call needs both the token and the generation of the current lease." type="settle.stale-lease">✗ settle.stale-lease   The call needs both the token and the generation of the current lease.
 
-  1  createReplacingActionProposal  x in null/actor3/thread1 input text2 → created
-  2  decideActionProposal           x in null/actor3/thread1 approved by approver3 → applied
-  3  claimActionProposal            x in null/actor3/thread1 by worker1 for 2 ms → applied, token A
-  4  settleActionProposal           x in null/actor3/thread1 succeeded token &quot;token A&quot; generation 0 → applied
+  1  createReplacingActionProposal  proposal19 in null/actor4/thread4 input null → created
+  2  decideActionProposal           proposal19 in null/actor4/thread4 approved by approver1 → applied
+  3  claimActionProposal            proposal19 in null/actor4/thread4 by worker1 for 4294967296 ms → applied, token A
+  4  settleActionProposal           proposal19 in null/actor4/thread4 succeeded token &quot;token A&quot; generation 0 → applied
                                     ^ status: expected &quot;conflict&quot;, got &quot;applied&quot;
 
   Also permitted here, by arguments.refusable: A store may refuse an empty or overlong string, unsafe text or an odd number, and then changes nothing.
 
-  shrunk from 159 calls · assay replay reports/example/repro/settle.stale-lease.9105af.json --module reports/example/faulty-store.ts</failure>
+  shrunk from 58 calls · assay replay reports/example/repro/settle.stale-lease.708789.json --module reports/example/faulty-store.ts</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.concurrency" tests="1" failures="1" errors="0" skipped="0">
@@ -189,15 +191,15 @@
     <testcase classname="action-proposals.concurrency" name="races">
       <failure message="create.repeat: A payload that is equal as JSON to the stored one is unchanged, in any state." type="create.repeat">✗ create.repeat   A payload that is equal as JSON to the stored one is unchanged, in any state.
 
-  1  │ client 1  createActionProposal  x in a/a/a expiresAt t0-1 input a                   created
-  2  │ client 2  createActionProposal  x in a/a/a expiresAt t0-1 input a (keys reordered)  created
-                                                                                           ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
+  1  │ client 1  createActionProposal  proposal18 in x/actor1/thread1 expiresAt t0 input null  created
+  2  │ client 2  createActionProposal  proposal18 in x/actor1/thread1 expiresAt t0 input null  created
+                                                                                               ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
 
   The calls marked │ ran at once, and no order of them explains all of these replies.
   t0 is the clock at the first step, 1767225600000.
 
-  shrunk from 22 calls · assay replay reports/example/repro/create.repeat.9ccdcd.json --module reports/example/faulty-store.ts
-  the history as it happened: reports/example/repro/create.repeat.9ccdcd.history.jsonl</failure>
+  shrunk from 9 calls · assay replay reports/example/repro/create.repeat.cb8b00.json --module reports/example/faulty-store.ts
+  the history as it happened: reports/example/repro/create.repeat.cb8b00.history.jsonl</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.crash" tests="1" failures="0" errors="0" skipped="1">

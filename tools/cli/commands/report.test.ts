@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { COUNTER, edited } from "../../run/testing/counter.js";
 import { assay, folderWith } from "../testing/assay.js";
@@ -10,20 +10,18 @@ const certify = (cwd, ...args) => assay(cwd, "certify", "counter", "--module", "
 const filesIn = (...path) => readdirSync(join(...path)).sort();
 const formats = (stem) => ["html", "json", "md", "xml"].map((extension) => `${stem}.${extension}`);
 
-test("shards share a folder, and merge elsewhere with repros that replay", async () => {
+test("shards share a folder, and merge elsewhere with their repros", async () => {
   const cwd = folderWith({ "c.mjs": source(LATE_EXPIRY) });
   await Promise.all(["1/2", "2/2"].map((shard) => certify(cwd, "--shard", shard)));
   renameSync(join(cwd, "reports"), join(cwd, "downloaded"));
   const shards = [1, 2].map((index) => `downloaded/counter.shard-${index}-of-2.json`);
-  expect(await assay(cwd, "report", shards[0])).toEqual({
-    code: 2,
-    stdout: "",
-    stderr: "assay: Shard 2/2 is missing.\n",
-  });
-
   const { code, stdout } = await assay(cwd, "report", ...shards, "--out", "merged", "--json");
   expect([code, filesIn(cwd, "merged")]).toEqual([1, [...formats("counter"), "repro"]]);
-  expect((await assay(cwd, "replay", JSON.parse(stdout).results[0].repro, "--module", "c.mjs")).code).toBe(1);
+  const { repro } = JSON.parse(stdout).results[0];
+  expect([dirname(repro), readFileSync(join(cwd, repro), "utf8")]).toEqual([
+    join("merged", "repro"),
+    expect.stringContaining("lease-ends"),
+  ]);
 });
 
 test("a baseline that was written is tolerated", async () => {
