@@ -34,6 +34,9 @@ function foldsOf(samples: unknown[] = []): CallTo<Chat.Implementation>[] {
     .map((page) => ({ operation: "fold", args: [page, events] }));
 }
 
+const ONLY_A_CURSOR =
+  "All it can store is the next cursor of an observe. The refusal does not show its id and no read lists cursors, so no call can name it.";
+
 export default defineReference<Chat.Implementation, Host>({
   initial,
   invariants,
@@ -68,8 +71,13 @@ export default defineReference<Chat.Implementation, Host>({
       .map(Date.parse),
   sampleCalls: ({ streamRecords, newMessageRecords }) => [...foldsOf(streamRecords), ...foldsOf(newMessageRecords)],
   equivalentFaults: {
-    "write-despite-refusal cursor.unknown":
-      "It stores a cursor whose id the refusal does not show, and no read lists cursors, so no call can name it.",
+    "write-despite-refusal channel.unknown": ONLY_A_CURSOR,
+    "write-despite-refusal grant.missing": ONLY_A_CURSOR,
+    "write-despite-refusal cursor.unknown": ONLY_A_CURSOR,
+    "write-despite-refusal cursor.expired": ONLY_A_CURSOR,
+    "write-despite-refusal cursor.other-actor": ONLY_A_CURSOR,
+    "write-despite-refusal cursor.elsewhere": ONLY_A_CURSOR,
+    "write-despite-refusal cursor.stale": ONLY_A_CURSOR,
     "write-despite-refusal corrupt.queue-race":
       "It damages the payload of an item that has left the queue. No item returns to it, and only a queued item's payload is read.",
   },

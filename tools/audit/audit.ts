@@ -7,6 +7,7 @@ import { checkOptions } from "../run/options.js";
 import { shrink } from "../run/shrink.js";
 import { alphabetsOf } from "./alphabets.js";
 import { explore, type Explored, FaultOnPath } from "./explore.js";
+import { FAULT_KINDS } from "./faults.js";
 import { enforcing } from "./invariants.js";
 import { readPage, rulesBlock, withBlock } from "./page.js";
 import { createShow, faultWithSteps, type Show, shortenBreaches, showBreaches } from "./paths.js";
@@ -72,6 +73,13 @@ async function plant(contract: Contract, survey: Survey, rules: string[], show: 
   return faults;
 }
 
+/** A reason for a fault that made no difference in this audit is let stand, since with another seed it may. */
+function misexplained({ model }: Contract, rules: string[], faults: AuditedFault[]): string[] {
+  const sound = new Set(rules.flatMap((rule) => FAULT_KINDS.map((kind) => keyOf({ rule, kind }))));
+  for (const fault of faults) if (fault.status !== "equivalent") sound.delete(keyOf(fault));
+  return Object.keys(model.reference.equivalentFaults ?? {}).filter((key) => !sound.has(key));
+}
+
 export async function audit(name: string, options: AuditOptions = {}): Promise<Audit> {
   const { seed = 1, runs, steps, out = "reports", docs: file, check = false } = options;
   checkOptions({ seed, runs });
@@ -92,9 +100,7 @@ export async function audit(name: string, options: AuditOptions = {}): Promise<A
   const sentences = new Map([...operations.keys()].flatMap(model.rulesOf).map(({ id, sentence }) => [id, sentence]));
   const rules = [...sentences].map(([id, sentence]) => ({ id, sentence, fired: survey.sites.has(id) }));
   const faults = brokenInvariants.length > 0 ? undefined : await plant(contract, survey, [...sentences.keys()], show);
-  const wrongExplanations = Object.keys(model.reference.equivalentFaults ?? {}).filter(
-    (key) => faults && !faults.some((fault) => keyOf(fault) === key && fault.status === "equivalent"),
-  );
+  const wrongExplanations = faults ? misexplained(contract, [...sentences.keys()], faults) : [];
 
   let docs: Audit["docs"];
   if (file !== undefined) {

@@ -58,7 +58,7 @@ export interface Audit {
   failingCases: string[];
   /** Absent while an invariant is broken. */
   faults?: AuditedFault[];
-  /** Keys of the reference's `equivalentFaults` that name no planted fault, or one that a case can catch. */
+  /** Keys of the reference's `equivalentFaults` that name no possible fault, or one that a case can catch. */
   wrongExplanations: string[];
   docs?: { file: string; status: "current" | "written" | "stale" };
 }

@@ -68,7 +68,7 @@ function findingsOf({
   const unreached =
     "An earlier rule may always decide first, its condition may never hold, or no case or draw reaches it.";
   const unexplaining =
-    "It names no planted fault, gives no reason, or a case can catch that fault. Remove or correct it.";
+    "It names no kind of fault and rule, gives no reason, or a case can catch that fault. Remove or correct it.";
   const name = shellWord(contract);
   return [
     ...brokenInvariants.map(breachText),
