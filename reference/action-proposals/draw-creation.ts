@@ -75,6 +75,6 @@ export function drawCreation(draw: Draw<State>): [CreateActionProposal] {
     return [chance(0.3) ? stored : redrawn(draw, stored, [pick(FIELD_NAMES)])];
   }
   const payload = redrawn(draw, {} as CreateActionProposal, FIELD_NAMES);
-  if (chance(0.05)) return [{ ...payload, [pick(["id", ...SCOPE_FIELDS])]: draw.textAround(MAX_NAME_UNITS) }];
+  if (chance(0.08)) return [{ ...payload, [pick(["id", ...SCOPE_FIELDS])]: draw.textAround(MAX_NAME_UNITS) }];
   return [hasAny && chance(0.9) ? rival(draw, payload) : payload];
 }

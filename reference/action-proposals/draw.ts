@@ -22,8 +22,8 @@ const aim = ({ state, chance, pick }: Draw<State>, suits: (proposal: ActionPropo
 const scopeFor = (draw: Draw<State>, proposal: ActionProposal): ActionProposalScope =>
   draw.chance(0.04) ? nearScope(draw, proposal) : scopeOf(proposal);
 
-const prose = ({ chance, name, textAround }: Draw<State>, kind: string): string =>
-  chance(0.8) ? name(kind) : chance(0.7) ? "" : textAround(1000);
+const prose = ({ chance, name, pick, textAround }: Draw<State>, kind: string): string =>
+  chance(0.65) ? name(kind) : pick(["", "", ` ${kind}\n`, textAround(10_000)]);
 
 function leaseMs({ chance, pick }: Draw<State>): number {
   if (chance(0.1)) return pick([0, 0, -1, 0.5, 1000.5, 2 ** 53, Number.MAX_SAFE_INTEGER]);

@@ -8,7 +8,7 @@ import type { State } from "./state.js";
 
 /** A plain word as it is. Anything else is quoted, so that near misses can be told apart. */
 function word(value: unknown): string {
-  if (typeof value === "string" && value !== "null" && /^[\w-]{1,40}$/.test(value)) return value;
+  if (typeof value === "string" && /^(?!(null|undefined|true|false)$)[a-z_][\w-]{0,39}$/i.test(value)) return value;
   const text = JSON.stringify(value);
   if (text.length <= 40) return text;
   return `${text.slice(0, 24).replace(/\p{Surrogate}$/u, "")}…${typeof value === "string" ? `(${value.length} units)` : ""}`;
@@ -16,8 +16,12 @@ function word(value: unknown): string {
 
 const fields = (values: object): string =>
   Object.entries(values)
-    .map(([name, value]) => (value === undefined ? "" : ` ${name} ${word(value)}`))
+    .map(([name, value]) => (value === undefined ? "" : ` ${name}=${word(value)}`))
     .join("");
+
+/** A token that the store issued comes here as its alias, such as `token A`. */
+const fenced = (token: string, generation: number): string =>
+  ` with ${/^token [A-Z]/.test(token) ? token : `token ${word(token)}`}, generation ${generation}`;
 
 const place = ({ tenantRef, actorRef, threadId }: ActionProposalScope): string =>
   `in ${[tenantRef, actorRef, threadId].map(word).join("/")}`;
@@ -41,8 +45,8 @@ export const show: Reference<Implementation, State>["show"] = {
   claimActionProposal: (scope, id, { workerId, leaseMs }) =>
     `${named(scope, id)} by ${word(workerId)} for ${leaseMs} ms`,
   extendActionProposalLease: (scope, id, { token, generation, leaseMs }) =>
-    `${named(scope, id)} for ${leaseMs} ms${fields({ token, generation })}`,
+    `${named(scope, id)} for ${leaseMs} ms${fenced(token, generation)}`,
   settleActionProposal: (scope, id, { status, token, generation, ...ending }) =>
-    `${named(scope, id)} ${status}${fields({ token, generation, ...ending, ui: undefined, text: undefined })}`,
+    `${named(scope, id)} ${status}${fields({ ...ending, ui: undefined, text: undefined })}${fenced(token, generation)}`,
   supersedeActionProposal: (scope, id, command) => `${named(scope, id)} by ${word(command.replacementProposalId)}`,
 };

@@ -1,5 +1,6 @@
 import { isJudged } from "../contract/contract.js";
 import type { Operation } from "../contract/manifest.js";
+import { ReferenceFault } from "../model/fault.js";
 import type { Call } from "../model/model.js";
 import { placeholders } from "../model/placeholder.js";
 import { createDrawer, type Drawer, type Run } from "./drawer.js";
@@ -12,6 +13,14 @@ const TRIES = 12;
 const MALFORMED_IN_A_ROW = 2000;
 const PREVIEW = placeholders(0);
 
+/** The reference failed on a call that was only being considered. Once made, that call can be shown and shrunk. */
+export class Misjudged {
+  constructor(
+    readonly call: Call,
+    readonly fault: ReferenceFault,
+  ) {}
+}
+
 export interface Chooser extends Drawer {
   /** Undefined for a call that the contract does not judge. */
   preview(call: Call, state?: unknown, now?: number): Choice | undefined;
@@ -19,7 +28,13 @@ export interface Chooser extends Drawer {
   propose(state: unknown): Choice | undefined;
   /** A proposed call, favouring writes and whatever this batch has seen least. */
   choose(): Choice | undefined;
-  near(call: Call): Call | undefined;
+  previewDrawn(operation: Operation): Choice | undefined;
+  /** The call with one field changed. */
+  previewNear(call: Call): Choice | undefined;
+  /** A call that falls under the same rule in the present state: the same one, or else a new one. */
+  another(choice: Choice): Choice | undefined;
+  /** The writes chosen so far. */
+  readonly written: readonly Call[];
 }
 
 export function createChooser(run: Run): Chooser {
@@ -35,18 +50,24 @@ export function createChooser(run: Run): Chooser {
 
   function preview(call: Call, state = player.state, now = player.now): Choice | undefined {
     if (!isJudged(contract, call)) return undefined;
-    const [outcome] = contract.model.step(state, call, now, PREVIEW);
-    return { call, outcome, writes: outcome.next !== state, field: undefined };
+    try {
+      const [outcome] = contract.model.step(state, call, now, PREVIEW);
+      return { call, outcome, writes: outcome.next !== state, field: undefined };
+    } catch (error) {
+      throw error instanceof ReferenceFault && state === player.state && now === player.now
+        ? new Misjudged(call, error)
+        : error;
+    }
   }
 
-  function previewNear(call: Call, state: unknown): Choice | undefined {
+  function previewNear(call: Call, state = player.state): Choice | undefined {
     const near = nearCall(dice, call, drawer.recall);
     const choice = near && preview(near.call, state);
     if (choice && choice.outcome.rule.id !== contract.model.reference.malformed?.id) choice.field = near.field;
     return choice;
   }
 
-  function previewDrawn(operation: Operation, state: unknown, near = false): Choice | undefined {
+  function previewDrawn(operation: Operation, state = player.state, near = false): Choice | undefined {
     const call = drawer.draw(operation, state);
     if (!call || near) return call && previewNear(call, state);
     const choice = preview(call, state);
@@ -95,5 +116,14 @@ export function createChooser(run: Run): Chooser {
     return choice;
   }
 
-  return { ...drawer, preview, propose, choose, near: (call) => nearCall(dice, call, drawer.recall)?.call };
+  function another({ call, outcome }: Choice): Choice | undefined {
+    const operation = contract.operations.get(call.operation) as Operation;
+    for (let tries = 0; tries < TRIES; tries++) {
+      const choice = tries === 0 ? preview(call) : previewDrawn(operation);
+      if (choice?.outcome.rule === outcome.rule) return choice;
+    }
+    return undefined;
+  }
+
+  return { ...drawer, preview, previewDrawn, previewNear, propose, choose, another, written };
 }

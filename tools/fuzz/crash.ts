@@ -25,13 +25,14 @@ export async function playCrashes(run: Run, index: number): Promise<void> {
       const restartMatters = contract.model.restart(next, player.now).some((state) => !jsonEqual(state, next));
       const wanted = dice.chance((restartMatters ? 0.7 : 0.4) / (1 + memory.crashesAt(rule.id)));
       let crashed = false;
-      if (wanted || patience >= 4) crashed = await player.crashIfSlow(choice.call, patience);
+      if (wanted || patience >= 4) crashed = await player.crashAt(choice.call, patience, wanted);
       else await player.call(choice.call);
-      if (wanted && !crashed) await player.crash();
-      if (wanted || crashed) {
+      if (crashed) {
         crashes++;
         memory.noteCrashAt(rule.id);
-        await moves.readBack(crashed || dice.chance(0.5) ? undefined : choice.call);
+        await moves.readBack(dice.chance(0.7) ? undefined : choice.call);
+        // A client that saw its server die tries again.
+        if (dice.chance(0.6)) await player.call(choice.call);
       } else if (player.needsRead) await moves.readBack(choice.call);
     }
   }

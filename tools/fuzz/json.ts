@@ -3,15 +3,16 @@ import type { Dice } from "./dice.js";
 import type { Names } from "./names.js";
 
 /** Values that are falsy, or that a column, a cast or a second round of parsing changes. */
-const SCALARS: readonly Json[] = [
+const ODD_VALUES: readonly Json[] = [
   null, false, true, 0, 1, -1, 0.1, 1.5, 1e-7, 0.1 + 0.2, 2 ** 31, Number.MAX_SAFE_INTEGER,
-  "", "0", "1", "null", "true", "{}", '{"a":1}', "2026-01-01T00:00:00.000Z", "text",
+  [], {}, "", "0", "1", "null", "true", "{}", '{"a":1}', "text", " padded ", "a\r\nb", "\\u0041",
+  "2026-01-01T00:00:00.000Z", "2026-01-01T00:00:00Z", "2026-01-01T02:00:00+02:00",
 ]; // prettier-ignore
-const KEYS = ["a", "a", "b", "b", "c", "A", "aa", "10", "9", "", "a.b", "length", "__proto__"];
+const KEYS = ["a", "a", "b", "b", "c", "A", "aa", "10", "9", "", "a.b", "length", "__proto__", "$a", "a_b", "aB"];
 
 export function drawJson(dice: Dice, names: Names, depth = 0): Json {
   const shape = dice.integer(0, depth < 3 ? 9 - 2 * depth : 3);
-  if (shape < 3) return dice.pick(SCALARS);
+  if (shape < 3) return dice.pick(ODD_VALUES);
   if (shape === 3)
     return dice.chance(0.01) ? "long ".repeat(dice.pick([60, 60, 900, 900, 14_000])) : names.name("text");
   const children = Array.from({ length: dice.integer(0, 3) }, () => drawJson(dice, names, depth + 1));

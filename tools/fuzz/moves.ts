@@ -1,11 +1,11 @@
-import { withValueAt } from "../json/value.js";
-import { partsOf } from "../json/walk.js";
-import { type Call, replyOf } from "../model/model.js";
+import type { Call } from "../model/model.js";
 import { holdsUnknown } from "../model/placeholder.js";
 import { type Chooser, createChooser } from "./chooser.js";
 import { deadlinesAhead, turningPoint } from "./clock.js";
 import type { Run } from "./drawer.js";
 import type { Choice } from "./memory.js";
+
+const MOST_RETRIES = 8;
 
 /** What a generated history is made of. */
 export interface Moves {
@@ -13,12 +13,14 @@ export interface Moves {
   /** The reads that show what `written` touched or, without it, the whole state. */
   readsFor(written?: Call, state?: unknown): Call[];
   readBack(written?: Call): Promise<void>;
+  /** Makes a call, and reads back as often as this run does, or surely. */
+  make(choice: Choice, surelyRead?: boolean): Promise<void>;
   /** A call with its reading back, or a move of the clock. */
   step(): Promise<void>;
-  /** Repeats a write, waiting where it must, until counters pass their tenth value. */
+  /** Repeats a write, or a few much like it in turns, waiting where it must, until counters pass their tenth value. */
   chain(): Promise<void>;
-  /** Repeats a write under new names until lists are longer than a page. False if this write does not pile up. */
-  pileUp(count: number): Promise<boolean>;
+  /** Makes the run's writes again, the last first, as a client does that never saw their replies. */
+  retry(): Promise<void>;
 }
 
 export function createMoves(run: Run): Moves {
@@ -53,10 +55,10 @@ export function createMoves(run: Run): Moves {
     for (const call of readsFor(written)) await player.call(call);
   }
 
-  async function make({ call, outcome, writes }: Choice): Promise<void> {
+  async function make({ call, outcome, writes }: Choice, surelyRead = false): Promise<void> {
     await player.call(call);
     const mayHaveWritten = writes || outcome.rule.kind !== "rule";
-    if (player.needsRead || (mayHaveWritten && dice.chance(readRate))) await readBack(call);
+    if (surelyRead || player.needsRead || (mayHaveWritten && dice.chance(readRate))) await readBack(call);
   }
 
   async function moveClock(): Promise<void> {
@@ -80,48 +82,23 @@ export function createMoves(run: Run): Moves {
     const choice = chooser.choose();
     if (!choice) return;
     await make(choice);
+    const callers = [choice.call];
+    const takesTurns = dice.chance(0.5);
     for (let links = dice.integer(10, 20); choice.writes && links > 0 && !player.stopped; links--) {
       const instants = [player.now, ...deadlinesAhead(run).slice(0, 3)];
       const when = instants.find((instant) => chooser.preview(choice.call, player.state, instant)?.writes);
       if (when === undefined) return;
       if (when > player.now) await player.advance(when - player.now);
-      await make(choice);
+      const near = takesTurns && callers.length < 4 ? chooser.previewNear(choice.call) : undefined;
+      if (near?.writes) callers.push(near.call);
+      await make({ ...choice, call: dice.pick(callers) });
     }
   }
 
-  async function pileUp(count: number): Promise<boolean> {
-    const choice = chooser.choose();
-    if (!choice?.writes) return false;
-    const { call, outcome } = choice;
-    const renamed = (path: readonly (string | number)[]): Call => ({
-      operation: call.operation,
-      args: withValueAt(call.args, path, chooser.names.newName("n")) as unknown[],
-    });
-    // A pile is worth its cost only where one read lists it.
-    const sizeOfReads = (state: unknown): number =>
-      Math.max(
-        0,
-        ...readsFor(undefined, state)
-          .map((read) => chooser.preview(read, state))
-          .map((seen) => (seen ? partsOf(replyOf(seen.outcome)).length : 0)),
-      );
-    const piles = (next: Call): boolean => {
-      const again = chooser.preview(next, outcome.next);
-      return again?.outcome.rule === outcome.rule && sizeOfReads(again.outcome.next) > sizeOfReads(outcome.next);
-    };
-    const field = partsOf(call.args).find(({ path, value }) => typeof value === "string" && piles(renamed(path)));
-    const copy = field ? () => renamed(field.path) : piles(call) ? () => call : undefined;
-    await make(choice);
-    if (!copy) return false;
-    const tickRate = dice.pick([0, 0.1, 0.5]);
-    for (let made = 1; made < count && !player.stopped; made++) {
-      if (dice.chance(tickRate)) await player.advance(1);
-      const next = copy();
-      if (contract.isWellFormed(next)) await player.call(next);
-    }
-    await readBack(call);
-    return true;
+  async function retry(): Promise<void> {
+    for (const call of chooser.written.slice(-MOST_RETRIES).reverse()) await player.call(call);
+    await readBack();
   }
 
-  return { chooser, readsFor, readBack, step, chain, pileUp };
+  return { chooser, readsFor, readBack, make, step, chain, retry };
 }

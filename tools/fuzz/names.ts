@@ -20,7 +20,28 @@ const UNSAFE_FAMILIES: readonly (readonly string[])[] = [
   ["a", "a\0", "a\0b"],
   ["a\ud800", "a\udc00", "a\ufffd"],
 ];
-const SEPARATORS = [":", ":", "|", "|", "/", "", "::", ",", ".", "-", "_", "#", " ", "\t", "\n", "\x1f"];
+const SEPARATORS = [
+  ":",
+  ":",
+  ":",
+  ":",
+  "|",
+  "|",
+  "|",
+  "/",
+  "/",
+  "",
+  "::",
+  ",",
+  ".",
+  "-",
+  "_",
+  "#",
+  " ",
+  "\t",
+  "\n",
+  "\x1f",
+];
 /** Where in a list of distinct names an order other than UTF-16's would show. */
 const ORDERING_PREFIXES = ["a", "B", "_", "\u00e4", "\uff5e", "\u{1f600}", ""];
 
@@ -37,7 +58,7 @@ export function createNames(dice: Dice, unsafe: boolean): Names {
   const families = unsafe ? [...FAMILIES, ...UNSAFE_FAMILIES] : FAMILIES;
   // With one such pool for every kind, two different tuples of names often join into the same key.
   const separator =
-    confusing && dice.chance(0.25) ? dice.pick(unsafe ? [...SEPARATORS, "\0", "\0"] : SEPARATORS) : undefined;
+    confusing && dice.chance(0.3) ? dice.pick(unsafe ? [...SEPARATORS, "\0", "\0"] : SEPARATORS) : undefined;
   const pools = new Map<string, readonly string[]>();
   let serial = 10;
 
@@ -56,7 +77,7 @@ export function createNames(dice: Dice, unsafe: boolean): Names {
     newName: (kind) => `${confusing ? dice.pick(ORDERING_PREFIXES) : ""}${kind}${(serial += dice.integer(1, 9))}`,
     textAround(units) {
       const length = Math.max(1, units + dice.integer(-1, 1));
-      const filler = dice.pick(["x", "x", "\u00e9", "\u4e2d", "\u{1f600}"]);
+      const filler = dice.pick(["x", "\u00e9", "\u4e2d", "\u{1f600}", "\u{1f600}"]);
       // Two such texts differ at the very end, where a store that truncates loses it.
       return filler.repeat(Math.floor((length - 1) / filler.length)).padEnd(length - 1, "x") + dice.pick(["a", "b"]);
     },

@@ -8,6 +8,9 @@ import type { Dice } from "./dice.js";
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
+/** Lengths past the usual widths of a text column. */
+const PAST_COLUMNS = [300, 5000];
+
 /** Gives a value that the run has seen under this key, if there is one. */
 export type Recall = (key: string | number) => unknown;
 
@@ -15,6 +18,7 @@ function nearString(dice: Dice, text: string): unknown {
   if (UUID.test(text)) return text.slice(0, -1) + (text.endsWith("0") ? "1" : "0");
   const instant = INSTANT.test(text) ? Date.parse(text) : Number.NaN;
   if (!Number.isNaN(instant)) return new Date(instant + dice.pick([-1000, -1, 1, 1000])).toISOString();
+  if (dice.chance(0.04)) return text.padEnd(dice.pick(PAST_COLUMNS), "x");
   if (dice.chance(0.8)) {
     // It always differs, so that an implementation's random tokens do not change the course of a run.
     const twisted = TWISTS[dice.pick(TWIST_NAMES)](text);
@@ -45,14 +49,18 @@ function nearValue(dice: Dice, value: unknown): unknown {
   return dice.pick(["", "null", undefined, 0, false, {}]);
 }
 
-/** Swaps a string with its neighbour, which a store that joins the two into one key may not notice. */
+const overlap = (long: string, short: string): boolean => long.startsWith(short) && long.endsWith(short);
+
+/** Sometimes swaps a string with its neighbour, which a store that joins the two into one key may not notice. */
 function swapped(dice: Dice, args: unknown[], path: Path): unknown {
   const parentPath = path.slice(0, -1);
   const parent = valueAt(args, parentPath) as Record<string, unknown>;
   const keys = Object.keys(parent);
   const other = keys[keys.indexOf(String(path.at(-1))) + dice.pick([-1, 1])];
-  if (other === undefined || typeof parent[other] !== "string") return args;
-  return withValueAt(withValueAt(args, path, parent[other]), [...parentPath, other], valueAt(args, path));
+  const [own, next] = [valueAt(args, path) as string, other === undefined ? undefined : parent[other]];
+  if (typeof next !== "string" || next === own) return undefined;
+  if (!dice.chance(overlap(own, next) || overlap(next, own) ? 0.8 : 0.08)) return undefined;
+  return withValueAt(withValueAt(args, path, next), [...parentPath, other as string], own);
 }
 
 /** The call with one field changed, and which. It may break the schemas. */
@@ -61,9 +69,8 @@ export function nearCall(dice: Dice, call: Call, recall: Recall): { call: Call; 
   // An argument is chosen first, so that a short id gets as much attention as a large payload.
   const index = dice.integer(0, call.args.length - 1);
   const { path, value } = dice.pick(partsOf(call.args[index], undefined, [index]));
-  let args: unknown;
-  if (typeof value === "string" && dice.chance(0.12)) args = swapped(dice, call.args, path);
-  else {
+  let args = typeof value === "string" ? swapped(dice, call.args, path) : undefined;
+  if (args === undefined) {
     const seen = dice.chance(0.3) ? recall(path.at(-1) as string | number) : undefined;
     const near = seen === undefined || jsonEqual(seen, value) ? nearValue(dice, value) : seen;
     if (near === undefined && path.length === 1 && index < call.args.length - 1) return undefined;

@@ -17,6 +17,6 @@ export interface Player {
   advance(ms: number): Promise<void>;
   race(clients: Call[][]): Promise<void>;
   crash(): Promise<void>;
-  /** Makes a call, and crashes if it has not returned in time. */
-  crashIfSlow(call: Call, afterMs: number): Promise<boolean>;
+  /** Makes a call, and crashes if it has not returned in time or, with `orOnReply`, the moment that it does. */
+  crashAt(call: Call, afterMs: number, orOnReply: boolean): Promise<boolean>;
 }

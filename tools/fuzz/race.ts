@@ -1,12 +1,11 @@
-import { jsonEqual } from "../json/value.js";
-import { type Call, replyOf } from "../model/model.js";
+import type { Call } from "../model/model.js";
+import { sameAnswer } from "./boundary.js";
 import type { Chooser } from "./chooser.js";
 import type { Run } from "./drawer.js";
 import type { Choice } from "./memory.js";
 import { createMoves, type Moves } from "./moves.js";
 
-const sameAnswer = (a: Choice | undefined, b: Choice | undefined): boolean =>
-  a?.outcome.rule === b?.outcome.rule && jsonEqual(a && replyOf(a.outcome), b && replyOf(b.outcome));
+const TRIES = 16;
 
 /** Whether the order of two calls shows in a reply. That is what it means to aim at the same record. */
 function interfere(chooser: Chooser, first: Choice, call: Call): boolean {
@@ -17,38 +16,63 @@ function interfere(chooser: Chooser, first: Choice, call: Call): boolean {
 }
 
 function rivalOf({ dice, player }: Run, chooser: Chooser, first: Choice): Call | undefined {
-  for (let tries = 0; tries < 16; tries++) {
+  for (let tries = 0; tries < TRIES; tries++) {
     let call: Call | undefined;
-    if (dice.chance(0.15)) call = dice.chance(0.4) ? first.call : chooser.near(first.call);
+    if (dice.chance(0.15)) call = dice.chance(0.4) ? first.call : chooser.previewNear(first.call)?.call;
     else call = chooser.propose(dice.chance(0.7) ? player.state : first.outcome.next)?.call;
     if (call && interfere(chooser, first, call)) return call;
   }
   return undefined;
 }
 
-async function race(run: Run, { chooser, readsFor, readBack }: Moves, first: Choice): Promise<void> {
-  const { dice, player } = run;
-  const rivals = Array.from({ length: dice.pick([1, 1, 2, 3]) }, () => rivalOf(run, chooser, first) ?? first.call);
-  const clients = [first.call, ...rivals].map((call) => [call]);
-  const reads = readsFor(first.call, first.outcome.next);
-  if (reads.length > 0) {
-    // A reader that keeps looking sees a write half done, and a read in front shifts a writer against the others.
-    if (dice.chance(0.4)) clients.push(Array.from({ length: 3 }, () => dice.pick(reads)));
-    if (dice.chance(0.2)) dice.pick(clients).unshift(dice.pick(reads));
-  }
-  clients.push(...clients.splice(0, dice.integer(0, clients.length - 1)));
-  await player.race(clients);
-  for (const call of new Set([first.call, ...rivals])) await readBack(call);
+/** Reads whose answers the write changes: the contract's own, and drawn ones, which have filters and pages. */
+function watchersOf({ dice, operations, player, memory }: Run, { chooser, readsFor }: Moves, first: Choice): Call[] {
+  const { next } = first.outcome;
+  const reading = operations.filter(({ name }) => !memory.mayWrite(name));
+  const drawn = Array.from({ length: reading.length > 0 ? TRIES : 0 }, () =>
+    chooser.draw(dice.pick(reading), dice.chance(0.7) ? player.state : next),
+  );
+  return [...readsFor(first.call, next), ...drawn.filter((call) => call !== undefined)].filter(
+    (call) => !sameAnswer(chooser.preview(call), chooser.preview(call, next)),
+  );
 }
 
-/** A history in which writes are often raced by calls that they interfere with. */
-export async function playRaces(run: Run): Promise<void> {
+function clientsAround(run: Run, moves: Moves, first: Choice): Call[][] {
+  const { dice } = run;
+  const watchers = dice.chance(0.6) ? watchersOf(run, moves, first) : [];
+  const watching = (length: number): Call[] => Array.from({ length }, () => dice.pick(watchers));
+  const rival = (): Call => rivalOf(run, moves.chooser, first) ?? first.call;
+  const clients = [[first.call]];
+  if (watchers.length > 0 && dice.chance(0.5)) {
+    // Readers that keep looking see a write half done. Those that come first may be overtaken by it.
+    return [...clients, ...Array.from({ length: 2 }, () => watching(dice.pick([1, 3, 7, 10])))];
+  }
+  for (let rivals = dice.pick([1, 1, 2, 3]); rivals > 0; rivals--) clients.push([rival()]);
+  // A second call arrives while another is still waiting its turn, and a read in front shifts a writer.
+  if (dice.chance(0.4)) for (const calls of clients.slice(0, 2)) calls.push(rival());
+  if (watchers.length > 0) dice.pick(clients).unshift(...watching(1));
+  return clients;
+}
+
+async function race(run: Run, moves: Moves, first: Choice): Promise<void> {
   const { dice, player } = run;
+  const clients = clientsAround(run, moves, first);
+  clients.push(...clients.splice(0, dice.integer(0, clients.length - 1)));
+  await player.race(clients);
+  const reads = [...new Set(clients.flat())].flatMap((call) => moves.readsFor(call));
+  for (const call of new Map(reads.map((read) => [JSON.stringify(read), read])).values()) await player.call(call);
+}
+
+/** A history in which writes, the rarer the likelier, are raced by calls that they interfere with. */
+export async function playRaces(run: Run): Promise<void> {
+  const { dice, player, memory } = run;
   const moves = createMoves(run);
-  const raceRate = dice.pick([0.3, 0.6]);
-  for (let steps = dice.pick([6, 12, 20]); steps > 0 && !player.stopped; steps--) {
-    const first = dice.chance(raceRate) ? moves.chooser.choose() : undefined;
-    await (first?.writes ? race(run, moves, first) : moves.step());
+  for (let steps = dice.pick([8, 16, 24]); steps > 0 && !player.stopped; steps--) {
+    const first = dice.chance(0.8) ? moves.chooser.choose() : undefined;
+    if (!first) await moves.step();
+    else if (first.writes && dice.chance(0.8 * memory.rarity(first))) await race(run, moves, first);
+    else await player.call(first.call);
+    if (player.needsRead && first) await moves.readBack(first.call);
   }
   await moves.readBack();
 }

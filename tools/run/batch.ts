@@ -1,5 +1,6 @@
 import { DEFAULT_START } from "../cases/case.js";
 import type { Operation } from "../contract/manifest.js";
+import { Misjudged } from "../fuzz/chooser.js";
 import { playCrashes } from "../fuzz/crash.js";
 import { createDice } from "../fuzz/dice.js";
 import type { Run } from "../fuzz/drawer.js";
@@ -26,11 +27,11 @@ const PLAYS: Record<Property["kind"], (run: Run, index: number, property: Proper
 };
 
 /** Freezing states and changing a module's objects cost much, and some batches are enough to show what they show. */
-const WATCHFUL_EVERY = 16;
+const isWatchful = (batch: number): boolean => batch % (batch < 20 ? 2 : 20) === 0;
 
 export async function runBatch(given: Rig, batch: Batch, result: UnitResult): Promise<void> {
   const { property, seed, first, count, budgetMs = Infinity } = batch;
-  const watchful = (first / EFFORT[property.kind].batch) % WATCHFUL_EVERY === 0;
+  const watchful = isWatchful(first / EFFORT[property.kind].batch);
   const contract = watchful ? given.contract : { ...given.contract, model: given.contract.fastModel };
   const rig = { ...given, contract };
   const world = freeze(batch.world);
@@ -41,7 +42,10 @@ export async function runBatch(given: Rig, batch: Batch, result: UnitResult): Pr
   for (let index = first; index < first + count && (index === first || performance.now() < until); index++) {
     const player = await Session.open(rig, DEFAULT_START, result.tally);
     const run = { contract, operations, world, dice: createDice(seed, `${property.id} ${index}`), player, memory };
-    await PLAYS[property.kind](run, index, property).catch((error) => player.fail(error));
+    await PLAYS[property.kind](run, index, property).catch(async (error) => {
+      if (error instanceof Misjudged) await player.call(error.call);
+      player.fail(error instanceof Misjudged ? error.fault : error);
+    });
     result.runs++;
     const { stop } = player;
     if (!stop) continue;

@@ -1,4 +1,4 @@
-import type { CallStep, Step } from "../../generated/assay/index.js";
+import type { CallStep } from "../../generated/assay/index.js";
 import { type Case, type CaseIn, DEFAULT_START, shapeOperationOf, stateCall, unroll } from "../cases/case.js";
 import { unmet } from "../cases/expectation.js";
 import { CaseMistake } from "../cases/mistake.js";
@@ -6,7 +6,7 @@ import { resolve } from "../cases/template.js";
 import { type Contract, describeIssue, isJudged } from "../contract/contract.js";
 import { preview } from "../json/value.js";
 import type { Call } from "../model/model.js";
-import { type Called, calledIn, type Logged } from "./log.js";
+import { type Called, calledIn } from "./log.js";
 import { type Rig, Session } from "./session.js";
 import { A_THROW, responseOf, ruleViolation, toolkitViolation, type Violation } from "./stop.js";
 import type { Tally } from "./tally.js";
@@ -66,14 +66,12 @@ async function playSteps(session: Session, { steps, samples }: CaseIn<"sequence"
     return () => checkExpectation(session, called, { ...step, expect });
   }
 
-  async function crash({ during, afterMs = 0 }: Extract<Step, { crash: true }>): Promise<void> {
-    let crashed = false;
+  async function crashAt(step: CallStep, afterMs: number): Promise<void> {
     const send = async (call: Call): Promise<Called | undefined> => {
-      crashed = await session.crashIfSlow(call, afterMs);
-      return calledIn(session.log.at(-1) as Logged)[0];
+      await session.crashAt(call, afterMs, true);
+      return session.log.slice(-2).flatMap(calledIn).at(-1);
     };
-    if (during) (await take(during, send))();
-    if (!crashed) await session.crash();
+    (await take(step, send))();
   }
 
   async function race(clients: readonly (readonly CallStep[])[]): Promise<void> {
@@ -86,12 +84,17 @@ async function playSteps(session: Session, { steps, samples }: CaseIn<"sequence"
     for (const check of checks) check();
   }
 
-  for (const { step } of unroll(steps)) {
+  const unrolled = unroll(steps).map(({ step }) => step);
+  const killsOnReply = (index: number): boolean =>
+    unrolled[index]?.call !== undefined && unrolled[index + 1]?.crash === true && !unrolled[index + 1]?.during;
+  for (const [index, step] of unrolled.entries()) {
     if (session.stopped) return;
-    if (step.call !== undefined) (await take(step, (call) => session.call(call)))();
+    if (killsOnReply(index - 1)) continue;
+    if (killsOnReply(index)) await crashAt(step as CallStep, Infinity);
+    else if (step.call !== undefined) (await take(step, (call) => session.call(call)))();
     else if (step.advance !== undefined) await session.advance(step.advance);
     else if (step.parallel) await race(step.parallel);
-    else if (step.crash) await crash(step);
+    else if (step.crash) await (step.during ? crashAt(step.during, step.afterMs ?? 0) : session.crash());
   }
 }
 

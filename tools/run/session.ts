@@ -158,13 +158,14 @@ export class Session implements Player {
     await this.restart();
   }
 
-  async crashIfSlow(call: Call, afterMs: number): Promise<boolean> {
+  async crashAt(call: Call, afterMs: number, orOnReply: boolean): Promise<boolean> {
     if (this.stop) return false;
     const called = this.begin(call);
     const answer = this.rig.target.call(call);
     const slow = !(await settlesWithin(answer, afterMs));
     this.log.push(slow ? { kind: "crash", now: this.now, during: called, afterMs } : called);
-    if (slow) await this.rig.target.kill();
+    // Before the reply is judged: a commit that follows the reply takes a fraction of a millisecond.
+    if (slow || orOnReply) await this.rig.target.kill();
     try {
       // After a kill, no reply is what one expects. One that was already on its way still counts.
       const lost = (error: unknown): undefined => {
@@ -176,8 +177,9 @@ export class Session implements Player {
     } catch (error) {
       this.fail(error, called.entry);
     }
-    if (slow) await this.restart();
-    return slow;
+    if (!slow && orOnReply && !this.stop) this.log.push({ kind: "crash", now: this.now });
+    if (slow || orOnReply) await this.restart();
+    return slow || orOnReply;
   }
 
   private async restart(): Promise<void> {
