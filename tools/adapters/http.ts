@@ -13,6 +13,16 @@ export function publicUrl(url: string): string {
   throw new AssayError("--url must start with http:// or https://, as in http://127.0.0.1:8080/.");
 }
 
+export function withoutHeaders(text: string, headers: Record<string, string>): string {
+  const secrets = Object.values(headers).flatMap((value) => [value, ...value.split(" ").slice(1)]);
+  return secrets.reduce((so, secret) => (secret.length < 4 ? so : so.replaceAll(secret, "[header]")), text);
+}
+
+function hintFor(status: number): string {
+  if (status >= 300 && status < 400) return " Redirects are not followed: give the final URL.";
+  return status === 401 || status === 403 ? " Pass credentials with --header." : "";
+}
+
 /** Undefined if the body is longer than a message may be. */
 export async function readBody(message: IncomingMessage): Promise<string | undefined> {
   const chunks: Buffer[] = [];
@@ -29,10 +39,7 @@ export function httpTransport(url: string, headers: Record<string, string>): Tra
   const label = `--url ${publicUrl(url)}`;
   const client = url.toLowerCase().startsWith("https:") ? https : http;
   const agent = new client.Agent({ keepAlive: true });
-  // A server may echo a header in an error, and errors reach reports.
-  const secrets = Object.values(headers).flatMap((value) => [value, ...value.split(" ").slice(1)]);
-  const redact = (text: string): string =>
-    secrets.reduce((so, secret) => (secret.length < 4 ? so : so.replaceAll(secret, "[header]")), text);
+  const redact = (text: string): string => withoutHeaders(text, headers);
 
   async function post(request: Request, signal: AbortSignal): Promise<RpcResponse> {
     const options = { method: "POST", agent, signal, headers: { "content-type": "application/json", ...headers } };
@@ -40,14 +47,15 @@ export function httpTransport(url: string, headers: Record<string, string>): Tra
       client.request(url, options, resolve).on("error", reject).end(JSON.stringify(request)),
     );
     const body = await readBody(message);
-    const fault = (what: string): AssayError => new AssayError(`${label} answered ${request.method} with ${what}.`);
+    const fault = (what: string, hint = ""): AssayError =>
+      new AssayError(`${label} answered ${request.method} with ${redact(what)}.${hint}`);
     if (body === undefined) throw fault(`more than ${MAX_MESSAGE_BYTES / 2 ** 20} MB, the limit for a message`);
     const response = parseResponse(body);
     if (response?.error) response.error.message = redact(response.error.message);
     if (response?.id === request.id) return response;
     const status = message.statusCode ?? 0;
     const what = status >= 300 ? `HTTP ${status} ${message.statusMessage}` : "a body that is not its JSON-RPC response";
-    throw fault(`${what}: ${preview(redact(body), 200)}`);
+    throw fault(body === "" ? what : `${what}: ${preview(redact(body), 200)}`, hintFor(status));
   }
 
   return {

@@ -65,7 +65,8 @@ export async function rpcTarget(transport: Transport, timeoutMs: number): Promis
   const hello = await greet().catch(async (error: unknown) => {
     await transport.close();
     if (!(error instanceof NoReply)) throw error;
-    throw new AssayError(`${transport.label} did not start. ${error.message}${error.stderr && `\n${error.stderr}`}`);
+    const failed = transport.kill ? "did not start" : "cannot be reached";
+    throw new AssayError(`${transport.label} ${failed}. ${error.message}${error.stderr && `\n${error.stderr}`}`);
   });
 
   return {

@@ -42,7 +42,7 @@ export class NoReply extends Error {
 }
 
 /** The last few lines of a stream that may be endless. */
-export function createTail(): { add(chunk: Buffer | string): void; text(): string } {
+export function createTail(): { add(chunk: Uint8Array | string): void; text(): string } {
   let kept = "";
   return {
     add: (chunk) => void (kept = (kept + chunk.toString()).slice(-2000)),

@@ -122,6 +122,8 @@ export async function conductOn(
     interrupted,
     results: [...ledger.results],
   });
+  if (options.url && options.headers)
+    (await import("./redact.js")).redact(certificate, ledger.findings.values(), options.headers);
   return { certificate, findings: ledger.findings };
 }
 

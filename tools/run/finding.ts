@@ -116,5 +116,7 @@ export function caseOf(session: Session, id: string, world: unknown): Case {
   }
   const sequence = sequenceOf(session, id);
   const attempts = attemptsFor(sequence.steps);
-  return attempts > 1 ? { ...sequence, attempts: attempts * REPLAY_EFFORT } : sequence;
+  return attempts > 1 || sequence.steps.some(({ crash }) => crash)
+    ? { ...sequence, attempts: attempts * REPLAY_EFFORT }
+    : sequence;
 }

@@ -9,8 +9,8 @@ export interface Profiles {
   required: string[];
 }
 
-export function profileNames({ operations }: Contract): string[] {
-  return [...new Set([...operations.values()].map(({ profile }) => profile))];
+export function profileNames({ manifest }: Contract): string[] {
+  return [...new Set(manifest.operations.map(({ profile }) => profile))];
 }
 
 /** An implementation offers each profile whole or not at all, and at least one. */
@@ -29,9 +29,13 @@ export function profilesOf(contract: Contract, hello: Hello, required: readonly 
       `${hello.name} offers only part of the profile "${half}". It lacks ${missingFrom(half).join(", ")}.`,
     );
   }
-  const covered = names.filter((profile) => missingFrom(profile).length === 0);
+  // A profile with an operation that has no rules yet cannot be covered.
+  const judged = names.filter((profile) =>
+    contract.manifest.operations.every((each) => each.profile !== profile || contract.operations.has(each.name)),
+  );
+  const covered = judged.filter((profile) => missingFrom(profile).length === 0);
   if (covered.length === 0 && !hello.reference) {
-    const needs = names.map((profile) => `\n  ${profile}: ${operationsIn(profile).join(", ")}`).join("");
+    const needs = judged.map((profile) => `\n  ${profile}: ${operationsIn(profile).join(", ")}`).join("");
     const offers = hello.operations.length === 0 ? "no operations" : `only ${hello.operations.join(", ")}`;
     const why =
       needs === ""

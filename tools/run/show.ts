@@ -97,6 +97,7 @@ export function showSteps(
 }
 
 function showValue(value: unknown): string {
+  if (typeof value === "string" && value.length > WIDTH) return `${preview(value, 60)} (${value.length} units)`;
   if (value === A_THROW) return "a throw";
   if (isPlaceholder(value)) return `a new ${kindOf(value)}`;
   if (isObject(value) && Array.isArray(value.$oneOf)) return value.$oneOf.map(showValue).join(" or ");
@@ -111,7 +112,9 @@ export function showDifferences(found: readonly Difference[]): ShownDifference[]
   const inOneItem = found.filter(({ path }) => typeof place[0] === "number" && path[0] === place[0]).length;
   const leads = (place.length === 1 && typeof first === "string") || inOneItem > 3;
   return found.slice(0, leads ? 1 : 3).flatMap(({ path, expected, actual }): ShownDifference[] => {
-    const whole = { path: path.join("."), expected: showValue(expected), actual: showValue(actual) };
+    const dotted = path.map((key) => (/^[^.\s]+$/.test(`${key}`) ? key : JSON.stringify(key))).join(".");
+    const whole = { path: dotted, expected: showValue(expected), actual: showValue(actual) };
+    if (actual === A_THROW && whole.expected.length > 80) return [{ ...whole, expected: summary(expected) }];
     if (!Array.isArray(expected) || !Array.isArray(actual) || expected.length === actual.length) return [whole];
     const first = Array.from({ length: expected.length + 1 }).findIndex(
       (_, i) => !matches(expected[i], actual[i], () => true),

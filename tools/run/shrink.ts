@@ -6,6 +6,9 @@ import type { Session } from "./session.js";
 import { PASSES, type Sequence } from "./smaller.js";
 
 const BUDGET_MS = 8000;
+/** A slow implementation still gets this many tries, up to a longer limit. */
+const LEAST_TRIES = 80;
+const LONGEST_MS = 40_000;
 /** An implementation that died must be started again for each try. */
 const TRIES_AFTER_DEATH = 24;
 
@@ -30,7 +33,9 @@ export function sequenceOf(session: Session, id: string): Sequence {
 export async function shrink(failed: Session, world: unknown): Promise<Session> {
   const { rig, stop } = failed;
   if (!stop || stop.kind === "undecided" || (stop.kind === "violation" && stop.stuck)) return failed;
-  const until = performance.now() + BUDGET_MS;
+  const started = performance.now();
+  let tries = 0;
+  const isOverdue = (): boolean => performance.now() - started > (tries < LEAST_TRIES ? LONGEST_MS : BUDGET_MS);
   let triesLeft = stop.kind === "violation" && stop.rule === "assay.no-reply" ? TRIES_AFTER_DEATH : Infinity;
   let best = failed;
   const tried = new Set<string>();
@@ -38,11 +43,11 @@ export async function shrink(failed: Session, world: unknown): Promise<Session> 
   /** Tries one pass's variants of the best so far, until one still fails. */
   async function improve(pass: (typeof PASSES)[number]): Promise<boolean> {
     for (const variant of pass(sequenceOf(best, ""), rig.contract, world)) {
-      if (triesLeft <= 0 || performance.now() > until) return false;
+      if (triesLeft <= 0 || isOverdue()) return false;
       const key = JSON.stringify(variant);
       if (tried.has(key)) continue;
       if (key.length < 20_000) tried.add(key);
-      triesLeft--;
+      [tries, triesLeft] = [tries + 1, triesLeft - 1];
       const session = await playRepeatedly(rig, { ...variant, attempts: attemptsFor(variant.steps) });
       if (session.stop?.kind === "violation" && session.stop.stuck) triesLeft = 0;
       else if (

@@ -57,6 +57,11 @@ function* withLessAtOnce(sequence: Sequence): Iterable<Sequence> {
       const left = clients.filter((calls) => calls.length > 0);
       return splice(sequence, index, 1, ...before, ...(left.length > 1 ? [{ parallel: left } as Step] : left.flat()));
     };
+    if (parallel.some((calls) => calls.length > 1)) {
+      // Clients keep in step only if each loses a call.
+      yield replaced(parallel.map((calls) => calls.slice(-1)));
+      yield replaced(parallel.map((calls) => calls.slice(0, 1)));
+    }
     for (const [client, calls] of parallel.entries()) {
       yield replaced(parallel.toSpliced(client, 1));
       for (const i of calls.length > 1 ? calls.keys() : [])

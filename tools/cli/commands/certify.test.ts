@@ -152,7 +152,8 @@ describe("a URL", () => {
   }
 
   test("is certified, and no secret reaches a report", async () => {
-    const server = await serve(counterWith(["count += amount", "count += 1"]), { port: 0 });
+    const echoing = counterWith(["read: () => count", 'name: "for hush", read: () => "Bearer hush"']);
+    const server = await serve(echoing, { port: 0 });
     onTestFinished(() => server.close());
     const cwd = folderWith();
     const { code, stdout } = await certify(
