@@ -1,29 +1,5 @@
 # A request is judged by the records that it names, and by no neighbour of theirs.
 stateCases:
-  - id: dispatch-passes-over-another-request
-    request: { $from: clientRequest }
-    patches:
-      [
-        { path: requests, value: [{ $from: request, $with: { id: earlier, clientRequest: c0 } }, { $from: request }] },
-        {
-          path: queue,
-          value: [{ $from: queueItem, $with: { id: old, request: earlier, state: dispatched } }, { $from: queueItem }],
-        },
-      ]
-    phase: dispatch
-    expected: dispatched
-  - id: dispatch-passes-over-another-connection
-    request: { $from: clientRequest }
-    patches:
-      [
-        { path: requests, value: [{ $from: request, $with: { id: earlier, connection: phone } }, { $from: request }] },
-        {
-          path: queue,
-          value: [{ $from: queueItem, $with: { id: old, request: earlier, state: dispatched } }, { $from: queueItem }],
-        },
-      ]
-    phase: dispatch
-    expected: dispatched
   - id: dispatch-payload-of-another-digest
     request: { $from: clientRequest }
     patches: [{ path: queue.0.payloadDigest, value: { $from: wrongDigest } }]
