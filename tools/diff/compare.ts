@@ -2,13 +2,15 @@ import { compileBundle, type CompiledBundle } from "../codegen/validators/compil
 import { AssayError } from "../io/error.js";
 import { createGraph } from "./changes/graph.js";
 import { code, definitionOf } from "./changes/place.js";
+import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
-import { sharedSubjects, subjectOf, unsharedKeys, unsharedSubjects } from "./definitions.js";
-import { findingsUnder, listChanges, type Listing } from "./listing.js";
-import { withFormulas } from "./logic/formula.js";
+import { isAmong, sharedSubjects, subjectOf, unsharedKeys, unsharedSubjects } from "./definitions.js";
+import { changeOf, findingsUnder, listChanges, type Listing } from "./listing.js";
+import { TRUE, withFormulas } from "./logic/formula.js";
 import { meaningsOf } from "./logic/meaning.js";
 import type { Translator } from "./logic/translate.js";
 import { operationSubjects } from "./operations.js";
+import { worstOf } from "./result.js";
 import { createSolver } from "./solve/solver.js";
 import type { Comparison, JudgedSide, Subject } from "./subject.js";
 import type { Version } from "./version.js";
@@ -32,7 +34,7 @@ export function compareVersions(before: Version, after: Version): Outcome {
     const shared = sharedSubjects(comparison);
     const { subjects, notes } = subjectsOf(comparison, shared);
     comparison.graph.finish();
-    const listing = listChanges(subjects, solve);
+    const listing = withLoneRoot(comparison, listChanges(subjects, solve));
     return { ...listing, notes: [...notes, ...unseenChanges(comparison, shared, listing)] };
   });
 }
@@ -60,6 +62,23 @@ function subjectsOf(comparison: Comparison, shared: Subject[]): { subjects: Subj
   );
   const note = `Only one version has ${what}, so the definitions that they share were compared.`;
   return { subjects: shared, notes: [note, ...left] };
+}
+
+/**
+ * Read as a schema, a file of definitions accepts anything, though it is seldom meant so. Against a root that none of
+ * its definitions equals, one direction therefore stays open.
+ */
+function withLoneRoot({ sides, solve }: Comparison, listing: Listing): Listing {
+  const [rooted, ...others] = sides.filter(({ bundle }) => bundle.root !== undefined);
+  if (!rooted || others.length > 0) return listing;
+  const [other, direction] = rooted === sides[0] ? [sides[1], "forward" as const] : [sides[0], "backward" as const];
+  const root = definitionOf(rooted, rooted.bundle.root!);
+  const meanings = [...other.named.values()].map((key) => formulaOf([definitionOf(other, key)]));
+  if (isAmong(formulaOf([root]), [TRUE, ...meanings], solve)) return listing;
+  const message = direction === "forward" ? "The root schema is gone." : "There is now a root schema.";
+  const unknown = { [direction]: "the other version has only definitions, and none of them is the same" };
+  const changes = [...listing.changes, { ...changeOf({ place: root.place, message }), unknown }];
+  return { ...listing, [direction]: worstOf([listing[direction], "unknown"]), changes };
 }
 
 /** Definitions can change without effect: nothing uses them, or a wider branch beside them takes the same values. */

@@ -1,10 +1,12 @@
 import { remembered } from "../arbitrary/logic/memo.js";
+import type { Json } from "../json/value.js";
 import { partsOf } from "../json/walk.js";
 import type { Pair } from "./changes/graph.js";
 import { definitionOf, sentence, type Side } from "./changes/place.js";
 import { formulaOf, opened } from "./changes/view.js";
 import { and, conjunctsOf, FALSE, type Formula, not, or, TRUE } from "./logic/formula.js";
 import { EMPTY } from "./solve/answer.js";
+import type { Solve } from "./solve/solver.js";
 import type { Comparison, Subject } from "./subject.js";
 
 /** The subject for one definition of each version, unless they mean the same. */
@@ -28,6 +30,11 @@ function namedSubject(comparison: Comparison, was: string, is: string): Subject[
 
 export function unsharedKeys(side: Side, other: Side): string[] {
   return [...side.named].flatMap(([name, key]) => (other.named.has(name) ? [] : [key]));
+}
+
+/** Whether one of the others is proved to be the same set. */
+export function isAmong(set: Formula, others: Formula[], solve: Solve): boolean {
+  return others.includes(set) || others.some((it) => solve(or(and(set, not(it)), and(it, not(set)))) === EMPTY);
 }
 
 /** The definitions that another one refers to, and that it does not refer to in turn. */
@@ -57,9 +64,8 @@ export function unsharedSubjects(comparison: Comparison): Subject[] {
   const [gone, come] = keys.map((own, index) => {
     const inner = own.length > 0 ? innerKeys(sides[index]!) : new Set();
     const others = keys[1 - index]!.map((key) => meaning(1 - index, key));
-    const isRenamed = (it: Formula): boolean =>
-      others.includes(it) || others.some((other) => solve(or(and(it, not(other)), and(other, not(it)))) === EMPTY);
-    return own.filter((key) => !inner.has(key) && !isRenamed(meaning(index, key)));
+
+    return own.filter((key) => !inner.has(key) && !isAmong(meaning(index, key), others, solve));
   }) as [string[], string[]];
 
   const traitsOf = (index: number, key: string): Set<unknown> => {
@@ -93,6 +99,6 @@ function loneSubject({ sides }: Comparison, index: 0 | 1, key: string): Subject 
     findings: [{ place, message, lost: TRUE, gained: TRUE }],
     edges: [],
   };
-  const accepts = (at: 0 | 1, it: never): boolean => at === index && sides[at].accepts(key, it);
-  return { pair, definition: place.name, judge: (it) => [accepts(0, it as never), accepts(1, it as never)] };
+  const accepts = (at: 0 | 1, it: Json): boolean => at === index && sides[at].accepts(key, it);
+  return { pair, definition: place.name, judge: (it) => [accepts(0, it), accepts(1, it)] };
 }

@@ -18,11 +18,11 @@ function directionOf({ isReply = false }: Subject, way: Way): Direction {
   return (way === "lost") === isReply ? "forward" : "backward";
 }
 
-export function identityOf({ place, message }: Pick<Finding, "place" | "message">): string {
+function identityOf({ place, message }: Pick<Finding, "place" | "message">): string {
   return `${place.side.pathOf(place.site)} ${message}`;
 }
 
-function changeOf({ place: { side, site }, message }: Pick<Finding, "place" | "message">): Change {
+export function changeOf({ place: { side, site }, message }: Pick<Finding, "place" | "message">): Change {
   const location = site.source.locate?.(keysOf(site.pointer));
   return { path: side.pathOf(site), ...(location === undefined ? {} : { location }), message, breaks: [] };
 }

@@ -1,7 +1,8 @@
 /**
  * Sets of strings as terms that can be advanced by one character (Brzozowski derivatives). Terms are closed under
  * "and" and "not", which is what several patterns at once, an excluded pattern and a lookahead all come to.
- * A lookbehind is taken to hold and a backreference to match its group again, so strings are tested after drawing.
+ * A backreference is taken to match its group again, and a lookbehind to hold unless the caller follows it, so strings
+ * are tested after drawing.
  */
 import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
 import { remembered } from "../logic/memo.js";
@@ -30,10 +31,38 @@ export interface Language {
   sets: RegExp[];
   /** The characters that the patterns name. */
   named: string[];
+  /** For each lookbehind, the beginnings of a string after which it matches. */
+  lookbehinds: Term[];
 }
 
-/** The strings that match every one of `patterns` and none of `excluded`. */
-export function languageOf(patterns: readonly string[], excluded: readonly string[]): Language {
+const parsed = (pattern: string): AST.Pattern =>
+  new RegExpParser().parsePattern(pattern, 0, pattern.length, { unicode: true });
+
+/** Whether a term is exact for the pattern, provided that its lookbehinds are followed. */
+export function isRegular(pattern: string): boolean {
+  let [regular, behind] = [true, 0];
+  visitRegExpAST(parsed(pattern), {
+    onBackreferenceEnter: () => (regular = false),
+    onModifiersEnter: () => (regular = false),
+    onAssertionEnter({ kind }) {
+      if (behind > 0 && kind !== "start") regular = false;
+      if (kind === "lookbehind") behind++;
+    },
+    onAssertionLeave: ({ kind }) => kind === "lookbehind" && behind--,
+  });
+  return regular;
+}
+
+/**
+ * The strings that match every one of `patterns` and none of `excluded`. `isBehind` says whether one of the
+ * `lookbehinds` matches at the position that a term is being advanced from.
+ */
+export function languageOf(
+  patterns: readonly string[],
+  excluded: readonly string[],
+  isBehind?: (index: number) => boolean,
+): Language {
+  const lookbehinds: AST.LookbehindAssertion[] = [];
   let count = 2;
   const known = new Map<string, Term>();
   const sets = new Map<string, RegExp>();
@@ -109,7 +138,7 @@ export function languageOf(patterns: readonly string[], excluded: readonly strin
         return combined("and", [node.negate ? negated(ahead) : ahead, next]);
       }
       case "lookbehind":
-        return next;
+        return isBehind ? guarded(() => isBehind(lookbehinds.indexOf(node)) !== node.negate, next) : next;
     }
   }
 
@@ -137,19 +166,30 @@ export function languageOf(patterns: readonly string[], excluded: readonly strin
   }
 
   function searching(pattern: string): Term {
-    const tree = new RegExpParser().parsePattern(pattern, 0, pattern.length, { unicode: true });
+    const tree = parsed(pattern);
     const note = (node: AST.Node): void => {
       const isSet = node.type === "Character" || node.type === "CharacterClass" || node.type === "CharacterSet";
       if (isSet && !node.parent.type.startsWith("CharacterClass"))
         remembered(sets, node.raw, (raw) => new RegExp(`^(?:${raw})$`, "u"));
       if (node.type === "Character") named.add(String.fromCodePoint(node.value));
     };
-    visitRegExpAST(tree, { onCharacterEnter: note, onCharacterClassEnter: note, onCharacterSetEnter: note });
+    visitRegExpAST(tree, {
+      onCharacterEnter: note,
+      onCharacterClassEnter: note,
+      onCharacterSetEnter: note,
+      onAssertionEnter: (node) => node.kind === "lookbehind" && lookbehinds.push(node),
+    });
     const match = branching(tree.alternatives, everything);
     if (tree.alternatives.every(({ elements }) => elements[0]?.raw === "^")) return match;
+    return anywhere(match);
+  }
+
+  function anywhere(match: Term): Term {
     return deferred((self) => combined("or", [match, term((_, char) => (char === "" ? nothing : self))]));
   }
 
   const whole = combined("and", [...patterns.map(searching), ...excluded.map((it) => negated(searching(it)))]);
-  return { term: whole, sets: [...sets.values()], named: [...named] };
+  const end = guarded((_, char) => char === "", everything);
+  const endings = lookbehinds.map(({ alternatives }) => anywhere(branching(alternatives, end)));
+  return { term: whole, sets: [...sets.values()], named: [...named], lookbehinds: endings };
 }

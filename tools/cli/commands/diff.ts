@@ -29,7 +29,7 @@ function directions(text: string, earlier: Direction[] = []): Direction[] {
 export function diffCommand(program: Command): void {
   program
     .command("diff")
-    .description("say whether a schema change breaks anyone, and prove it with a document")
+    .description("Say whether a schema change breaks anyone, and prove it with a document.")
     .argument("[old]", "a schema file, file#Definition, a contract's folder or a workspace")
     .argument("[new]", "the same, after the change")
     .option("--against <git ref>", "compare one path, by default this workspace, with what it was at that commit")

@@ -57,7 +57,7 @@ export function compareArrays(scene: Scene): void {
   const text = (parts: Part[]): string => listOf(parts.map(quotaText), "and");
   const predicate =
     come.length === 0
-      ? `no longer has to contain ${text(gone)}`
+      ? `no longer needs to contain ${text(gone)}`
       : `must now contain ${text(come)}${gone.length === 0 ? "" : ` (was ${text(gone)})`}`;
   scene.report(placeOfChange(scene, "contains"), predicate, not(is), not(was));
 }

@@ -37,6 +37,7 @@ export function tellingKeys(...unions: (readonly Branch[])[]): (key: string) => 
 
 function likeness(a: Branch, b: Branch, isTelling: (key: string) => boolean): number {
   if (!(a.kinds & b.kinds)) return 0;
+  if (a.formula === b.formula) return 1000;
   const [[nameOfA], [nameOfB]] = [a.definitions, b.definitions];
   let score = nameOfA !== undefined && nameOfA === nameOfB ? 100 : 1;
   for (const [key, values] of a.tags)

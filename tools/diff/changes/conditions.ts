@@ -1,7 +1,7 @@
 import { and, at, FALSE, type Formula, implies, not } from "../logic/formula.js";
 import { code, inside, type Located, type Place, under, withKey } from "./place.js";
 import { child, formulaOf, type Scene, type View, viewsOf } from "./view.js";
-import { conditionText, schemaText } from "./words.js";
+import { conditionText, negated, schemaText } from "./words.js";
 
 /** A `then`, an `else` or a dependent schema. */
 interface Rule {
@@ -27,7 +27,7 @@ function rulesOf({ parts }: View): Rule[] {
     const text = conditionText(tested) ?? `it is ${schemaText(tested)}`;
     const [test, met] = [{ place: tested.place, text }, place.side.formulaOf(schema.if)];
     if (schema.then !== undefined) add(test, met, text, child(part, schema.then, "then"));
-    if (schema.else !== undefined) add(test, not(met), `it is not so that ${text}`, child(part, schema.else, "else"));
+    if (schema.else !== undefined) add(test, not(met), negated(text), child(part, schema.else, "else"));
   }
   return rules;
 }

@@ -86,7 +86,7 @@ export function compareConstraints(scene: Scene): void {
     const text = ({ parts }: View): string => phrase(parts.map(({ schema }) => schema));
     const predicate =
       after === TRUE
-        ? `no longer has to ${verb} ${text(scene.before)}`
+        ? `no longer needs to ${verb} ${text(scene.before)}`
         : `must now ${verb} ${text(scene.after)}${before === TRUE ? "" : ` (was ${text(scene.before)})`}`;
     const concerned = ofKinds(kinds & scene.kinds);
     scene.report(placeOfChange(scene, ...keywords), predicate, and(concerned, not(after)), and(concerned, not(before)));

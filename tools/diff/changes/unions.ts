@@ -72,7 +72,7 @@ function reportWhole(scene: Scene, was: Union | undefined, is: Union | undefined
   const text = `be ${union.keyword === "oneOf" ? "exactly one of: " : ""}${choices}`;
   const [place, broken] = [inside(union.part.place, union.keyword), and(ofKinds(scene.kinds), not(union.formula))];
   if (is) scene.report(place, `must now ${text}`, broken, FALSE);
-  else scene.report(place, `no longer has to ${text}`, FALSE, broken);
+  else scene.report(place, `no longer needs to ${text}`, FALSE, broken);
 }
 
 /** A version without the union counts as having one branch, which is all that it says. */
@@ -83,7 +83,7 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
       .filter(({ kinds }) => kinds !== 0);
   const [before, after] = [branchesOf(scene.before, was), branchesOf(scene.after, is)];
   const isTelling = tellingKeys(before, after);
-  const [gone, come] = unshared(before, after, ({ formula }) => formula);
+  const [gone, come] = was && is ? unshared(before, after, ({ formula }) => formula) : [before, after];
   const pairs = paired(gone, come, isTelling);
   const baseOf = (view: View, union: Union | undefined): Formula =>
     all(conjunctsOf(view.formula).filter((it) => !union || !conjunctsOf(union.formula).includes(it)));
@@ -93,14 +93,21 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
 
   const anyOf = (branches: Branch[]): Formula => any(branches.map(({ formula }) => formula));
   const concerned = ofKinds(scene.kinds);
+  const partners = new Map<Branch, number>();
+  for (const branch of pairs.flat()) partners.set(branch, (partners.get(branch) ?? 0) + 1);
   for (const [old, now] of pairs) {
     const views = viewsOf([scene.before.side, scene.after.side], [old.schemas, now.schemas]);
-    const clause = (branch: Branch): string | undefined =>
-      branch.schemas.length === 1 ? conditionText(branch.schemas[0]!, isTelling) : undefined;
+    const clause = (branch: Branch): string | undefined => {
+      const siblings = branch === old ? before : after;
+      const isAlone = siblings.every((it) => it === branch || !(it.kinds & branch.kinds));
+      if (isAlone) return undefined;
+      return conditionText(branch.schemas[0]!, isTelling) ?? `it takes branch ${siblings.indexOf(branch) + 1}`;
+    };
     const view = (whole: View, own: View, branch: Branch, union: Union | undefined): View => {
       if (!union) return { ...whole, parts: withoutUnions(whole) };
+      const condition = clause(branch);
       const isInline = ({ place }: Part): boolean => place.name === own.place.name;
-      const parts = own.parts.map((it) => (isInline(it) ? { ...it, place: under(it.place, clause(branch)) } : it));
+      const parts = own.parts.map((it) => (isInline(it) ? { ...it, place: under(it.place, condition) } : it));
       return {
         ...own,
         parts: spreads ? [...withoutUnions(whole), ...parts] : parts,
@@ -113,7 +120,9 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
     scene.within(
       view(scene.before, views[0], old, was),
       view(scene.after, views[1], now, is),
-      was && is && pairs.length === 1 ? scene.kinds : scene.kinds & old.kinds & now.kinds,
+      was && is && partners.get(old) === 1 && partners.get(now) === 1
+        ? scene.kinds
+        : scene.kinds & old.kinds & now.kinds,
       only(old, now, after),
       only(now, old, before),
     );
@@ -122,10 +131,10 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
   const placeOf = (branch: Branch): Place => branch.schemas[0]?.place ?? scene.after.place;
   const text = ({ schemas, kinds }: Branch): string =>
     schemas.length === 1 ? schemaText(schemas[0]!, isTelling) : `what it ${kinds === ANY ? "was" : "could be"} before`;
-  const matched = new Set(pairs.flat());
-  for (const it of gone.filter((branch) => !matched.has(branch)))
+
+  for (const it of gone.filter((branch) => !partners.has(branch)))
     scene.report(placeOf(it), `may no longer be ${text(it)}`, and(concerned, it.formula, not(anyOf(after))), FALSE);
-  for (const it of come.filter((branch) => !matched.has(branch)))
+  for (const it of come.filter((branch) => !partners.has(branch)))
     scene.report(placeOf(it), `may now also be ${text(it)}`, FALSE, and(concerned, it.formula, not(anyOf(before))));
 
   for (const [union, branches, other] of [
@@ -142,7 +151,7 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
       scene.report(place, `now rejects a value that fits ${what}, as "oneOf" allows one`, overlap, FALSE);
     else scene.report(place, `now accepts a value that "oneOf" rejected for fitting ${what}`, FALSE, overlap);
   }
-  return spreads && pairs.length > 0;
+  return spreads;
 }
 
 /** The values of a branch whose tag has gone to another branch than its partner. */

@@ -5,7 +5,7 @@ import { holds } from "../logic/holds.js";
 import { EMPTY } from "../solve/answer.js";
 import type { Solve } from "../solve/solver.js";
 import { placeOfChange, type Scene } from "./view.js";
-import { kindsText, valuesText } from "./words.js";
+import { kindsText, partsText, valuesText } from "./words.js";
 
 export function kindsIn(formula: Formula, candidates: Kinds, solve: Solve): Kinds {
   return [NULL, BOOLEAN, INTEGER, FRACTION, STRING, ARRAY, OBJECT]
@@ -44,10 +44,23 @@ export function compareValues(scene: Scene): Kinds {
   const [closed, opened] = [before.open & ~after.open, after.open & ~before.open];
   const [lost, gained] = [ofKinds(closed), ofKinds(opened)];
   const text = ({ open, values }: Reach): string =>
-    [open === 0 ? "" : kindsText(open), valuesText(values)].filter(Boolean).join(" or ");
+    [open === 0 ? "" : open === ANY ? "of any type" : kindsText(open), valuesText(values)].filter(Boolean).join(" or ");
 
   if (scene.kinds === ANY && (before.kinds === 0 || after.kinds === 0)) {
     report(place, after.kinds === 0 ? "is no longer allowed" : "is now allowed", TRUE, TRUE);
+    return 0;
+  }
+  const isFree = ({ formula, open }: Reach): boolean => open === ANY && solve(not(formula)) === EMPTY;
+  if (closed | opened && (isFree(before) || isFree(after))) {
+    const [bound, view] = isFree(before) ? [after, scene.after] : [before, scene.before];
+    const what =
+      bound.open === 0 || !view.parts.some(({ schema }) => schema.type) ? text(bound) : partsText(view.parts);
+    report(
+      place,
+      bound === after ? `must now be ${what} (was anything)` : `may now be anything (was ${what})`,
+      TRUE,
+      TRUE,
+    );
     return 0;
   }
   const isSwap = removed.length > 0 && removed.length === before.values.length && added.length === after.values.length;

@@ -75,22 +75,31 @@ export function conditionText(schema: Located, isTelling: (key: string) => boole
   return keys.length > 0 ? `${listOf(keys, "and")} ${keys.length > 1 ? "are" : "is"} present` : undefined;
 }
 
+export function negated(clause: string): string {
+  const isSimple = /^(`[^`]*`|it) is /.test(clause) && !clause.includes(" and ");
+  return isSimple ? clause.replace(/^(`[^`]*`|it) is /, "$&not ") : `it is not so that ${clause}`;
+}
+
 /** A noun for the values of a schema. */
 export function schemaText(schema: Located, isTelling?: (key: string) => boolean): string {
   const { parts, keys } = opened([schema]);
-  const schemas = parts.map((it) => it.schema);
-  const listed = schemas.map(listedIn).find(Boolean);
+  const listed = parts.map((it) => listedIn(it.schema)).find(Boolean);
   if (listed) return valuesText(listed);
   const [key] = keys;
   const name = key === undefined ? "" : definitionOf(schema.place.side, key).place.name;
   const condition = conditionText(schema, isTelling);
   if (name !== "") return condition === undefined ? code(name) : `${code(name)} (where ${condition})`;
-  if (condition !== undefined) return `an object where ${condition}`;
+  return condition === undefined ? partsText(parts) : `an object where ${condition}`;
+}
+
+/** A noun for what the parts say, by their keys or their keywords. */
+export function partsText(parts: readonly Part[]): string {
+  const schemas = parts.map((it) => it.schema);
   const properties = schemas.flatMap((it) => Object.keys(it.properties ?? {}));
   if (properties.length > 0) return `an object with ${listOf(properties.map(code), "and")}`;
   const kinds = schemas.reduce((left, { type }) => left & kindsOf(type), ANY);
   const others = schemas.flatMap(Object.entries).filter(([keyword]) => !UNSPOKEN.test(keyword));
-  const noun = kinds === ANY ? "a value" : kindsText(kinds);
+  const noun = kinds !== ANY ? kindsText(kinds) : others.length > 0 ? "a value" : "anything";
   const details = others.map(([keyword, it]) => code(typeof it === "object" ? keyword : `${keyword}: ${it}`));
   return details.length === 0 ? noun : `${noun} with ${listOf(details, "and")}`;
 }

@@ -36,6 +36,7 @@ const EXACT: Partial<Record<string, string>> = {
   date: whole(DATE),
   duration: sourceOf("duration"),
   ipv4: sourceOf("ipv4"),
+  ipv6: sourceOf("ipv6").replaceAll("a-f", "a-fA-F"),
   uuid: sourceOf("uuid"),
   "json-pointer": sourceOf("json-pointer"),
   "relative-json-pointer": sourceOf("relative-json-pointer"),
@@ -53,7 +54,7 @@ const OUTER: Partial<Record<string, string>> = {
   "idn-email": whole("[^]+@[^@]+"),
   hostname: whole(String.raw`(?=.{1,253}$)${LABEL}(?:\.${LABEL})*`),
   "idn-hostname": whole(String.raw`[\w.${BEYOND_ASCII}-]+`),
-  ipv6: whole(String.raw`(?=.*:.*:)[\da-fA-F:.]{2,45}`),
+
   uri: whole(`${SCHEME}[${IN_URI}]*`),
   "uri-reference": whole(`[${IN_URI}]*`),
   iri: whole(`${SCHEME}[${IN_URI}${BEYOND_ASCII}]*`),

@@ -11,8 +11,11 @@ const PLAIN = Array.from("abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQR
 const ASCII = Array.from({ length: 128 }, (_, index) => String.fromCharCode((index + 33) % 128));
 
 interface State {
+  id: number;
   term: Term;
   before: Before;
+  /** How far each lookbehind has got. */
+  behind: Term[];
   edges?: Map<State, string>;
 }
 
@@ -63,19 +66,32 @@ export function shortestString(
   { min, max }: { min: number; max: number },
   { spend }: Context,
 ): Answer {
-  const { term, sets, named } = languageOf(patterns, excluded);
+  let matched: boolean[] = [];
+  const { term, sets, named, lookbehinds } = languageOf(patterns, excluded, (index) => matched[index]!);
   const alphabet = alphabetOf(sets, named);
   const states = new Map<string, State>();
   const layers = new Map<string, Layer>();
-  const stateOf = (at: Term, before: Before): State => remembered(states, before + at.id, () => ({ term: at, before }));
+  const stateOf = (at: Term, before: Before, behind: Term[]): State =>
+    remembered(states, `${before}${at.id},${behind.map(({ id }) => id)}`, () => ({
+      id: states.size,
+      term: at,
+      before,
+      behind,
+    }));
+  function after({ term: from, before, behind }: State, char: string): Term {
+    matched = behind.map((it) => it.after(before, "") === everything);
+    return from.after(before, char);
+  }
   spend(200 * (sets.length + 1));
 
-  function edgesOf({ term: from, before }: State): Map<State, string> {
+  function edgesOf(state: State): Map<State, string> {
     const edges = new Map<State, string>();
     spend(5 * alphabet.length);
     for (const char of alphabet) {
-      const next = from.after(before, char);
-      if (next !== nothing) remembered(edges, stateOf(next, classOf(char)), () => char);
+      const next = after(state, char);
+      if (next === nothing) continue;
+      const behind = state.behind.map((it) => it.after(state.before, char));
+      remembered(edges, stateOf(next, classOf(char), behind), () => char);
     }
     return edges;
   }
@@ -87,16 +103,16 @@ export function shortestString(
       for (const [to, char] of (state.edges ??= edgesOf(state))) remembered(arrivals, to, () => [state, char]);
     }
     const reached = [...arrivals.keys()];
-    const key = reached.map((state) => state.before + state.term.id).sort();
+    const key = reached.map(({ id }) => id).sort();
     return { arrivals, layer: remembered(layers, key.join(), () => ({ states: reached })) };
   }
 
-  const path: Layer[] = [{ states: [stateOf(term, "start")] }];
+  const path: Layer[] = [{ states: [stateOf(term, "start", lookbehinds)] }];
   const seen = new Set<State>();
   for (let length = 0; length <= max; length++) {
     const layer = path[length]!;
     if (length >= min) {
-      let state = layer.states.find((it) => it.term.after(it.before, "") === everything);
+      let state = layer.states.find((it) => after(it, "") === everything);
       if (state) {
         const chars: string[] = [];
         for (let at = length - 1; at >= 0; at--) [state, chars[length - 1 - at]] = path[at]!.next!.arrivals.get(state)!;

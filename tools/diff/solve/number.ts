@@ -22,7 +22,9 @@ const floor = (a: bigint, b: bigint): bigint => (a % b < 0n ? a / b - 1n : a / b
 function* grid(step: bigint, low: number, high: number): Iterable<number> {
   const [first, last] = [-floor(-units(low), step), floor(units(high), step)];
   const start = first > 0n ? first : last < 0n ? last : 0n;
-  for (let up = start, down = start - 1n; first <= last && (up <= last || down >= first); up++, down--) {
+  if (first > last) return;
+  yield Number(`${start * step}e-${SCALE}`);
+  for (let up = start + 1n, down = start - 1n; up <= last || down >= first; up++, down--) {
     if (up <= last) yield Number(`${up * step}e-${SCALE}`);
     if (down >= first) yield Number(`${down * step}e-${SCALE}`);
   }

@@ -1,3 +1,4 @@
+import { isRegular } from "../../arbitrary/draw/regular.js";
 import { spellingsOf } from "../../arbitrary/logic/formats.js";
 import { code } from "../changes/place.js";
 import { boundsOf, isWithin } from "../logic/formats.js";
@@ -7,12 +8,8 @@ import { sizeRange, TOO_LARGE, unknown } from "./answer.js";
 import { shortestString } from "./automaton.js";
 import { variantsOf } from "./variants.js";
 
-/** Lookbehinds, backreferences and modifiers, which the automaton only approximates. */
-const BEYOND_AUTOMATA = /\(\?(?:<[=!]|[ims-])|\\[1-9k]/;
 const GUESSES = 12;
-const VARIANTS = 300;
-
-const isRegular = (pattern: string): boolean => !BEYOND_AUTOMATA.test(pattern.replaceAll(/\\[\\(]/g, ""));
+const VARIANTS = 1000;
 
 function exactly(texts: readonly string[]): string[] {
   const escaped = texts.map((text) => text.replaceAll(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
@@ -61,10 +58,11 @@ export function stringIn(literals: Literals, context: Context): Answer {
   const attempts: [string[], string[]][] = [
     [agreed, [...barredPatterns, ...inner]],
     [agreed, [...regular[1], ...inner]],
+    [agreed, regular[1]],
     [outer, [...barredPatterns, ...barredFormats.map((it) => boundsOf(it).outer)]],
     [outer, [...regular[1], ...inner]],
   ];
-  for (const [wanted, barred] of widest.is === "found" ? attempts : [])
+  for (const [wanted, barred] of attempts)
     for (let min = range.min, guess = 0; guess < GUESSES; guess++) {
       const answer = shortestString([...patterns, ...wanted], barred, { min, max: range.max }, context);
       if (answer.is !== "found") break;
@@ -73,7 +71,8 @@ export function stringIn(literals: Literals, context: Context): Answer {
     }
   if (widest.is === "unknown") return widest;
   const irregular = [...patterns, ...barredPatterns].find((pattern) => !isRegular(pattern));
-  if (irregular !== undefined) return unknown(`the pattern ${code(irregular)} has a lookbehind or a backreference`);
+  if (irregular !== undefined)
+    return unknown(`the pattern ${code(irregular)} has a backreference, or an assertion inside a lookbehind`);
   const names = [...formats, ...barredFormats].join(" and ");
   return unknown(`the ${names} format cannot be compared exactly with the other constraints`);
 }
