@@ -4,8 +4,9 @@ import { blind } from "./blind.js";
 import { Store } from "./correct.js";
 import type { Fault } from "./fault.js";
 import { sighted } from "./sighted.js";
+import { unseen } from "./unseen.js";
 
-export const faults: readonly Fault[] = [...sighted, ...blind];
+export const faults: readonly Fault[] = [...sighted, ...blind, ...unseen];
 
 const name = process.env.FAULT;
 const Planted = name ? faults.find((fault) => fault.name === name)?.Store : Store;
