@@ -5,10 +5,11 @@ import { code, definitionOf } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { isAmong, sharedSubjects, subjectOf, unsharedKeys, unsharedSubjects } from "./definitions.js";
-import { changeOf, findingsUnder, listChanges, type Listing } from "./listing.js";
+import { changeOf, listChanges, type Listing } from "./listing.js";
 import { TRUE, withFormulas } from "./logic/formula.js";
 import { meaningsOf } from "./logic/meaning.js";
 import type { Translator } from "./logic/translate.js";
+import { notesOn } from "./notes.js";
 import { operationSubjects } from "./operations.js";
 import { worstOf } from "./result.js";
 import { createSolver } from "./solve/solver.js";
@@ -35,7 +36,7 @@ export function compareVersions(before: Version, after: Version): Outcome {
     const { subjects, notes } = subjectsOf(comparison, shared);
     comparison.graph.finish();
     const listing = withLoneRoot(comparison, listChanges(subjects, solve));
-    return { ...listing, notes: [...notes, ...unseenChanges(comparison, shared, listing)] };
+    return { ...listing, notes: [...notes, ...notesOn(comparison, shared, listing)] };
   });
 }
 
@@ -79,20 +80,4 @@ function withLoneRoot({ sides, solve }: Comparison, listing: Listing): Listing {
   const unknown = { [direction]: "the other version has only definitions, and none of them is the same" };
   const changes = [...listing.changes, { ...changeOf({ place: root.place, message }), unknown }];
   return { ...listing, [direction]: worstOf([listing[direction], "unknown"]), changes };
-}
-
-/** Definitions can change without effect: nothing uses them, or a wider branch beside them takes the same values. */
-function unseenChanges({ sides }: Comparison, shared: Subject[], { changes }: Listing): string[] {
-  if (sides.some(({ bundle, sites }) => bundle.root !== undefined && sites.get(bundle.root)!.pointer !== "")) return [];
-  const listed = changes.map(({ path }) => `${path}/`);
-  const findings = [...findingsUnder(shared).findings.values()].map((places) => places[0]![1].place);
-  const paths = findings.map(({ side, site }) => `${side.pathOf(site)}/`);
-  const names = shared.flatMap(({ definition, pair: { place } }) => {
-    const home = `${place.side.pathOf(place.site)}/`;
-    const isInside = (path: string): boolean => path.startsWith(home);
-    return paths.some(isInside) && !listed.some(isInside) ? [definition!] : [];
-  });
-  if (names.length === 0) return [];
-  const hint = `To compare one by itself, add ${code(`#${names[0]}`)} to the name of each file.`;
-  return [`Changed, but with no effect on a whole document: ${listOf(names.map(code), "and")}. ${hint}`];
 }

@@ -13,6 +13,7 @@ export interface Listing extends Record<Direction, Compatibility> {
 }
 
 const WITNESS = { lost: "rejectedByNew", gained: "rejectedByOld" } as const;
+const SECOND_WITNESS = { lost: "alsoRejectedByNew", gained: "alsoRejectedByOld" } as const;
 
 function directionOf({ isReply = false }: Subject, way: Way): Direction {
   return (way === "lost") === isReply ? "forward" : "backward";
@@ -53,8 +54,10 @@ function record(change: Change, subject: Subject, way: Way, answer: Answer): voi
     return;
   }
   change.breaks = DIRECTIONS.filter((it) => it === direction || change.breaks.includes(it));
-  // Of a call and a reply, the one that breaks old callers is the one to show.
-  if (!(WITNESS[way] in change) || direction === "backward") change[WITNESS[way]] = answer.value;
+  // Of a call and a reply, the one that breaks old callers comes first.
+  const earlier = change[WITNESS[way]];
+  if (earlier !== undefined) change[SECOND_WITNESS[way]] = direction === "backward" ? earlier : answer.value;
+  if (earlier === undefined || direction === "backward") change[WITNESS[way]] = answer.value;
   if (subject.definition !== undefined) change.definition ??= subject.definition;
   const { [direction]: _, ...rest } = change.unknown ?? {};
   if (Object.keys(rest).length > 0) change.unknown = rest;

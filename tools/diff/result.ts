@@ -21,6 +21,9 @@ export interface Change {
   rejectedByNew?: Json;
   /** A document that the new version accepts and the old one rejects. */
   rejectedByOld?: Json;
+  /** Between contracts, when a call and a reply are both witnesses of one kind: the one that breaks forward. */
+  alsoRejectedByNew?: Json;
+  alsoRejectedByOld?: Json;
 }
 
 export interface Diff {

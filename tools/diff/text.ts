@@ -1,14 +1,16 @@
-import { isObject, type Json } from "../json/value.js";
+import { childOf, isObject, type Json } from "../json/value.js";
 import { mapParts } from "../json/walk.js";
 import { code } from "./changes/place.js";
 import { countText, listOf, numberText } from "./changes/words.js";
-import { type Change, type Diff, DIRECTIONS } from "./result.js";
+import { type Change, type Diff, type Direction, DIRECTIONS } from "./result.js";
 
 const LONGEST_TEXT = 120;
 const LONGEST_LIST = 20;
 const WITNESSES = [
   ["rejectedByNew", "rejected by new"],
   ["rejectedByOld", "rejected by old"],
+  ["alsoRejectedByNew", "rejected by new"],
+  ["alsoRejectedByOld", "rejected by old"],
 ] as const;
 
 /** The document on one line. What is very long is cut and counted, and `--json` has it whole. */
@@ -26,15 +28,20 @@ function documentText(document: Json): string {
 }
 
 function effectOf({ breaks, unknown = {} }: Change): string {
-  const doubts = DIRECTIONS.flatMap((it) => (unknown[it] ? [`${it} unknown: ${unknown[it]}`] : []));
+  const doubts = [...new Set(Object.values(unknown))].map(
+    (reason) => `${DIRECTIONS.filter((it) => unknown[it] === reason).join(" and ")} unknown: ${reason}`,
+  );
   return [...(breaks.length > 0 ? [`breaks ${breaks.join(" and ")}`] : []), ...doubts].join("; ");
 }
 
-function witnessesOf(change: Change): [label: string, text: string][] {
-  const of = change.definition === undefined ? "" : ` ${change.definition}`;
-  return WITNESSES.flatMap(([key, label]) =>
-    change[key] === undefined ? [] : [[label + of, documentText(change[key])]],
-  );
+function witnessesOf(change: Change, quoted: (text: string) => string): string[] {
+  const as = change.definition === undefined ? "" : `, as ${quoted(change.definition)}`;
+  return WITNESSES.flatMap(([key, label]) => {
+    const document = change[key];
+    if (document === undefined) return [];
+    const what = !change.operations ? "" : childOf(document, "params") ? "call " : "reply ";
+    return [`${what}${label}${as}: ${quoted(documentText(document))}`];
+  });
 }
 
 function bumpText({ bump, changes }: Diff): string {
@@ -47,18 +54,38 @@ function bumpText({ bump, changes }: Diff): string {
 
 const printable = (text: string): string => text.replaceAll(/\p{Control}/gu, "\ufffd");
 
-export function terminalText(diff: Diff): string {
+/** What each direction asks, since few readers remember which is which. */
+const QUESTIONS = {
+  schema: {
+    backward: "does the new schema accept all that the old one did?",
+    forward: "does the old schema accept all that the new one does?",
+  },
+  contract: {
+    backward: "can old callers use a new implementation?",
+    forward: "can new callers use an old implementation?",
+  },
+};
+
+function verdictsText(diff: Diff): string {
+  const questions = QUESTIONS[diff.changes.some(({ operations }) => operations) ? "contract" : "schema"];
+  if (diff.changes.length === 0) return DIRECTIONS.map((it) => `${it}: ${diff[it]}`).join("\n");
+  return DIRECTIONS.map((it) => `${`${it}: ${diff[it]}`.padEnd(22)}(${questions[it]})`).join("\n");
+}
+
+/** A change is marked by what it does to the `required` directions. */
+export function terminalText(diff: Diff, required: readonly Direction[]): string {
   const blocks = diff.changes.map((change) => {
-    const mark = change.breaks.includes("backward") ? "✗" : change.unknown ? "?" : "+";
+    const isBreak = required.some((it) => change.breaks.includes(it));
+    const mark = isBreak ? "✗" : required.some((it) => change.unknown?.[it]) ? "?" : "+";
     const operations = change.operations ? [`in ${listOf(change.operations, "and")}`] : [];
     const details = [
       [change.location ?? change.path, effectOf(change), ...operations].join(" · "),
-      ...witnessesOf(change).map(([label, text]) => `${label}: ${text}`),
+      ...witnessesOf(change, String),
     ];
     return [`${mark} ${change.message}`, ...details.map((line) => `    ${line}`)].map(printable).join("\n");
   });
-  const verdicts = DIRECTIONS.map((it) => `${it}: ${diff[it]}`).join(" · ");
-  return [...blocks, ...diff.notes.map((note) => `note: ${note}`), `${verdicts}\n${bumpText(diff)}`].join("\n\n");
+  const notes = diff.notes.map((note) => printable(`note: ${note}`));
+  return [...blocks, ...notes, `${verdictsText(diff)}\n${bumpText(diff)}`].join("\n\n");
 }
 
 export function markdownText(diff: Diff): string {
@@ -66,10 +93,7 @@ export function markdownText(diff: Diff): string {
     const operations = change.operations ? `, in ${listOf(change.operations.map(code), "and")}` : "";
     const details = [
       `At ${code(change.path)}${operations}: ${effectOf(change)}.`,
-      ...WITNESSES.flatMap(([key, label]) => {
-        const of = change.definition === undefined ? "" : ` ${code(change.definition)}`;
-        return change[key] === undefined ? [] : [`R${label.slice(1)}${of}: ${code(documentText(change[key]))}`];
-      }),
+      ...witnessesOf(change, code).map((line) => line[0]!.toUpperCase() + line.slice(1)),
     ];
     return [`- ${change.message}`, ...details.map((line) => `  - ${line}`)].join("\n");
   });

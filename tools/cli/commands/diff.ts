@@ -53,6 +53,8 @@ async function run(
   const { markdownText, terminalText } = await import("../../diff/text.js");
   const onWarning = (message: string): void => console.error(`warning: ${message}`);
   const diff = diffOf(before ?? ".", after ?? before ?? ".", { ...flags, onWarning });
-  process.exitCode = EXIT_CODES[worstOf((flags.require ?? ["backward" as const]).map((it) => diff[it]))];
-  console.log(flags.json ? JSON.stringify(diff, null, 2) : flags.markdown ? markdownText(diff) : terminalText(diff));
+  const required = flags.require ?? ["backward"];
+  process.exitCode = EXIT_CODES[worstOf(required.map((it) => diff[it]))];
+  if (flags.json) console.log(JSON.stringify(diff, null, 2));
+  else console.log(flags.markdown ? markdownText(diff) : terminalText(diff, required));
 }

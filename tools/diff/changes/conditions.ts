@@ -1,4 +1,5 @@
 import { and, at, FALSE, type Formula, implies, not } from "../logic/formula.js";
+import { EMPTY } from "../solve/answer.js";
 import { code, inside, type Located, type Place, under, withKey } from "./place.js";
 import { child, formulaOf, type Scene, type View, viewsOf } from "./view.js";
 import { conditionText, negated, schemaText } from "./words.js";
@@ -96,14 +97,16 @@ function compareDependencies({ before, after, report }: Scene): void {
   for (const { place, broken } of come) report(place, "is now required", broken, FALSE);
 }
 
-function compareExclusions({ before, after, report }: Scene): void {
+function compareExclusions({ before, after, report, solve }: Scene): void {
   const exclusions = ({ parts }: View): Located[] =>
     parts.flatMap((part) => (part.schema.not === undefined ? [] : [child(part, part.schema.not, "not")]));
   const [gone, come] = unshared(exclusions(before), exclusions(after), (it) => formulaOf([it]));
   const [was, is] = [gone[0], come[0]];
   if (was && is && gone.length + come.length === 2) {
     const [old, now] = [schemaText(was), schemaText(is)];
-    const predicate = old === now ? 'excludes other values with its "not"' : `must now not be ${now} (was not ${old})`;
+    const isWithin = (a: Located, b: Located): boolean => solve(and(formulaOf([a]), not(formulaOf([b])))) === EMPTY;
+    const extent = isWithin(was, is) ? "more" : isWithin(is, was) ? "fewer" : "other";
+    const predicate = old === now ? `now excludes ${extent} values with its "not"` : `now excludes ${now} (was ${old})`;
     return report(is.place, predicate, formulaOf([is]), formulaOf([was]));
   }
   for (const it of gone) report(it.place, `may now be ${schemaText(it)}`, FALSE, formulaOf([it]));

@@ -1,6 +1,7 @@
 import { ARRAY, type Kinds, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
 import type { SchemaObject } from "../../schema/bundle.js";
 import { and, not, ofKinds, TRUE } from "../logic/formula.js";
+import { EMPTY } from "../solve/answer.js";
 import { code } from "./place.js";
 import { type Keyword, meaningOf, placeOfChange, type Scene, type View } from "./view.js";
 import { countText, listOf, numberText, valuesText } from "./words.js";
@@ -84,11 +85,13 @@ export function compareConstraints(scene: Scene): void {
     const [before, after] = [meaningOf(scene.before.parts, ...keywords), meaningOf(scene.after.parts, ...keywords)];
     if (before === after) continue;
     const text = ({ parts }: View): string => phrase(parts.map(({ schema }) => schema));
+    const concerned = ofKinds(kinds & scene.kinds);
+    const [lost, gained] = [and(concerned, not(after)), and(concerned, not(before))];
+    const demand = scene.solve(and(before, lost)) === EMPTY ? "now only needs to" : "must now";
     const predicate =
       after === TRUE
         ? `no longer needs to ${verb} ${text(scene.before)}`
-        : `must now ${verb} ${text(scene.after)}${before === TRUE ? "" : ` (was ${text(scene.before)})`}`;
-    const concerned = ofKinds(kinds & scene.kinds);
-    scene.report(placeOfChange(scene, ...keywords), predicate, and(concerned, not(after)), and(concerned, not(before)));
+        : `${demand} ${verb} ${text(scene.after)}${before === TRUE ? "" : ` (was ${text(scene.before)})`}`;
+    scene.report(placeOfChange(scene, ...keywords), predicate, lost, gained);
   }
 }

@@ -71,8 +71,14 @@ export function code(text: string): string {
   return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
+const AT_THE_ROOT = new Map([
+  ["", "the document"],
+  ["*", "an undeclared property of the document"],
+  ["[]", "an item of the document"],
+]);
+
 export function sentence({ name, lead, when }: Place, predicate: string): string {
-  const subject = [lead, name === "" ? "the document" : code(name)].filter(Boolean).join(" ");
+  const subject = [lead, AT_THE_ROOT.get(name) ?? code(name)].filter(Boolean).join(" ");
   const text = `${when.length > 0 ? `when ${when.join(" and ")}, ` : ""}${subject} ${predicate}.`;
   return text[0]!.toUpperCase() + text.slice(1);
 }

@@ -4,10 +4,10 @@ import { holds } from "../logic/holds.js";
 import { areApart } from "../logic/project.js";
 import { type Branch, branchOf, paired, tellingKeys } from "./branches.js";
 import { unshared } from "./conditions.js";
-import { inside, type Located, type Place, under } from "./place.js";
+import { code, inside, type Located, type Place, under } from "./place.js";
 import { kindsIn } from "./values.js";
 import { child, formulaOf, meaningOf, opened, type Part, type Scene, type View, viewsOf } from "./view.js";
-import { conditionText, listOf, schemaText } from "./words.js";
+import { conditionText, listOf, nameOf, schemaText } from "./words.js";
 
 interface Union {
   part: Part;
@@ -65,11 +65,11 @@ export function compareUnions(scene: Scene): boolean {
 
 function reportWhole(scene: Scene, was: Union | undefined, is: Union | undefined): void {
   const union = (was ?? is)!;
-  const choices = listOf(
-    leavesOf(union).map((it) => schemaText(it)),
-    "or",
-  );
-  const text = `be ${union.keyword === "oneOf" ? "exactly one of: " : ""}${choices}`;
+  const choices = leavesOf(union).map((it) => schemaText(it));
+  const text =
+    new Set(choices).size < choices.length
+      ? `fit ${union.keyword === "oneOf" ? "exactly " : ""}one of the ${choices.length} branches of its "${union.keyword}"`
+      : `be ${union.keyword === "oneOf" ? "exactly one of: " : ""}${listOf(choices, "or")}`;
   const [place, broken] = [inside(union.part.place, union.keyword), and(ofKinds(scene.kinds), not(union.formula))];
   if (is) scene.report(place, `must now ${text}`, broken, FALSE);
   else scene.report(place, `no longer needs to ${text}`, FALSE, broken);
@@ -101,7 +101,9 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
       const siblings = branch === old ? before : after;
       const isAlone = siblings.every((it) => it === branch || !(it.kinds & branch.kinds));
       if (isAlone) return undefined;
-      return conditionText(branch.schemas[0]!, isTelling) ?? `it takes branch ${siblings.indexOf(branch) + 1}`;
+      const name = nameOf(branch.schemas[0]!);
+      const taken = name === "" ? `branch ${siblings.indexOf(branch) + 1}` : `the branch ${code(name)}`;
+      return conditionText(branch.schemas[0]!, isTelling) ?? `it takes ${taken}`;
     };
     const view = (whole: View, own: View, branch: Branch, union: Union | undefined): View => {
       if (!union) return { ...whole, parts: withoutUnions(whole) };

@@ -1,10 +1,10 @@
 import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, kindOf, type Kinds } from "../../arbitrary/logic/kinds.js";
 import { NULL, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
-import { among, and, FALSE, type Formula, not, ofKinds, type Scalar, TRUE } from "../logic/formula.js";
+import { among, and, any, FALSE, type Formula, not, ofKinds, type Scalar, TRUE } from "../logic/formula.js";
 import { holds } from "../logic/holds.js";
 import { EMPTY } from "../solve/answer.js";
 import type { Solve } from "../solve/solver.js";
-import { placeOfChange, type Scene } from "./view.js";
+import { meaningOf, placeOfChange, type Scene } from "./view.js";
 import { kindsText, partsText, valuesText } from "./words.js";
 
 export function kindsIn(formula: Formula, candidates: Kinds, solve: Solve): Kinds {
@@ -25,9 +25,21 @@ function mentionedIn(...formulas: Formula[]): Scalar[] {
   return [...values];
 }
 
+/** A branch that is added to a `oneOf` can take a type or a value away, which needs saying. */
+function overlapText({ before, after, solve }: Scene, lost: Formula): string {
+  const overlaps = after.parts.map((part) => {
+    const branches = (part.schema.oneOf ?? []).map((it) => after.side.formulaOf(it));
+    return and(any(branches), not(meaningOf([part], "oneOf")));
+  });
+  const isCause = solve(and(before.formula, lost, any(overlaps))).is === "found";
+  return isCause ? ', as "oneOf" rejects a value that fits two branches' : "";
+}
+
 /** Reports changes of type and of listed values, however they are spelled, and gives the kinds that are left. */
 export function compareValues(scene: Scene): Kinds {
-  const { solve, report } = scene;
+  const { solve } = scene;
+  const report: Scene["report"] = (place, predicate, lost, gained) =>
+    scene.report(place, predicate + overlapText(scene, lost), lost, gained);
   const mentioned = mentionedIn(scene.before.formula, scene.after.formula).filter((it) => kindOf(it) & scene.kinds);
   const [before, after] = [scene.before, scene.after].map(({ formula }) => {
     const kinds = kindsIn(formula, scene.kinds, solve);

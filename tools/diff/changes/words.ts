@@ -2,8 +2,9 @@ import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, type Kinds, kindsOf } from "../
 import { NULL, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
 import { type Json, preview } from "../../json/value.js";
 import type { SchemaObject } from "../../schema/bundle.js";
+import { TRUE } from "../logic/formula.js";
 import { code, definitionOf, type Located } from "./place.js";
-import { child, opened, type Part } from "./view.js";
+import { child, meaningOf, opened, type Part } from "./view.js";
 
 const MOST_LISTED = 12;
 
@@ -70,7 +71,7 @@ export function conditionText(schema: Located, isTelling: (key: string) => boole
   const { parts } = opened([schema]);
   const tags = tagsText(parts, isTelling);
   if (tags.length > 0) return tags.slice(0, 3).join(" and ");
-  if (parts.some((it) => it.schema.properties)) return undefined;
+  if (meaningOf(parts, "properties") !== TRUE) return undefined;
   const keys = parts.flatMap((it) => it.schema.required ?? []).map(code);
   return keys.length > 0 ? `${listOf(keys, "and")} ${keys.length > 1 ? "are" : "is"} present` : undefined;
 }
@@ -80,13 +81,23 @@ export function negated(clause: string): string {
   return isSimple ? clause.replace(/^(`[^`]*`|it) is /, "$&not ") : `it is not so that ${clause}`;
 }
 
+/** What the author calls a schema: the definition that it is, or else its title. Empty if neither. */
+export function nameOf(located: Located): string {
+  const { schema, place } = located;
+  if (typeof schema === "boolean") return "";
+  const [key] = opened([located]).keys;
+  const title = schema.$ref === undefined ? schema.title : undefined;
+  const isExtended = schema.allOf !== undefined && (schema.allOf.length > 1 || schema.anyOf || schema.properties);
+  if (key === undefined || (title !== undefined && isExtended)) return title ?? "";
+  return definitionOf(place.side, key).place.name;
+}
+
 /** A noun for the values of a schema. */
 export function schemaText(schema: Located, isTelling?: (key: string) => boolean): string {
-  const { parts, keys } = opened([schema]);
+  const { parts } = opened([schema]);
   const listed = parts.map((it) => listedIn(it.schema)).find(Boolean);
   if (listed) return valuesText(listed);
-  const [key] = keys;
-  const name = key === undefined ? "" : definitionOf(schema.place.side, key).place.name;
+  const name = nameOf(schema);
   const condition = conditionText(schema, isTelling);
   if (name !== "") return condition === undefined ? code(name) : `${code(name)} (where ${condition})`;
   return condition === undefined ? partsText(parts) : `an object where ${condition}`;

@@ -60,9 +60,11 @@ function editsOf(node: Node, dice: Dice): Node[] {
   return edits;
 }
 
-/** The schema with one edit somewhere under `within`, and where. */
+/** The schema with one edit somewhere under `within` if that has a subschema, and where. */
 export function mutated(schema: unknown, dice: Dice, within: Path = []): { schema: object; path: Path } {
-  const nodes = subschemasOf(schema).filter(([path]) => within.every((key, index) => path[index] === key));
+  const all = subschemasOf(schema);
+  const inner = all.filter(([path]) => within.every((key, index) => path[index] === key));
+  const nodes = inner.length > 0 ? inner : all;
   for (let attempt = 0; ; attempt++) {
     const [path, node] = dice.pick(nodes);
     const edit = attempt < 50 ? dice.pick(editsOf(node, dice)) : { ...node, not: { const: 0 } };
