@@ -338,6 +338,11 @@ stateCases:
     patches: [*halfway, *twoBytes]
     phase: admission
     expected: refused:upload
+  - id: append-past-the-offset
+    request: { $from: appendUpload, $with: { command.revision: 2, command.offset: 3, command.dataBase64: "IQ==" } }
+    patches: [*halfway, *twoBytes]
+    phase: admission
+    expected: refused:upload
   - id: append-to-a-foreign-upload
     request: { $from: appendUpload, $with: { command.revision: 2, command.offset: 2, command.dataBase64: ISEh } }
     patches: [*halfway, *twoBytes, { path: uploads.2.actor, value: bo }]

@@ -462,3 +462,198 @@ stateCases:
     patches: [*stopped, { path: proofs.0.members.1.terminatedAt, value: "2026-03-02T09:29:59Z" }]
     phase: admission
     expected: refused:stop-proof
+
+  # Near misses
+  - id: acquire-in-an-old-generation
+    request: { $from: acquireControl, $with: { connection: phone } }
+    patches: [*stopped, *left, { path: binding.controllerGeneration, value: 3 }]
+    phase: admission
+    expected: { $oneOf: [refused:generation, refused:confirmation] }
+  - id: answer-in-an-old-generation
+    request: { $from: answerConfirmation }
+    patches: [{ path: binding.controllerGeneration, value: 3 }]
+    phase: admission
+    expected: { $oneOf: [refused:generation, refused:confirmation] }
+  - id: confirmation-of-another-operation-with-this-digest
+    request: { $from: forceStop }
+    patches: [{ path: confirmations.0.operation, value: recover }]
+    phase: admission
+    expected: refused:confirmation
+  - id: confirmation-of-another-stop-with-this-digest
+    request: { $from: forceStop }
+    patches: [{ path: confirmations.0.stop, value: halt }]
+    phase: admission
+    expected: refused:confirmation
+  - id: confirmation-of-another-target-with-this-digest
+    request: { $from: forceStop }
+    patches: [{ path: confirmations.0.target.execution, value: other }]
+    phase: admission
+    expected: refused:confirmation
+  - id: recover-with-a-cohort-proof-as-effect-report
+    request: { $from: recover }
+    patches: [*stopped, { path: stops.0.effectsEvidence, value: census }]
+    phase: admission
+    expected: refused:stop-proof
+  - id: recover-with-trusted-digests-exchanged
+    request: { $from: recover }
+    patches:
+      [
+        *stopped,
+        {
+          path: trustedProofs,
+          value:
+            { census: { $from: effectReport.verificationDigest }, effects: { $from: cohortProof.verificationDigest } },
+        },
+      ]
+    phase: admission
+    expected: refused:stop-proof
+  - id: recover-a-retired-binding
+    request: { $from: recover }
+    patches: [*stopped, { path: binding.state, value: retired }]
+    phase: admission
+    expected: refused:stop-proof
+  - id: recover-from-a-superseded-stop
+    request: { $from: recover }
+    patches: [*stopped, { path: stops.0.state, value: superseded }]
+    phase: admission
+    expected: refused:stop-proof
+  - id: recover-naming-another-stop
+    request: { $from: recover, $with: { command.stop: earlier } }
+    patches: [*stopped, &earlier { path: stops.1, value: { $from: stop, $with: { id: earlier } } }]
+    phase: admission
+    expected: refused:stop-proof
+  - id: recover-naming-another-stop-that-is-proven
+    request: { $from: recover, $with: { command.stop: earlier } }
+    patches:
+      [
+        *stopped,
+        *earlier,
+        { path: proofs.0.stop, value: earlier },
+        {
+          path: proofs.0.verificationDigest,
+          value: &census b127df3bc349a3028e5b247eabf4ebe9127b1f6589afb457283295337a00955b,
+        },
+        { path: proofs.1.stop, value: earlier },
+        {
+          path: proofs.1.verificationDigest,
+          value: &effects a7bef16deb3f0f35a0663b7b43fbe6ac97dd4ed3e7974367bb1d73bdd1399a88,
+        },
+        { path: trustedProofs, value: { census: *census, effects: *effects } },
+      ]
+    phase: admission
+    expected: refused:stop-proof
+  - id: recover-while-the-first-member-lives
+    request: { $from: recover }
+    patches:
+      [
+        *stopped,
+        { path: proofs.0.members.0.terminatedAt, value: null },
+        {
+          path: proofs.0.verificationDigest,
+          value: &alive 42a13f87310f33a15b05b4a653199283d5b76a978334c15ff4c92991b3d35b19,
+        },
+        { path: trustedProofs.census, value: *alive },
+      ]
+    phase: admission
+    expected: refused:stop-proof
+  - id: acquire-a-retired-binding
+    request: { $from: acquireControl, $with: { connection: phone } }
+    patches: [*stopped, *left, { path: binding.state, value: retired }]
+    phase: admission
+    expected: recovery-control-acquired
+  - id: prompt-after-a-reconciled-stop
+    request: { $from: clientRequest }
+    patches:
+      [
+        { path: binding.stop, value: halt },
+        { path: stops.0.mode, value: interrupt },
+        { path: stops.0.state, value: reconciled },
+      ]
+    phase: admission
+    expected: queued
+
+  # The audit log guards every write
+  - id: unaudited-edit-queued
+    request:
+      {
+        $from: editQueued,
+        $with: { command: { operation: edit-queued, item: job, revision: 4, draft: memo, draftRevision: 3 } },
+      }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-cancel-queued
+    request: { $from: cancelQueued, $with: { command.revision: 4 } }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-takeover
+    request: { $from: takeover, $with: { connection: phone } }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-approval
+    request: { $from: answerApproval }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-interrupt
+    request: { $from: interrupt }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-force-stop
+    request: { $from: forceStop }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-acquire-recovery-control
+    request: { $from: acquireControl, $with: { connection: phone } }
+    patches: [*stopped, *left, { path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-recover
+    request: { $from: recover }
+    patches: [*stopped, { path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-update-draft
+    request: { $from: updateDraft, $with: { command.revision: 3 } }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-discard-draft
+    request: { $from: discardDraft, $with: { command.revision: 3 } }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-begin-upload
+    request: { $from: beginUpload }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-append-upload
+    request: { $from: appendUpload, $with: { command.revision: 2 } }
+    patches: [{ path: uploads.2.size, value: 5 }, { path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-complete-upload
+    request: { $from: completeUpload }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-discard-upload
+    request: { $from: discardUpload, $with: { command.upload: notes, command.revision: 5 } }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-issue-confirmation
+    request: { $from: issueConfirmation }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit
+  - id: unaudited-answer-confirmation
+    request: { $from: answerConfirmation }
+    patches: [{ path: auditWritable, value: false }]
+    phase: admission
+    expected: refused:audit

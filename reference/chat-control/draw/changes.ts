@@ -6,6 +6,7 @@ import type { Act } from "../decisions/situation.js";
 import { intentDigest, proofDigest, requestDigest, WRONG_DIGEST } from "../digest.js";
 import type { Admitted } from "../lifecycle/effects.js";
 import { timeAt } from "../records.js";
+import { near } from "./variations.js";
 
 /** The records of a request that succeeds, in a copy of the world that may be changed in place. */
 export type Scene = Admitted & { proofs: [CohortProof, EffectReport] };
@@ -18,15 +19,22 @@ interface Change {
 
 const OTHER = "other";
 const SCOPE = ["host", "seat", "project", "workspace", "conversation"] as const;
+const LEFT_QUEUE = ["dispatched", "acknowledged", "delivery-unknown", "recovered-as-draft", "recovery-failed"] as const;
 
 const always = (...changes: Change["apply"][]): Change[] => changes.map((apply) => ({ apply }));
 const during = (acts: Act[], ...changes: Change["apply"][]): Change[] => changes.map((apply) => ({ acts, apply }));
 
-/** A second before now, now itself, or a second after. */
+/** A second before now, now itself, a second after, or yesterday at a later time of day. */
 const aboutNow = (world: World, draw: Draw<unknown>): string =>
-  timeAt(Date.parse(world.now) + draw.pick([-1000, 0, 0, 1000]));
+  timeAt(Date.parse(world.now) + draw.pick([-1000, 0, 0, 1000, 1000, -86_399_000]));
 
 const without = <Item>(list: Item[], item: Item): Item[] => list.filter((other) => other !== item);
+
+/** Makes one of these fields name something else. */
+function estrange<Key extends string>(record: Record<Key, string>, keys: readonly Key[], draw: Draw<unknown>): void {
+  const key = draw.pick(keys);
+  record[key] = near(record[key], draw);
+}
 
 // These two keep the digests right, so that the change is the only fault.
 function reissue(confirmation: Confirmation, change: Partial<Confirmation>): void {
@@ -45,20 +53,20 @@ function reattest<Kind extends Proof>(world: World, proof: Kind, change: Partial
  */
 export const CHANGES: Change[] = [
   ...always(
-    ({ request }) => (request.connection = OTHER),
+    ({ request }, draw) => estrange(request, ["connection"], draw),
     ({ connection }, draw) => (connection.state = draw.pick(["disconnected", "revoked"])),
     ({ world, connection }) =>
       (world.authenticatedChannels = without(world.authenticatedChannels, connection.authenticatedChannelRef)),
-    ({ connection }, draw) => (connection[draw.pick(["grant", "grantRevision", "conversation"] as const)] = OTHER),
+    ({ connection }, draw) => estrange(connection, ["grant", "grantRevision", "conversation"], draw),
     ({ connection }) => (connection.transport = "private-host"),
-    ({ grant }, draw) => Object.assign(grant, draw.pick([{ state: "revoked" }, { actor: "bo" }])),
+    ({ grant }, draw) => Object.assign(grant, draw.pick([{ state: "revoked" }, { state: "expired" }, { actor: "bo" }])),
     ({ grant, world }, draw) => (grant.expiresAt = aboutNow(world, draw)),
-    ({ grant }, draw) => (grant.scope[draw.pick(SCOPE)] = OTHER),
+    ({ grant }, draw) => estrange(grant.scope, SCOPE, draw),
     ({ grant, command }) => (grant.capabilities = without(grant.capabilities, CAPABILITY[command.operation])),
     ({ grant, command }) => (grant.capabilities = [CAPABILITY[command.operation]]),
-    ({ binding }) => (binding.sourceRootRef = OTHER),
+    ({ binding }, draw) => estrange(binding, ["sourceRootRef"], draw),
     ({ world, command }) => (world.verifiedOperations = without(world.verifiedOperations, command.operation)),
-    ({ request }, draw) => (request.target[draw.pick(["conversation", "branch", "execution"] as const)] = OTHER),
+    ({ request }, draw) => estrange(request.target, ["conversation", "branch", "execution"], draw),
     ({ request, command }) => !command.cursor && (request.target.branch = "archive"),
     ({ request, binding }, draw) => (draw.pick([request.target, binding]).controllerGeneration += draw.pick([-1, 1])),
     ({ binding }, draw) => (binding.controllerConnection = draw.pick(["phone", "tablet", null])),
@@ -73,29 +81,28 @@ export const CHANGES: Change[] = [
     ["observe"],
     ({ command }) => (command.cursor = OTHER),
     ({ world, cursor }, draw) => cursor && (cursor.expiresAt = aboutNow(world, draw)),
-    ({ cursor }, draw) =>
-      cursor && (cursor[draw.pick(["actor", "conversation", "branch", "sourceEpoch"] as const)] = OTHER),
+    ({ cursor }, draw) => cursor && estrange(cursor, ["actor", "conversation", "branch", "sourceEpoch"], draw),
     ({ cursor }) => cursor && (cursor.snapshotDigest = WRONG_DIGEST),
   ),
   ...during(
     ["prompt", "dispatch", "edit-queued", "update-draft", "discard-draft"],
-    ({ draft }, draw) => (draft[draw.pick(["id", "actor", "conversation", "branch"] as const)] = OTHER),
+    ({ draft }, draw) => estrange(draft, ["id", "actor", "conversation", "branch"], draw),
     ({ draft }, draw) => (draft.revision += draw.pick([-1, 1])),
     ({ draft }, draw) => (draft.state = draw.pick(["submitted", "discarded"])),
-    ({ draft }, draw) => (draft.text = draw.pick(["/", "/reset", "see /etc/hosts", "naïve ✓"])),
+    ({ draft }, draw) => (draft.text = draw.pick(["/", "/reset", " /tmp", "see\n/etc/hosts", "", "naïve ✓"])),
   ),
   ...during(
     ["prompt", "edit-queued", "update-draft"],
-    ({ attachments }, draw) => (draw.pick(attachments)[draw.pick(["id", "actor"] as const)] = OTHER),
+    ({ attachments }, draw) => estrange(draw.pick(attachments), ["id", "actor"], draw),
     ({ attachments }, draw) => (draw.pick(attachments).state = draw.pick(["receiving", "discarded"])),
-    ({ attachments }, draw) => (draw.pick(attachments).recipientScope[draw.pick(SCOPE)] = OTHER),
+    ({ attachments }, draw) => estrange(draw.pick(attachments).recipientScope, SCOPE, draw),
   ),
   ...during(
     ["prompt", "edit-queued"],
     ({ world, attachments }, draw) => (world.nativeLimits.attachments = draw.around(attachments.length)),
     ({ world, attachments }, draw) => (world.nativeLimits.fileBytes = draw.around(draw.pick(attachments).size)),
     ({ world, attachments, draft }, draw) =>
-      (world.nativeLimits.messageBytes = draw.pick([0, sizeOf(attachments) + Buffer.byteLength(draft.text)])),
+      (world.nativeLimits.messageBytes = sizeOf(attachments) + draw.pick([-1, Buffer.byteLength(draft.text)])),
     ({ world, draft }) => {
       draft.attachments = [];
       world.nativeLimits.verified = false;
@@ -104,8 +111,7 @@ export const CHANGES: Change[] = [
   ),
   ...during(
     ["dispatch", "edit-queued", "cancel-queued"],
-    ({ item }, draw) =>
-      (item.state = draw.pick(["dispatched", "acknowledged", "delivery-unknown", "recovered-as-draft"])),
+    ({ item }, draw) => (item.state = draw.pick(LEFT_QUEUE)),
     ({ item }, draw) => (item.revision += draw.pick([-1, 1])),
   ),
   ...during(["edit-queued", "cancel-queued"], ({ command }) => (command.item = OTHER)),
@@ -120,23 +126,24 @@ export const CHANGES: Change[] = [
         draw.pick([
           { state: "resolved" },
           { state: "cancelled" },
+          { state: "uncertain" },
           { state: "resolved-natively", nativeEvidence: OTHER },
         ]),
       ),
-    ({ approval }, draw) =>
-      Object.assign(approval, draw.pick([{ id: OTHER }, { state: "resolved" }, { policyRevision: OTHER }])),
+    ({ approval }, draw) => estrange(approval, ["id", "policyRevision"], draw),
+    ({ approval }, draw) => (approval.state = draw.pick(["resolved", "cancelled", "superseded", "expired"])),
     ({ approval }, draw) =>
       Object.assign(approval.target, draw.pick([{ controllerGeneration: 1 }, { execution: OTHER }, { branch: OTHER }])),
     ({ command }) => (command.intentDigest = WRONG_DIGEST),
     ({ approval, world }, draw) => (approval.deadline = aboutNow(world, draw)),
-    ({ approval }, draw) => (approval.dialogForm = draw.pick(["input", "select"])),
+    ({ approval }, draw) => (approval.dialogForm = draw.pick(["input", "select", "confirm", "editor", "custom"])),
     ({ command }, draw) => (command.choice = draw.pick([OTHER, "always"])),
     ({ choice }, draw) => Object.assign(choice, draw.pick([{ enabled: false }, { effect: "permission-change" }])),
     ({ world }) => (world.verifiedCancelMappings = []),
   ),
   ...during(
     ["force-stop", "acquire-recovery-control", "recover", "answer-confirmation"],
-    ({ confirmation }, draw) => (confirmation[draw.pick(["id", "actor", "connection"] as const)] = OTHER),
+    ({ confirmation }, draw) => estrange(confirmation, ["id", "actor", "connection"], draw),
     ({ confirmation }, draw) =>
       (confirmation.state = draw.pick(["pending", "confirmed", "declined", "consumed", "expired"])),
     ({ confirmation, world }, draw) => (confirmation.expiresAt = aboutNow(world, draw)),
@@ -150,23 +157,33 @@ export const CHANGES: Change[] = [
     ({ confirmation }, draw) => reissue(confirmation, { stop: draw.pick([null, "halt", OTHER]) }),
     ({ confirmation, binding }) => reissue(confirmation, { stop: (binding.stop = OTHER) }),
     ({ confirmation }) => (confirmation.intentDigest = WRONG_DIGEST),
+    // The digest stays that of the right intent.
+    ({ confirmation }, draw) =>
+      Object.assign(confirmation, draw.pick([{ stop: OTHER }, { target: { ...confirmation.target, branch: OTHER } }])),
   ),
   ...during(
     ["acquire-recovery-control", "recover"],
-    ({ binding }, draw) => (binding.state = draw.pick(["active", "stopping", "uncertain"])),
+    ({ binding }, draw) => (binding.state = draw.pick(["active", "stopping", "uncertain", "retired"])),
   ),
   ...during(["acquire-recovery-control"], ({ world }, draw) =>
     world.connections.map((other) => other.id === "laptop" && (other.state = draw.pick(["connected", "revoked"]))),
   ),
   ...during(
     ["recover"],
-    ({ stop }, draw) =>
-      Object.assign(
-        stop,
-        draw.pick([{ id: OTHER }, { state: "uncertain" }, { supervisorEvidence: null }, { effectsEvidence: null }]),
-      ),
-    ({ world, proofs }, draw) =>
-      reattest(world, draw.pick(proofs), { [draw.pick(["authority", "stop", "execution", "cohortRef"])]: OTHER }),
+    ({ stop }, draw) => (stop.state = draw.pick(["fenced", "stopping", "uncertain", "reconciled", "superseded"])),
+    ({ stop, proofs }, draw) =>
+      (stop[draw.pick(["supervisorEvidence", "effectsEvidence"] as const)] = draw.pick([null, draw.pick(proofs).id])),
+    ({ stop, command, world, proofs }, draw) => {
+      command.stop = "earlier";
+      if (draw.chance(0.7)) world.stops.push({ ...stop, id: command.stop });
+      if (draw.chance(0.5)) for (const proof of proofs) reattest(world, proof, { stop: command.stop });
+    },
+    ({ stop }, draw) => estrange(stop, ["id"], draw),
+    ({ world, proofs }, draw) => {
+      const proof = draw.pick(proofs);
+      estrange(proof, ["authority", "stop", "execution", "cohortRef"], draw);
+      reattest(world, proof, {});
+    },
     ({ world, proofs: [cohort] }, draw) =>
       reattest(world, cohort, draw.pick([{ membershipComplete: false }, { membershipEpoch: OTHER }])),
     ({ world, proofs: [cohort] }, draw) => {
@@ -183,7 +200,7 @@ export const CHANGES: Change[] = [
   ),
   ...during(
     ["append-upload", "complete-upload", "discard-upload"],
-    ({ upload }, draw) => (upload[draw.pick(["id", "actor"] as const)] = OTHER),
+    ({ upload }, draw) => estrange(upload, ["id", "actor"], draw),
     ({ command }, draw) => (command.revision += draw.pick([-1, 1])),
   ),
   ...during(
@@ -195,7 +212,7 @@ export const CHANGES: Change[] = [
   ...during(["complete-upload"], ({ upload }) => (upload.digest = WRONG_DIGEST)),
   ...during(["discard-upload"], ({ command, world }, draw) => {
     command.upload = "photo";
-    for (const item of world.queue) item.state = draw.pick(["queued", "queued", "acknowledged", "recovered-as-draft"]);
+    for (const item of world.queue) item.state = draw.chance(0.4) ? "queued" : draw.pick(LEFT_QUEUE);
   }),
   ...always(({ world, request, actor }, draw) => {
     world.requestIndex = {

@@ -5,6 +5,7 @@ import { type Act, situationOf } from "../decisions/situation.js";
 import { WRONG_DIGEST } from "../digest.js";
 import { byId, targetOf } from "../records.js";
 import { CHANGES, type Scene } from "./changes.js";
+import { AWKWARD_TEXTS, VARIATIONS } from "./variations.js";
 
 /** For each act, a command that succeeds in the world of cases/chat-control/samples.yaml, once it is `prepared`. */
 function commandsIn(world: World, draw: Draw<unknown>): Record<Act, Command> {
@@ -24,12 +25,12 @@ function commandsIn(world: World, draw: Draw<unknown>): Record<Act, Command> {
     "acquire-recovery-control": { operation: "acquire-recovery-control", confirmation: "may-rescue" },
     recover: { operation: "recover", stop: "halt", confirmation: "may-recover" },
     "list-drafts": { operation: "list-drafts", cursor: null, limit: 20 },
-    "create-draft": { operation: "create-draft", text: draw.pick(["a thought", "/help"]) },
+    "create-draft": { operation: "create-draft", text: draw.pick(["/help", ...AWKWARD_TEXTS]) },
     "update-draft": {
       operation: "update-draft",
       draft: "memo",
       revision: 3,
-      text: draw.pick(["second try", "/help"]),
+      text: draw.pick(["/help", ...AWKWARD_TEXTS]),
       attachments: ["notes", "photo"],
     },
     "discard-draft": { operation: "discard-draft", draft: "memo", revision: 3 },
@@ -81,7 +82,7 @@ function senderOf(act: Act, draw: Draw<unknown>): string {
 /** The acts with the most conditions, which are drawn more often. */
 const INTRICATE: Act[] = ["prompt", "dispatch", "edit-queued", "approval", "recover", "force-stop", "observe"];
 
-/** A request that succeeds, and then up to three changes to it or its world. */
+/** A request that succeeds in a varied world, and then up to three changes to it or its world. */
 export function drawDecision(draw: Draw<unknown>): [World, ClientRequest, Phase] {
   // Through JSON, so that no two places share a record.
   const world = JSON.parse(JSON.stringify(draw.world)) as World & Pick<Scene, "binding">;
@@ -96,6 +97,7 @@ export function drawDecision(draw: Draw<unknown>): [World, ClientRequest, Phase]
     target: targetOf(world.binding),
     command: commands[act],
   };
+  for (const vary of VARIATIONS) if (draw.chance(0.25)) vary(world, act, draw);
   const scene = situationOf(world, request, phase) as Scene;
   prepare(scene);
 
