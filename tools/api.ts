@@ -4,7 +4,8 @@ import type { ServeOptions } from "./adapters/serve.js";
 import type { Server } from "./adapters/server.js";
 import type { Audit, AuditOptions } from "./audit/result.js";
 import type { Initialised, InitOptions } from "./init/init.js";
-import type { BaselineOptions, FuzzOptions, ReplayOptions, ReportOptions } from "./report/commands.js";
+import type { FuzzOptions, ReplayOptions, ReportOptions } from "./report/commands.js";
+import type { BaselineOptions } from "./report/run.js";
 import type { CertifyOptions } from "./run/options.js";
 import type { TraceOptions, TraceResult } from "./trace/trace.js";
 

@@ -5,7 +5,11 @@ export function copyJson(value: unknown, depth = 0): unknown {
   if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
   if (typeof value === "number") return Number.isFinite(value) ? value + 0 : null;
   if (typeof value === "object" && depth < MAX_DIRECT_DEPTH && !("toJSON" in value)) {
-    if (Array.isArray(value)) return Array.from(value, (item) => copyJson(item, depth + 1) ?? null);
+    if (Array.isArray(value)) {
+      const items: unknown[] = [];
+      for (const item of value) items.push(copyJson(item, depth + 1) ?? null);
+      return items;
+    }
     if (Object.getPrototypeOf(value) === Object.prototype && !Object.hasOwn(value, "__proto__")) {
       const copy: Record<string, unknown> = {};
       for (const key in value) {

@@ -3,24 +3,15 @@ import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { Certificate } from "../../generated/assay/index.js";
-import { openCaseFile } from "../cases/file.js";
 import { loadContract } from "../contract/load.js";
 import { AssayError } from "../io/error.js";
-import { writeFiles } from "../io/write.js";
-import { baselineOf, readBaseline } from "../run/baseline.js";
-import { conduct, type ConductOptions } from "../run/conduct.js";
+import type { ConductOptions } from "../run/conduct.js";
 import type { CertifyOptions, RunOptions } from "../run/options.js";
-import { earlyRepros, movedRepros, prettyJson, reproFiles } from "./repros.js";
-import { shardRecord } from "./shard.js";
+import type { BaselineOptions } from "./run.js";
 
 export interface ReportOptions {
   /** Where the reports and the repros go. By default, `reports`. */
   out?: string;
-}
-
-export interface BaselineOptions {
-  /** Write every failure to this file, as a baseline. Reasons that it already gives are kept. */
-  writeBaseline?: string;
 }
 
 export interface FuzzOptions extends RunOptions, ReportOptions {
@@ -42,51 +33,28 @@ function checkOut(out: string): void {
   if (!statSync(nearest).isDirectory()) throw new AssayError(`--out ${out}: ${nearest} is a file, not a folder.`);
 }
 
-/** The baseline to run with. One that is being written again is also the one to start from. */
-function baselineFile({ baseline, writeBaseline }: CertifyOptions & BaselineOptions): string | undefined {
-  if (writeBaseline === undefined || !existsSync(writeBaseline)) return baseline;
-  if (baseline === undefined || resolve(baseline) === resolve(writeBaseline)) return writeBaseline;
-  throw new AssayError(
-    `--write-baseline would replace ${writeBaseline} and lose its reasons. Drop --baseline to update it.`,
-  );
-}
-
-async function runAndWrite(
-  name: string,
-  options: ConductOptions & ReportOptions & BaselineOptions,
-): Promise<Certificate> {
-  const { out = "reports", shard, writeBaseline } = options;
+async function run(name: string, options: ConductOptions & ReportOptions & BaselineOptions): Promise<Certificate> {
+  const { out = "reports" } = options;
   checkOut(out);
-  // The renderers load while another process bundles the reference.
-  const [contract, { removeInterrupted, writeReports }] = await Promise.all([loadContract(name), import("./write.js")]);
-  const baseline = baselineFile(options);
-  const entries = baseline === undefined ? undefined : readBaseline(baseline, contract.name);
-  const early = earlyRepros(out);
-  const conducted = await conduct(contract, { ...options, baseline, onFinding: early.write });
-  const { certificate } = conducted;
-  if (shard) certificate.shard = shardRecord(certificate, shard, options, entries);
-  const repros = reproFiles(conducted, out);
-  writeReports(certificate, out, repros);
-  early.keepOnly(repros);
-  if (certificate.interrupted) return certificate;
-  removeInterrupted(certificate, out);
-  if (writeBaseline !== undefined) writeFiles([[writeBaseline, prettyJson(baselineOf(certificate, entries ?? []))]]);
-  return certificate;
+  // The runner and the renderers load while another process bundles the reference.
+  const [contract, { runAndWrite }] = await Promise.all([loadContract(name), import("./run.js")]);
+  return runAndWrite(contract, out, options);
 }
 
 export function certify(
   contract: string,
   options: CertifyOptions & ReportOptions & BaselineOptions = {},
 ): Promise<Certificate> {
-  return runAndWrite(contract, { ...options, jobs: 1, exhaustive: options.writeBaseline !== undefined });
+  return run(contract, { ...options, jobs: 1, exhaustive: options.writeBaseline !== undefined });
 }
 
 /** Renders one certificate again, or merges all the shards of a run and renders that. */
 export async function report(files: readonly string[], { out = "reports" }: ReportOptions = {}): Promise<Certificate> {
   checkOut(out);
-  const [{ readCertificate }, { mergeShards }, { writeReports }] = await Promise.all([
+  const [{ readCertificate }, { mergeShards }, { movedRepros }, { writeReports }] = await Promise.all([
     import("./read.js"),
     import("./merge.js"),
+    import("./repros.js"),
     import("./write.js"),
   ]);
   const stored = files.map(readCertificate);
@@ -106,11 +74,12 @@ export async function fuzz(contract: string, options: FuzzOptions = {}): Promise
   if (!Number.isInteger(jobs) || jobs < 1 || jobs > 256)
     throw new AssayError("--jobs must be a whole number from 1 to 256.");
   const only = ["property", "concurrency", "crash"] as const;
-  return runAndWrite(contract, { ...options, seed, timeMs, jobs, only, exhaustive: true });
+  return run(contract, { ...options, seed, timeMs, jobs, only, exhaustive: true });
 }
 
 /** Runs the written cases of one file, and writes nothing. */
 export async function replay(file: string, options: ReplayOptions = {}): Promise<Certificate> {
+  const [{ openCaseFile }, { conduct }] = await Promise.all([import("../cases/file.js"), import("../run/conduct.js")]);
   const folder = /[\\/]cases[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(resolve(file))?.[1];
   const name = options.contract ?? openCaseFile(file).content.contract ?? folder;
   if (name === undefined)
