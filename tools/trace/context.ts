@@ -5,8 +5,10 @@ import type { Entry } from "../model/entry.js";
 import { failureOf } from "../run/failure.js";
 import { showSteps } from "../run/show.js";
 import type { Violation } from "../run/stop.js";
+import type { Position } from "./judge.js";
 
 const MOST_SHOWN = 5;
+const MOST_WITNESSES = 2;
 
 const stringsIn = ({ args, response }: Entry): Set<unknown> =>
   new Set(
@@ -25,14 +27,23 @@ function relatedTo(culprit: Entry, calls: readonly Entry[]): Entry[] {
   return related.slice(-MOST_SHOWN);
 }
 
-/** A violation with the writes that most likely bear on it, and the line of each. */
+/** A violation with the calls that most likely bear on it, and the line of each. */
 export function failureAmong(
   contract: Contract,
   violation: Violation,
   culprit: Entry,
-  writes: readonly Entry[],
+  { writes, witnesses, open }: Omit<Position, "candidates">,
 ): { failure: Failure; stepLines: number[] } {
-  const entries = [...relatedTo(culprit, writes), culprit].sort((a, b) => a.id - b.id);
+  const related = relatedTo(
+    culprit,
+    [...writes, ...open].filter(({ id }) => id !== culprit.id),
+  );
+  const since = Math.min(culprit.id, ...related.filter((entry) => open.includes(entry)).map(({ id }) => id));
+  const seen = relatedTo(
+    culprit,
+    witnesses.filter(({ id }) => id > since),
+  ).slice(-MOST_WITNESSES);
+  const entries = [...related, ...seen, culprit].sort((a, b) => a.id - b.id);
   const log = entries.flatMap((entry, i) => {
     const ms = entry.now - (entries[i - 1] ?? entry).now;
     return [...(ms === 0 ? [] : [{ kind: "advance", ms } as const]), { kind: "call", entry } as const];

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { type HistoryEvent, isHistoryEvent, validateHistoryEvent } from "../../generated/assay/index.js";
 import { type Contract, describeIssue, type Issue, isJudged } from "../contract/contract.js";
-import { parseDocuments, unreadable } from "../io/document.js";
-import { AssayError } from "../io/error.js";
+import { type Document, parseDocuments, unreadable } from "../io/document.js";
+import { AssayError, messageOf } from "../io/error.js";
 import { linesOf } from "../io/lines.js";
 import { suggest } from "../io/suggest.js";
 import type { Entry } from "../model/entry.js";
@@ -17,8 +17,20 @@ export type Happening =
 
 export const nameOfHistory = (history: string): string => (history === "-" ? "<stdin>" : history);
 
+function parseLine(name: string, bytes: Buffer, line: number): Document | undefined {
+  try {
+    return parseDocuments(name, bytes, "json", line)[0];
+  } catch (error) {
+    const hint =
+      line === 1
+        ? "A history has one JSON object on each line."
+        : "The lines above it show no violation. If the log was cut off here, remove this line.";
+    throw new AssayError(`${messageOf(error)}\n${hint}`);
+  }
+}
+
 function eventOf(name: string, bytes: Buffer, line: number): HistoryEvent {
-  const [document] = parseDocuments(name, bytes, "json", line);
+  const document = parseLine(name, bytes, line);
   if (isHistoryEvent(document?.value)) return document.value;
   const issue = validateHistoryEvent(document?.value).issues?.[0] as Issue;
   throw new AssayError(`${document?.locate(issue.path)}: not an event of a history: ${describeIssue(issue)}`);
@@ -96,7 +108,7 @@ export async function* happeningsIn(contract: Contract, history: string): AsyncG
     }
   } catch (error) {
     // A violation above a broken line is still the first thing wrong.
-    yield ready();
+    yield held;
     throw unreadable(name, error);
   }
   yield held;

@@ -68,6 +68,27 @@ test("a violation above a broken line is reported", async () => {
   expect(await judgeText(`${textOf(both(1, "read", [], 1))}{"ev`)).toMatchObject({ verdict: "fails", line: 2 });
 });
 
+test("a call that never returned does not hide a violation above a cut-off line", async () => {
+  const text = `${textOf([call(0, "read"), ...both(1, "read", [], 1)])}{"ev`;
+  expect(await judgeText(text)).toMatchObject({ verdict: "fails", line: 3 });
+});
+
+test.each([0, 497, 600])("a wrong reply is blamed, not a read that saw its write (after %i reads)", async (n) => {
+  const reads = (count, times) => Array.from({ length: times }, () => both(2, "read", [], count)).flat();
+  const history = [lease, reads(0, n), call(1, "add", ["a", 2]), reads(0, n), reads(2, 3), back(1, "no-lease")];
+  expect(await judge(...history, reads(2, 3))).toMatchObject({
+    line: history.flat().length,
+    calls: 2 * n + 5,
+    failure: { rule: "add.added" },
+  });
+});
+
+test("a stale read is shown with the open write, and the read that had already seen it", async () => {
+  const reads = [...both(2, "read", [], 2), ...both(2, "read", [], 0)];
+  const result = await judge(lease, call(1, "add", ["a", 2]), reads, both(3, "read", [], 2), back(1, "added"));
+  expect(result).toMatchObject({ line: 7, calls: 4, lost: 0, stepLines: [1, 3, 4, 6] });
+});
+
 async function recordedRace(factory) {
   let [text, now] = ["", 0];
   const counter = await record(factory, { write: (line) => (text += line) })({ clock: () => now++ });

@@ -1,21 +1,14 @@
 import type { Failure } from "../../generated/assay/index.js";
-import { createChecker, SEARCH_BUDGET } from "../check/checker.js";
 import { loadContract } from "../contract/load.js";
 import { AssayError } from "../io/error.js";
 import type { Entry } from "../model/entry.js";
 import { ReferenceFault } from "../model/fault.js";
-import { replySchemaViolation, unexplainedViolation, type Violation } from "../run/stop.js";
-import { failureAmong } from "./context.js";
 import { type Happening, happeningsIn, nameOfHistory } from "./events.js";
+import { firstFailure, type Stretch } from "./first.js";
+import { createJudge, type Ending } from "./judge.js";
 
-/** Enough to show what led to a failure. */
-const REMEMBERED_WRITES = 2000;
-/** For how many lines a lost call that would change nothing may still take effect. */
-const LOST_FOR = 10_000;
-/** How often, in lines, the lost calls are looked over. */
+/** How often, in lines, the judge lets go of the past. */
 const REVIEW_EVERY = 1000;
-/** Freezing shows a reference that changes its state in place, and costs too much for a whole log. */
-const WATCHED_LINES = 1000;
 
 export interface TraceOptions {
   onProgress?(progress: { calls: number }): void;
@@ -36,63 +29,56 @@ export interface TraceResult {
   reason?: string;
 }
 
-type Ending = Pick<TraceResult, "verdict" | "failure" | "stepLines" | "reason">;
-
-const PAST_BUDGET: Ending = {
-  verdict: "inconclusive",
-  reason: `Too many calls are open or lost at once: no order was found among the first ${SEARCH_BUDGET} tried.`,
-};
+const returnsLater = ({ response }: Entry): boolean => response !== undefined;
 
 /** Judges a recorded history, a JSON Lines file or `-` for standard input, as it streams. */
 export async function trace(name: string, history: string, options: TraceOptions = {}): Promise<TraceResult> {
   const contract = await loadContract(name);
-  const model = { ...contract.model };
-  const checker = createChecker(model);
+  const judge = createJudge(contract);
   const result: TraceResult = { format: 1, contract: contract.name, verdict: "conforms", calls: 0, lost: 0 };
-  let [writes, lost, nextReview]: [Entry[], Entry[], number] = [[], [], WATCHED_LINES];
-
-  function fails(violation: Violation, culprit: Entry): Ending {
-    return { verdict: "fails", ...failureAmong(contract, violation, culprit, [...writes, ...lost]) };
-  }
-
-  function close(entry: Entry): Ending | undefined {
-    const judgement = checker.close(entry);
-    if (judgement.kind === "undecided") return PAST_BUDGET;
-    if (judgement.kind === "unexplained")
-      return fails(unexplainedViolation(contract, entry, judgement.diagnosis), entry);
-    const { before, outcome } = judgement.effect;
-    const misshapen = replySchemaViolation(contract, entry);
-    if (misshapen) return fails(misshapen, entry);
-    if (outcome.next !== before) writes.push(entry);
-    return undefined;
-  }
+  /** The history since the oldest call that has yet to return. */
+  let stretches: Stretch[] = [{ start: judge.position(), happenings: [] }];
+  let nextReview = REVIEW_EVERY;
+  let found: Ending | undefined;
+  let awaited = new Set<Entry>();
 
   function review(line: number): void {
-    Object.assign(model, contract.fastModel);
-    writes = writes.slice(-REMEMBERED_WRITES);
-    lost = lost.filter((entry) => line - entry.id < LOST_FOR || !checker.forget(entry));
+    judge.review(line);
+    const start = judge.position();
+    const oldest = start.open.find(returnsLater)?.id ?? line;
+    const needed = stretches.filter(({ happenings }) => (happenings.at(-1)?.line ?? 0) >= oldest);
+    stretches = [...needed, { start, happenings: [] }];
     nextReview = line + REVIEW_EVERY;
   }
 
-  function judge(happening: Happening): Ending | undefined {
-    if (happening.line >= nextReview) review(happening.line);
-    if (happening.kind === "crash") {
-      lost = [];
-      return checker.crash(happening.now) ? undefined : PAST_BUDGET;
+  function count(happening: Happening, step: 1 | -1): void {
+    if (happening.kind !== "call") return;
+    result.calls += step;
+    if (!happening.entry.response) result.lost += step;
+  }
+
+  function take(happening: Happening): Ending | undefined {
+    if (!found && happening.line >= nextReview) review(happening.line);
+    stretches.at(-1)?.happenings.push(happening);
+    count(happening, 1);
+    if (!found) {
+      found = judge.take(happening);
+      if (found?.verdict !== "fails") return found;
+      awaited = new Set(judge.position().open.filter(returnsLater));
+      return awaited.size === 0 ? found : undefined;
     }
-    const { entry } = happening;
-    if (happening.kind === "return") return close(entry);
-    checker.open(entry);
-    result.calls++;
-    if (!entry.response) [lost, result.lost] = [[...lost, entry], result.lost + 1];
-    return undefined;
+    if (happening.kind === "return") awaited.delete(happening.entry);
+    if (awaited.size > 0) return undefined;
+    const first = firstFailure(contract, stretches, found);
+    for (const each of stretches.at(-1)?.happenings ?? []) if (each.line > first.line) count(each, -1);
+    return first;
   }
 
   for await (const happenings of happeningsIn(contract, history)) {
     for (const happening of happenings) {
       try {
-        const ending = judge(happening);
-        if (ending) return { ...result, line: happening.line, ...ending };
+        const ending = take(happening);
+        if (ending) return { ...result, ...ending };
       } catch (error) {
         if (!(error instanceof ReferenceFault)) throw error;
         throw new AssayError(`${error.message}\nIt was judging ${nameOfHistory(history)}:${happening.line}.`);
@@ -100,6 +86,6 @@ export async function trace(name: string, history: string, options: TraceOptions
     }
     options.onProgress?.(result);
   }
-  if (result.calls > result.lost) return result;
+  if (result.calls > result.lost) return { ...result, ...found };
   throw new AssayError(`${nameOfHistory(history)}: no call in it returns, so there is nothing to judge.`);
 }
