@@ -74,7 +74,7 @@ export async function fuzz(contract: string, options: FuzzOptions = {}): Promise
   if (!Number.isInteger(jobs) || jobs < 1 || jobs > 256)
     throw new AssayError("--jobs must be a whole number from 1 to 256.");
   const only = ["property", "concurrency", "crash"] as const;
-  return run(contract, { ...options, seed, timeMs, jobs, only, exhaustive: true });
+  return run(contract, { ...options, seed, timeMs, jobs, only, narrowedBy: "assay fuzz", exhaustive: true });
 }
 
 /** Runs the written cases of one file, and writes nothing. */
@@ -88,6 +88,7 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
     ...options,
     cases: [file],
     only: ["shape", "state", "sequence"],
+    narrowedBy: "assay replay",
   });
   for (const result of certificate.results) if (result.status === "fail") result.repro = file;
   return certificate;

@@ -26,6 +26,8 @@ export interface ConductOptions extends CertifyOptions {
   jobs?: number;
   /** Go on after a property fails, to find other failures. */
   exhaustive?: boolean;
+  /** The command that chose the narrowing options, to be named in place of flags that the user never gave. */
+  narrowedBy?: string;
   /** Told of each failure at once. A shorter case of it may follow. */
   onFinding?: (finding: Finding) => void;
 }
@@ -102,7 +104,7 @@ export async function conductOn(
   for (const { layer, id } of selected.filter((each) => !properties.includes(each)))
     ledger.add({ layer, id, status: "skip", reason: NOT_DURABLE });
 
-  const narrowed = narrowingOf(options);
+  const narrowed = options.narrowedBy ? [options.narrowedBy] : narrowingOf(options);
   const interrupted = signal?.aborted || undefined;
   const whole = narrowed.length === 0 && !interrupted;
   const sight = { loaded: [...cases.written, ...everyProperty], complete: !options.cases, whole };
