@@ -134,3 +134,91 @@ sequences:
       - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }
       - { call: receive, args: [{ $from: unchanged, $with: { body.queue: { $from: queue2 } } }], rule: load.queue-only }
       - { call: view, expect: { queue: { $from: queue2 } } }
+
+  - id: event-adds-its-messages-in-order
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - call: receive
+        args: [{ $from: v1, $with: { body.data.messagesAdded: [{ $from: answer }, { $from: question }] } }]
+        expect: { view: { snapshot: { messages: [{ $from: answer }, { $from: question }] } } }
+
+  - id: only-snapshot-events-set-the-active-run
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }
+      - call: receive
+        args:
+          [
+            {
+              $from: v3,
+              $with: { body.snapshotVersion: 2, body.data.activeRun: &next { $from: run, $with: { requestId: r2 } } },
+            },
+          ]
+        expect:
+          { view: { snapshot: { activeRun: *next, runOutcomes: [{ $from: completed }] }, runningIndicator: true } }
+      - call: receive
+        args: [{ $from: queue, $with: { body.data.activeRun: { $from: run } } }]
+        expect: { view: { snapshot: { activeRun: *next } } }
+      - call: receive
+        args: [{ $from: v3, $with: { body.data.runOutcome: null } }]
+        expect: { view: { snapshot: { version: 3, activeRun: null }, runningIndicator: false } }
+
+  - id: long-history-is-kept-whole
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - repeat: 11
+        steps:
+          - call: receive
+            args:
+              - $from: v1
+                $with:
+                  body.snapshotVersion: { $numbered: 0 }
+                  body.data.messagesAdded:
+                    - { $from: answer, $with: { messageId: { $numbered: a- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: b- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: c- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: d- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: e- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: f- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: g- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: h- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: i- } } }
+                    - { $from: answer, $with: { messageId: { $numbered: j- } } }
+            rule: snapshot.next
+
+  - id: messages-are-not-ordered-by-their-times
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }
+      - call: receive
+        args: [{ $from: v2, $with: { body.data.messagesAdded.0.createdAt: "2025-12-31T00:00:00Z" } }]
+        expect: { view: { snapshot: { messages: [{ messageId: m1 }, { messageId: m2 }] } } }
+
+  - id: interaction-ends-with-its-run
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - call: receive
+        args: [{ $from: v1, $with: { body.data.pendingInteraction: { $from: interaction } } }]
+        expect: { $from: idle }
+      - call: receive
+        args: [{ $from: v3, $with: { body.snapshotVersion: 2 } }]
+        expect: { view: { snapshot: { activeRun: null, pendingInteraction: null } } }
+
+  - id: versions-are-compared-as-numbers
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - { call: receive, args: [{ $from: queue }], rule: queue.newer }
+      - { call: receive, args: [{ $from: queue, $with: { body.queueVersion: 10 } }], rule: queue.newer }
+      - { call: receive, args: [{ $from: whole3 }], rule: load.snapshot }
+      - { call: receive, args: [{ $from: whole3, $with: { body.sync.snapshot.version: 10 } }], rule: load.snapshot }
+
+  - id: delta-with-a-wrong-middle
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - call: receive
+        args:
+          - $from: delta
+            $with:
+              body.sync.baseSnapshotVersion: 0
+              body.sync.events: [{ $from: v1.body }, { $from: v1.body }, { $from: v3.body }]
+        expect: { load: { knownSnapshotVersion: 0 }, view: { snapshot: { version: 0 } } }

@@ -10,6 +10,12 @@ samples:
     proposalDigest: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
   revised: { $from: gpu, $with: { proposalDigest: { $from: newDigest } } }
   disk: { $from: gpu, $with: { pluginId: managed.disk } }
+  longest:
+    $from: gpu
+    $with:
+      pluginId: managed.ggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggggg
+      nodeId: nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn
+      proposalId: pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp
   terms: { reference: { $from: gpu }, reviewRevision: r1, authorized: true }
   withdrawn: { $from: terms, $with: { authorized: false } }
   send: { operationId: { $from: one }, reference: { $from: gpu } }

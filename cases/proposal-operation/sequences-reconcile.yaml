@@ -131,3 +131,25 @@ sequences:
       - call: get
         args: [{ $from: one }]
         expect: { operation: { reconciliation: { state: unknown, observedAt: 1767225600, stale: false } } }
+
+  - id: observation-time-is-its-own
+    description: The clock is set back, and updatedAt is no floor for observedAt.
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: dispatching } }
+      - { advance: -5000 }
+      - {
+          call: reconcile,
+          args: [{ $from: one }, { $from: receipt }],
+          expect: { operation: { updatedAt: 1767225600, reconciliation: { observedAt: 1767225595 } } },
+        }
+
+  - id: receipt-never-says-unknown
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: dispatching } }
+      - { call: reconcile, args: [{ $from: one }, { $from: receipt, $with: { state: unknown } }], throws: true }

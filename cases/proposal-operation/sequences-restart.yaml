@@ -105,3 +105,24 @@ sequences:
       - { crash: true, during: { call: step, args: [{ $from: one }] } }
       - { call: step, args: [{ $from: one }], expect: { $from: outOfOrder } }
       - { call: get, args: [{ $from: one }], expect: { $oneOf: [{ $from: interrupted }, { $from: uncertain }] } }
+
+  - id: recovery-reaches-every-operation-and-keeps-its-record
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: dispatching } }
+      - { call: reconcile, args: [{ $from: one }, { $from: receipt }], expect: { $from: dispatching } }
+      - { call: approve, args: [{ $from: two }, { $from: disk }, r1], expect: { $from: accepted } }
+      - { advance: -5000 }
+      - { crash: true }
+      - {
+          call: get,
+          args: [{ $from: one }],
+          expect: { operation: { phase: uncertain, updatedAt: 1767225600, reconciliation: { state: absent } } },
+        }
+      - {
+          call: get,
+          args: [{ $from: two }],
+          expect: { operation: { phase: approval_interrupted, updatedAt: 1767225600 } },
+        }

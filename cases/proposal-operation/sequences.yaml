@@ -200,3 +200,186 @@ sequences:
               args: [{ $from: one }, { $from: disk }, r1]
               expect: { $oneOf: [{ $from: accepted }, { $from: conflict }] }
       - { call: get, args: [{ $from: one }], expect: { $from: accepted } }
+
+  - id: ids-differ-in-one-digit
+    steps:
+      - { call: approve, args: [ffffffffffffffffffffffffffffffff, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: get, args: [fffffffffffffffffffffffffffffffe], expect: { $from: notFound } }
+      - { call: get, args: [efffffffffffffffffffffffffffffff], expect: { $from: notFound } }
+      - { call: approve, args: [fffffffffffffffffffffffffffffffe, { $from: disk }, r1], expect: { $from: accepted } }
+      - {
+          call: approve,
+          args: [efffffffffffffffffffffffffffffff, { $from: gpu, $with: { nodeId: shelf } }, r1],
+          expect: { $from: accepted },
+        }
+
+  - id: digests-differ-in-one-digit
+    steps:
+      - { call: setTerms, args: [{ $from: terms }], expect: { $from: ok } }
+      - {
+          call: approve,
+          args:
+            [
+              { $from: one },
+              {
+                $from: gpu,
+                $with: { proposalDigest: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab },
+              },
+              r1,
+            ],
+          expect: { $from: conflict },
+        }
+      - {
+          call: approve,
+          args:
+            [
+              { $from: one },
+              {
+                $from: gpu,
+                $with: { proposalDigest: baaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa },
+              },
+              r1,
+            ],
+          expect: { $from: conflict },
+        }
+
+  - id: parts-of-a-name-do-not-run-together
+    description: Each set of terms is for another proposal, whose parts give the same text if they are joined.
+    steps:
+      - {
+          call: setTerms,
+          args:
+            [
+              {
+                $from: terms,
+                $with: { reference: { $from: gpu, $with: { nodeId: "nm", proposalId: p } }, reviewRevision: r2 },
+              },
+            ],
+          expect: { $from: ok },
+        }
+      - {
+          call: setTerms,
+          args:
+            [
+              {
+                $from: terms,
+                $with: { reference: { $from: gpu, $with: { nodeId: "n.m", proposalId: p } }, reviewRevision: r2 },
+              },
+            ],
+          expect: { $from: ok },
+        }
+      - {
+          call: setTerms,
+          args:
+            [
+              {
+                $from: terms,
+                $with: { reference: { $from: gpu, $with: { nodeId: "n-m", proposalId: p } }, reviewRevision: r2 },
+              },
+            ],
+          expect: { $from: ok },
+        }
+      - {
+          call: setTerms,
+          args:
+            [
+              {
+                $from: terms,
+                $with: { reference: { $from: gpu, $with: { nodeId: "n_m", proposalId: p } }, reviewRevision: r2 },
+              },
+            ],
+          expect: { $from: ok },
+        }
+      - {
+          call: setTerms,
+          args:
+            [
+              {
+                $from: terms,
+                $with: { reference: { $from: gpu, $with: { nodeId: "n@m", proposalId: p } }, reviewRevision: r2 },
+              },
+            ],
+          expect: { $from: ok },
+        }
+      - {
+          call: approve,
+          args: ["00000000000000000000000000000001", { $from: gpu, $with: { nodeId: "n", proposalId: "mp" } }, r1],
+          expect: { $from: accepted },
+        }
+      - {
+          call: approve,
+          args: ["00000000000000000000000000000002", { $from: gpu, $with: { nodeId: "n", proposalId: "m.p" } }, r1],
+          expect: { $from: accepted },
+        }
+      - {
+          call: approve,
+          args: ["00000000000000000000000000000003", { $from: gpu, $with: { nodeId: "n", proposalId: "m-p" } }, r1],
+          expect: { $from: accepted },
+        }
+      - {
+          call: approve,
+          args: ["00000000000000000000000000000004", { $from: gpu, $with: { nodeId: "n", proposalId: "m_p" } }, r1],
+          expect: { $from: accepted },
+        }
+      - {
+          call: approve,
+          args: ["00000000000000000000000000000005", { $from: gpu, $with: { nodeId: "n", proposalId: "m@p" } }, r1],
+          expect: { $from: accepted },
+        }
+
+  - id: longest-names
+    steps:
+      - {
+          call: setTerms,
+          args:
+            [
+              {
+                $from: terms,
+                $with:
+                  {
+                    reference:
+                      {
+                        $from: longest,
+                        $with:
+                          {
+                            proposalId: pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppq,
+                          },
+                      },
+                    reviewRevision: r2,
+                  },
+              },
+            ],
+          expect: { $from: ok },
+        }
+      - {
+          call: approve,
+          args:
+            [
+              { $from: one },
+              { $from: longest },
+              rrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrr,
+            ],
+          expect: { $from: accepted },
+        }
+      - {
+          call: approve,
+          args:
+            [{ $from: two }, { $from: longest, $with: { pluginId: { $from: longest.pluginId, $twist: longer } } }, r1],
+          throws: true,
+        }
+
+  - id: line-ends-in-names
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu, $with: { nodeId: "rack\n" } }, r1], throws: true }
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, "r\n1"], expect: { $from: accepted } }
+
+  - id: proposal-stays-spent
+    steps:
+      - { call: approve, args: [{ $from: one }, { $from: gpu }, r1], expect: { $from: accepted } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approving } }
+      - { call: step, args: [{ $from: one }], expect: { $from: approved } }
+      - { call: step, args: [{ $from: one }], expect: { $from: dispatching } }
+      - { call: answer, args: [{ $from: one }, succeeded], expect: { $from: succeeded } }
+      - { advance: 63072000000 }
+      - { call: approve, args: [{ $from: two }, { $from: gpu }, r1], expect: { $from: conflict } }
+      - { call: get, args: [{ $from: one }], expect: { $from: succeeded } }

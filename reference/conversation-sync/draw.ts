@@ -42,12 +42,15 @@ const wanted = (draw: Draw<State>, isWanted: boolean): boolean => draw.pick(isWa
 
 function liveEvent(draw: Draw<State>, { snapshot, slots }: Client, threadId: string): LiveEvent {
   const type = draw.pick(["assistant.preview", "assistant.preview", "run.progress", "run.system_failed"] as const);
-  const sequence = arriving(draw, draw.pick([slots[SLOT_OF[type]], ...Object.values(slots)])?.sequence ?? 0);
+  const held = draw.pick([slots[SLOT_OF[type]], ...Object.values(slots)])?.sequence;
+  // A slot may first be filled late in a run, just before its numbers gain a digit.
+  const sequence = arriving(draw, held ?? draw.pick([0, 0, 0, 8, 98]));
   const baseSnapshotVersion = draw.chance(0.85) ? snapshot.version : Math.max(0, snapshot.version + draw.pick([-1, 1]));
   const requestId = draw.chance(0.9)
     ? (snapshot.activeRun?.requestId ?? requestAt(snapshot.version))
     : draw.name("request");
-  const scope = { ...ORIGIN, threadId, requestId, baseSnapshotVersion, sequence };
+  const occurredAt = draw.pick([ORIGIN.occurredAt, "2025-12-31T23:59:59Z"]);
+  const scope = { ...ORIGIN, occurredAt, threadId, requestId, baseSnapshotVersion, sequence };
   const text = `${draw.pick(["So", "Now", "Then"])} ${sequence}`;
   if (type === "run.progress") return { type, ...scope, data: draw.pick(PROGRESS) };
   if (type === "run.system_failed") return { type, ...scope, data: { code: "UNAVAILABLE", message: text } };

@@ -20,6 +20,11 @@ export const ORIGIN = { surfaceId: "cs1:cp:desk", occurredAt: "2026-01-01T00:00:
 const TIME = ORIGIN.occurredAt;
 /** What each version of a turn does. The run is active after all but `asks` and `ends`. */
 const TURN = ["starts", "speaks", "asks", "resumes", "ends"] as const;
+const SPEAKERS: Record<string, Message["role"][]> = {
+  starts: ["user"],
+  speaks: ["assistant"],
+  resumes: ["user", "assistant"],
+};
 export const ENDINGS: RunStatus[] = ["completed", "system_failed", "interrupted", "agent_failed"];
 
 const turnAt = (version: number): number => Math.ceil(version / TURN.length);
@@ -30,7 +35,7 @@ const versionsAfter = (base: number, last: number): number[] =>
 
 function message(threadId: string, version: number, role: Message["role"]): Message {
   const content = { parts: [{ type: "text" as const, text: `${role} in ${threadId}` }] };
-  return { messageId: `message-${version}`, requestId: requestAt(version), role, content, createdAt: TIME };
+  return { messageId: `${role}-${version}`, requestId: requestAt(version), role, content, createdAt: TIME };
 }
 
 function question(requestId: string): PendingInteraction {
@@ -47,15 +52,16 @@ function question(requestId: string): PendingInteraction {
 }
 
 export function snapshotEvent(threadId: string, version: number): SnapshotEvent {
-  const [requestId, turn, does] = [requestAt(version), turnAt(version), TURN[(version - 1) % TURN.length]];
+  const [requestId, turn, does] = [requestAt(version), turnAt(version), TURN[(version - 1) % TURN.length]!];
   const status = does === "asks" ? "interaction_required" : does === "ends" && ENDINGS[turn % ENDINGS.length];
   // The protocol lets a run stay active while it asks, so every other turn does.
   const isActive = !status || (does === "asks" && turn % 2 === 0);
-  const role = does === "starts" ? "user" : does === "speaks" && "assistant";
+  // Every third turn hands over to the next in the event that ends it.
+  const running = isActive ? requestId : does === "ends" && turn % 3 === 1 && requestAt(version + 1);
   const data = {
     sessionActivityAtUnixMs: version,
-    messagesAdded: role ? [message(threadId, version, role)] : [],
-    activeRun: isActive ? { requestId, startedAt: TIME } : null,
+    messagesAdded: SPEAKERS[does]?.map((role) => message(threadId, version, role)) ?? [],
+    activeRun: running ? { requestId: running, startedAt: TIME } : null,
     pendingInteraction: does === "asks" ? question(requestId) : null,
     runOutcome: status ? { requestId, status } : null,
   };
@@ -75,7 +81,7 @@ export function snapshotAt(threadId: string, version: number): Snapshot {
 
 export function queueAt(threadId: string, queueVersion: number): Queue {
   const items = versionsAfter(0, queueVersion % 3).map((place) => ({
-    requestId: `waiting-${queueVersion}-${place}`,
+    requestId: `waiting-${queueVersion}-${9 - place}`,
     threadId,
     content: { parts: [] },
     createdAt: TIME,
