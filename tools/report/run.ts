@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Certificate } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
+import { syntaxOf } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { writeFiles } from "../io/write.js";
 import { baselineOf, readBaseline } from "../run/baseline.js";
@@ -43,6 +44,9 @@ export async function runAndWrite(
   early.keepOnly(repros);
   if (certificate.interrupted) return certificate;
   removeInterrupted(certificate, out);
-  if (writeBaseline !== undefined) writeFiles([[writeBaseline, prettyJson(baselineOf(certificate, entries ?? []))]]);
+  if (writeBaseline !== undefined) {
+    const render = syntaxOf(writeBaseline) === "yaml" ? (await import("yaml")).stringify : prettyJson;
+    writeFiles([[writeBaseline, render(baselineOf(certificate, entries ?? []))]]);
+  }
   return certificate;
 }

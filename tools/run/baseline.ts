@@ -20,7 +20,7 @@ export function readBaseline(file: string, contract: string): BaselineEntry[] {
     const issue = result.issues[0] as Issue;
     const why =
       issue.path.at(-1) === "signature"
-        ? " An entry names one failure; a whole case or property cannot be baselined."
+        ? "\nAn entry names one failure; a whole case or property cannot be baselined."
         : "";
     throw new AssayError(`${document.locate(issue.path)}: not a baseline: ${describeIssue(issue)}${why}`);
   }

@@ -26,8 +26,9 @@ test("shards share a folder, and merge elsewhere with their repros", async () =>
 
 test("a baseline that was written is tolerated", async () => {
   const cwd = folderWith({ "c.mjs": source(LATE_EXPIRY) });
-  expect((await certify(cwd, "--write-baseline", "known.json")).code).toBe(1);
-  const { code, stdout } = await certify(cwd, "--baseline", "known.json");
+  expect((await certify(cwd, "--write-baseline", "known.yaml")).code).toBe(1);
+  expect(readFileSync(join(cwd, "known.yaml"), "utf8")).toMatch(/^format: 1\n/);
+  const { code, stdout } = await certify(cwd, "--baseline", "known.yaml");
   expect([code, stdout]).toEqual([0, expect.stringContaining("counter fails: 2 known failures")]);
   expect(stdout).not.toContain("conforms");
 });
