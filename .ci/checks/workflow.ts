@@ -12,7 +12,8 @@ const commandOf = (job: string, name: string): string =>
 
 function gate(name: string, source: string, shards: readonly number[]): [status: number | null, summary: string] {
   const cwd = join(process.argv[2]!, name);
-  mkdirSync(cwd);
+  mkdirSync(join(cwd, "reports"), { recursive: true });
+  writeFileSync(join(cwd, "reports", "counter.md"), "An old report that was committed.");
   writeFileSync(join(cwd, "counter.mjs"), `export default ${source};`);
   const env = { CONTRACT: "counter", MODULE: "counter.mjs", GITHUB_STEP_SUMMARY: "summary.md" };
   const run = (command: string, SHARD = ""): number | null =>
@@ -31,7 +32,7 @@ assert.equal(passed, 0);
 assert.match(green, /conforms: no violation[^]*from 3 shards[^]*runtimeEnforcementProven: true/);
 const [failed, red] = gate("faulty", edited(COUNTER, ["clock() < lease", "clock() <= lease"]), [1, 2, 3]);
 assert.equal(failed, 1);
-assert.match(red, /assay replay reports\/repro\//);
+assert.match(red, /assay replay assay-report\/repro\//);
 assert.deepEqual(gate("one lost", COUNTER, [1, 3]), [2, ""]);
 assert.deepEqual(gate("all lost", COUNTER, []), [2, ""]);
 console.log("The workflow's gate exits 0 for a correct counter, 1 for a faulty one, and 2 when a shard is lost.");

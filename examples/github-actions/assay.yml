@@ -60,14 +60,15 @@ jobs:
           pattern: assay-shard-*
           merge-multiple: true
           path: assay-shards
+      # A folder of its own, so that a refused merge cannot show a report that came with the checkout.
       - name: Merge the shards
-        run: npx assay report assay-shards/*.json
+        run: npx assay report assay-shards/*.json --out assay-report
       - name: Show the summary
         if: always()
-        run: cat "reports/$CONTRACT.md" >> "$GITHUB_STEP_SUMMARY"
+        run: cat "assay-report/$CONTRACT.md" >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: always()
         with:
           name: assay-report
-          path: reports
+          path: assay-report
           overwrite: true
