@@ -1,4 +1,5 @@
-// Stryker plugins for bench/stryker.ts. A test is one written case, played in this process on the mutated reference.
+// Stryker plugins for bench/stryker.ts. A test is one written case, played in this process on the mutated reference,
+// which makes one choice throughout: where several outcomes are permitted it takes the nth, or else the last.
 import { referenceTarget } from "../dist/adapters/reference.js";
 import { loadCases } from "../dist/cases/load.js";
 import { buildContract } from "../dist/contract/build.js";
@@ -7,14 +8,25 @@ import { playCase } from "../dist/run/play.js";
 
 const shared = (globalThis.__stryker__ ??= {});
 
+/** Left alone, the reference takes the first permitted outcome, so no case would ever see a mutant in another. */
+const CHOICES = [0, 1, 2, 3, 4];
+
+function choosing(contract, choice) {
+  const step = (...args) => {
+    const permitted = contract.model.step(...args);
+    return permitted.slice(Math.min(choice, permitted.length - 1));
+  };
+  return referenceTarget({ ...contract, model: { ...contract.model, step } });
+}
+
 function createRunner({ assayContract: name }) {
   let built, contract, tests;
   let loads = 0;
   // A module is cached by its text, and a mutant in a table takes effect only as the module loads.
   const load = () => openContract({ ...built, code: `${built.code}\n// ${loads++}` });
 
-  async function failureOf({ written }) {
-    const rig = { contract, target: referenceTarget(contract), nextDataDir: () => () => "" };
+  async function failureOf({ written, choice }) {
+    const rig = { contract, target: choosing(contract, choice), nextDataDir: () => () => "" };
     const { stop } = await playCase(rig, written);
     return stop && (stop.signature ?? stop.reason);
   }
@@ -24,9 +36,8 @@ function createRunner({ assayContract: name }) {
     async init() {
       built = await buildContract({ name, workspace: process.cwd() });
       contract = await load();
-      tests = loadCases(contract)
-        .written.filter(({ layer }) => layer !== "shape")
-        .map((written, index) => ({ id: String(index), written }));
+      const cases = loadCases(contract).written.filter(({ layer }) => layer !== "shape");
+      tests = CHOICES.flatMap((choice) => cases.map((written, i) => ({ id: `${choice}.${i}`, written, choice })));
     },
     async dryRun() {
       const results = [];
@@ -37,7 +48,7 @@ function createRunner({ assayContract: name }) {
         const timeSpentMs = performance.now() - started;
         results.push({
           id: test.id,
-          name: test.written.id,
+          name: `${test.written.id}, choice ${test.choice}`,
           status: failureMessage ? 1 : 0,
           failureMessage,
           timeSpentMs,
@@ -55,13 +66,13 @@ function createRunner({ assayContract: name }) {
         return killed([], error.message);
       }
       shared.activeMutant = activeMutant.id;
-      const chosen = tests.filter(({ id }) => testFilter?.includes(id) ?? true);
+      const chosen = tests.filter(({ id }) => testFilter?.includes(id) ?? true).sort((a, b) => a.choice - b.choice);
       for (const test of chosen) {
         const failure = await failureOf(test).catch((error) => error.message);
         if (!failure) continue;
         // The next mutant is a neighbour, so the same case is likely to kill it.
         tests = [test, ...tests.filter((other) => other !== test)];
-        return killed([test.id], failure);
+        return killed([test.id], test.choice > 0 ? `Later choice: ${failure}` : failure);
       }
       return { status: "survived", nrOfTests: chosen.length };
     },

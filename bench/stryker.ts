@@ -43,14 +43,17 @@ for (const contract of process.argv.length > 2 ? process.argv.slice(2) : Object.
   writeFileSync(join(cwd, "stryker.config.json"), JSON.stringify(config));
   execFileSync(join(home, "node_modules", ".bin", "stryker"), ["run"], { cwd, stdio: "inherit" });
 
-  const report: { files: Record<string, { mutants: { status: string }[] }> } = JSON.parse(
+  const report: { files: Record<string, { mutants: { status: string; statusReason?: string }[] }> } = JSON.parse(
     readFileSync(join(cwd, "report.json"), "utf8"),
   );
-  const statuses = Object.values(report.files).flatMap(({ mutants }) => mutants.map(({ status }) => status));
+  const mutants = Object.values(report.files).flatMap((file) => file.mutants);
+  const statuses = mutants.map(({ status }) => status);
+  const later = mutants.filter(({ statusReason }) => statusReason?.startsWith("Later choice")).length;
   const count = (...wanted: string[]): number => statuses.filter((status) => wanted.includes(status)).length;
   const [dead, all] = [count("Killed", "Timeout"), statuses.length - count("Ignored")];
   console.log(
     `${contract}: ${dead} of ${all} mutants die (${((100 * dead) / all).toFixed(1)}%), ${count("Timeout")} by timeout;`,
+    `${later} only when the reference takes a permitted outcome other than the first;`,
     `${count("Ignored")} in sentences are left out. See ${join(cwd, "report.json")}`,
   );
 }
