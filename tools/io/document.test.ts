@@ -8,6 +8,7 @@ const read = (name, text) => readDocument(folderWith({ [name]: text })(name));
 test.each([
   ["a.json", '{\n  "list": [1,\n    {"deep": true}]\n}', "3:14", "3:6", "3:5"],
   ["a.json", '\ufeff{\r\n  "list": [1,\r\n    {"deep": true}]\r\n}', "3:14", "3:6", "3:5"],
+  ["a.yaml", "list:\r  - 1\r  - deep: true\r", "3:11", "3:5", "3:5"],
   ["a.yaml", "\ufefflist:\r\n  - 1\r\n  - deep: true\r\n", "3:11", "3:5", "3:5"],
 ])("%s locates a value, its key, and the nearest part of a path that is missing", (name, text, value, key, parent) => {
   const document = read(name, text);
@@ -20,6 +21,7 @@ test.each([
 test.each([
   ["a.json", '{"a": 1,\n}', "a.json:2:1: not valid JSON: a comma before the closing }"],
   ["a.json", '{"a": 1} // note', "a.json:1:10: not valid JSON"],
+  ["a.json", "{}\n{}", "a.json:2:1: not valid JSON: a second value starts here. JSON Lines"],
   ["a.json", "", "a.json:1:1: not valid JSON: value expected"],
   ["a.json", '{"a:": "\\\\", "b": {"c": 1,\n "c": 2}}', 'a.json:2:2: the key "c" appears twice'],
   ["a.json", "[1e999]", "a.json:1:2: this number is too large"],

@@ -75,6 +75,8 @@ function throwFirstFault(text: string, place: Place, otherwise: string): never {
       const words = printParseErrorCode(code)
         .replace(/\B[A-Z]/g, " $&")
         .toLowerCase();
+      if (words === "end of file expected" && /^[[{]$/.test(token))
+        fail(offset, "not valid JSON: a second value starts here. JSON Lines goes in a .jsonl file, one value a line");
       const isTrailingComma = /^[\]}]$/.test(token) && text.slice(0, offset).trimEnd().endsWith(",");
       const cause = isTrailingComma
         ? `a comma before the closing ${token}`

@@ -19,9 +19,9 @@ interface Converted {
 export function parseYaml(text: string, place: Place): Parsed[] {
   // The library's own check of keys, and its lookup of anchors, are quadratic; `convert` does both in one pass.
   const options = { schema: "core", stringKeys: true, uniqueKeys: false, prettyErrors: false };
-  // A closing `---` starts a document with nothing in it.
+  // The library takes no lone CR for a line end. A closing `---` starts a document with nothing in it.
   return yaml()
-    .parseAllDocuments(text, options)
+    .parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), options)
     .filter(({ contents, errors }) => errors.length > 0 || contents?.range[0] !== contents?.range[1])
     .map((document) => toJson(document, place));
 }

@@ -8,6 +8,18 @@ const TEXT = { type: ["string"] };
 const rootOf = (schema, options?) => bundleOf(schema, options).bundle.definitions.Root;
 
 describe("files", () => {
+  test("a % in a reference is part of the file's name, or else the reference dangles", () => {
+    const at = folderWith({ "a.json": { $ref: "100%.json" }, "100%.json": text, "b.json": { $ref: "a%2Fb.json" } });
+    expect(loadSchemaArgument(at("a.json")).bundle.definitions._100).toEqual(TEXT);
+    expect(() => loadSchemaArgument(at("b.json"))).toThrow('(#/$ref): cannot resolve "a%2Fb.json": there is no file');
+  });
+
+  test("a document given in place of its schema gets a warning, and an empty schema does not", () => {
+    const at = folderWith({ "book.json": { title: "Emma", pages: 474 }, "any.json": { title: "Any", "x-by": 1 } });
+    expect(loadSchemaArgument(at("book.json")).warnings).toEqual([expect.stringContaining("every value is valid")]);
+    expect(loadSchemaArgument(at("any.json")).warnings).toEqual([]);
+  });
+
   test("references cross files and syntaxes, even under an $id that is a web address", () => {
     const at = folderWith({
       "order.schema.json": {
@@ -134,6 +146,10 @@ describe("bad schemas", () => {
     [{ items: [text] }, 'a tuple is written "prefixItems"'],
     [{ pattern: String.raw`\Aa` }, "#/pattern:"],
     [{ $ref: "#/$defs/Usr", $defs: { User: {} } }, 'has no "Usr". Did you mean "User"?'],
+    [{ type: ["string", null] }, 'Write "null" in quotes'],
+    [{ properties: { a: { required: true } } }, 'List the key in the "required" of the object'],
+    [{ enum: ["a", undefined] }, '#/enum: "enum" can hold only JSON values'],
+    [{ const: circular }, '#/const: "const" can hold only JSON values'],
     [{ $ref: "#nowhere" }, "no such anchor"],
     [{ $schema: "http://json-schema.org/draft-04/schema#" }, "#/$schema: unknown dialect"],
     [{ anyOf: [text, { $ref: "#" }] }, "refers to itself"],

@@ -1,5 +1,6 @@
 import { messageOf } from "../io/error.js";
 import { nearest, suggest } from "../io/suggest.js";
+import { MAX_DEPTH } from "../io/syntax.js";
 import { isObject, preview } from "../json/value.js";
 import type { Schema, SchemaObject, TypeName } from "./bundle.js";
 import { STANDARD_DIALECTS, type Dialect } from "./dialect.js";
@@ -38,6 +39,11 @@ export function normalise(context: Normaliser, site: Site, outer: Scope, depth =
   const subschema = (child: Site): Schema => normalise(context, child, scope, depth + 1);
   const refHidesSiblings = dialect.draft === "07" && "$ref" in site.value;
 
+  const keywords = Object.keys(site.value).filter((keyword) => !keyword.startsWith("x-"));
+  // Such as a document given in place of its schema.
+  if (site.pointer === "" && site.source.file !== undefined && saysNothing(keywords, dialect))
+    warn(context, site, "no keyword here checks anything, so every value is valid. Is this file a schema?");
+
   const read: Record<string, unknown> = {};
   for (const [keyword, child] of childSites(site)) {
     const shape = dialect.keywords.get(keyword);
@@ -54,11 +60,36 @@ export function normalise(context: Normaliser, site: Site, outer: Scope, depth =
   return settleFormat(context, schema, site, dialect);
 }
 
+function saysNothing(keywords: string[], dialect: Dialect): boolean {
+  const known = keywords.filter((keyword) => dialect.keywords.has(keyword));
+  const isInert = (keyword: string): boolean => ANNOTATIONS.includes(keyword) || DROPPED.test(keyword);
+  return known.length < keywords.length && known.every(isInert);
+}
+
 function checkShape(keyword: string, shape: Shape, site: Site): void {
   const [words, test] = SHAPES[shape];
-  if (test(site.value)) return;
-  const hint = keyword === "items" && Array.isArray(site.value) ? ' In 2020-12 a tuple is written "prefixItems".' : "";
-  refuse(site, `"${keyword}" must be ${words}, found ${preview(site.value)}.${hint}`);
+  if (!test(site.value))
+    refuse(site, `"${keyword}" must be ${words}, found ${preview(site.value)}.${hintFor(keyword, site.value)}`);
+  if ((keyword === "const" || keyword === "enum") && !isJson(site.value))
+    refuse(site, `"${keyword}" can hold only JSON values, and no undefined, NaN, bigint, class instance or cycle.`);
+}
+
+/** The usual causes: a habit from another draft, or YAML that reads otherwise than it looks. */
+function hintFor(keyword: string, value: unknown): string {
+  if (keyword === "items" && Array.isArray(value)) return ' In 2020-12 a tuple is written "prefixItems".';
+  if (keyword === "type" && [value].flat().includes(null)) return ' Write "null" in quotes.';
+  if (keyword === "$ref" && value === null) return " In YAML, a reference that starts with # needs quotes.";
+  if (typeof value !== "boolean") return "";
+  if (keyword === "required") return ' List the key in the "required" of the object that holds it.';
+  return keyword.startsWith("exclusiveM") ? " Give the bound itself here." : "";
+}
+
+function isJson(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object") return Number.isFinite(value) || ["string", "boolean"].includes(typeof value);
+  if (value === null) return true;
+  if (depth > MAX_DEPTH || !/ (Object|Array)]/.test(Object.prototype.toString.call(value))) return false;
+  const parts = Array.isArray(value) ? [...value] : Object.values(value).filter((part) => part !== undefined);
+  return parts.every((part) => isJson(part, depth + 1));
 }
 
 function targetOf({ registry }: Normaliser, keyword: string, site: Site, scope: Scope): Site {

@@ -151,7 +151,7 @@ function findResource(registry: Registry, site: Site, dangling: (why: string) =>
   if (site.source.file === undefined) return dangling("Assay fetches nothing. Pass that schema in `references`.");
   const file = fileFor(uri, site.source);
   if (file !== undefined && existsSync(file)) return resourceOf(addFile(registry, file, dialect));
-  if (file !== undefined && !URL.canParse(site.value as string)) return dangling(`there is no file ${file}.`);
+  if (!URL.canParse(site.value as string)) return dangling(`there is no file ${file ?? "of that name"}.`);
   return dangling("Assay never fetches a remote schema. Save it as a file, and refer to that.");
 }
 
@@ -180,9 +180,18 @@ function declaresId(value: unknown, outer: string, uri: string, depth: number): 
 /** Files that are published under one `$id` prefix lie on disk as their URIs do. */
 function fileFor(uri: string, source: Source): string | undefined {
   const [target, published] = [new URL(uri), new URL(resourceOf(topOf(source)).uri)];
-  if (target.protocol === "file:") return target.host === "" ? relative(".", fileURLToPath(target)) : undefined;
+  if (target.protocol === "file:") return target.host === "" ? pathOf(target) : undefined;
   if (target.protocol !== published.protocol || target.host !== published.host) return undefined;
   if (!target.pathname.startsWith("/")) return undefined;
   const step = posix.relative(new URL(".", published).pathname, target.pathname);
-  return relative(".", fileURLToPath(new URL(`./${step}`, source.uri)));
+  return pathOf(new URL(`./${step}`, source.uri));
+}
+
+/** A `%` that escapes nothing is part of the name, as in `100%.json`. */
+function pathOf({ href }: URL): string | undefined {
+  try {
+    return relative(".", fileURLToPath(href.replace(/%(?![\da-f]{2})/gi, "%25")));
+  } catch {
+    return undefined;
+  }
 }
