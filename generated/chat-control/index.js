@@ -119,18 +119,25 @@ function describe(value) {
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
-function issueOf({ kind, path, expected, values = [], found, typed, strangers = [] }) {
+function conditional(faults, tested, object) {
+  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  if (faults.length === 0 || plain.length === 0)
+    return faults;
+  const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
+  return faults.map((fault2) => fault2.path.length > 1 ? fault2 : { ...fault2, when: fault2.when ?? when });
+}
+function issueOf({ kind, path, expected, values = [], found, typed, strangers = [], when = "" }) {
   const allowed = alternatives([...values.map((value) => preview(value, 60)), ...expected]);
   if (kind === "missing") {
     const slip = values.length === 1 ? closest(values[0], strangers) : void 0;
     const hint2 = slip === void 0 ? "" : `, found ${preview(slip)}. Did you mean ${allowed}?`;
-    return { message: `missing required key ${allowed}${found}${hint2}`, path };
+    return { message: `missing required key ${allowed}${found}${when}${hint2}`, path };
   }
   const near = typed === void 0 ? void 0 : closest(typed, values);
   const hint = near === void 0 ? "" : `. Did you mean ${preview(near)}?`;
   if (kind !== "unexpected")
     return { message: `expected ${allowed || "nothing here"}, found ${found}${hint}`, path };
-  return { message: `${UNEXPECTED_KEY} ${found}${hint || allowed && `, expected ${allowed}`}`, path };
+  return { message: `${UNEXPECTED_KEY} ${found}${when}${hint || allowed && `, expected ${allowed}`}`, path };
 }
 function alternatives(words) {
   const all = [...new Set(words)];
@@ -314,6 +321,7 @@ function merge(faults) {
     kind,
     expected: faults.flatMap(({ expected }) => expected),
     values: [...new Set(faults.flatMap(({ values }) => values ?? []))],
+    when: faults.every(({ when }) => when === faults[0].when) ? faults[0].when : void 0,
     typed: faults.find(({ typed }) => typed !== void 0)?.typed
   };
 }
@@ -341,7 +349,7 @@ function readDefinition({ readings }, definition, value) {
   return known.get(value);
 }
 function read(context, schema, value) {
-  const reading = { faults: [], seen: /* @__PURE__ */ new Set(), declared: [], deciding: [] };
+  const reading = { faults: [], seen: /* @__PURE__ */ new Set(), declared: [], patterns: [], deciding: [] };
   if (schema === true)
     return reading;
   const wrong = mismatch(schema || { enum: [] }, value);
@@ -381,7 +389,7 @@ function readChild(context, schema, parent, key, into, because) {
     into.faults.push({
       kind: "unexpected",
       path: [key],
-      expected: [],
+      expected: into.patterns.flatMap((pattern) => matches(pattern, key) ? [] : `a key matching /${pattern}/`),
       values,
       found: describe(key),
       typed: key,
@@ -395,6 +403,7 @@ function readProperties(context, schema, object, into) {
   const { properties = {}, patternProperties = {}, additionalProperties, propertyNames = true } = schema;
   const keys = presentKeys(object);
   into.declared = Object.keys(properties).filter((key) => properties[key] !== false);
+  into.patterns = Object.keys(patternProperties).filter((pattern) => patternProperties[pattern] !== false);
   for (const key of keys) {
     const [badName] = faultsOf(context, propertyNames, key);
     if (badName)
@@ -422,11 +431,17 @@ function readProperties(context, schema, object, into) {
 }
 function readItems(context, schema, items, into) {
   const { prefixItems = [], contains } = schema;
+  const end = [...prefixItems, schema.items].indexOf(false);
   for (const index of items.keys()) {
     const child = prefixItems[index] ?? schema.items;
-    if (child !== void 0)
+    if (end !== -1 && index >= end)
+      into.seen.add(index);
+    else if (child !== void 0)
       readChild(context, child, items, index, into);
   }
+  const surplus = end === -1 ? void 0 : outside(items.length, 0, end, "item");
+  if (surplus)
+    into.faults.push({ ...surplus, path: [end] });
   const repeat = schema.uniqueItems ? firstRepeat(items) : -1;
   if (repeat !== -1)
     into.faults.push(fault("unique items", `${describe(items[repeat])} again`, [repeat]));
@@ -442,12 +457,13 @@ function readItems(context, schema, items, into) {
 function readInPlace(context, schema, value, into) {
   const apply = (part) => read(context, part, value);
   const holds = ({ faults }) => faults.length === 0;
-  const absorb = ({ faults, seen, declared, deciding }, because = []) => {
+  const absorb = ({ faults, seen, declared, patterns, deciding }, because = []) => {
     for (const inner of faults.slice(0, MAX_ISSUES))
       into.faults.push(because.length === 0 ? inner : { ...inner, because: [...because, ...inner.because ?? []] });
     for (const key of seen)
       into.seen.add(key);
     into.declared = into.declared.concat(declared);
+    into.patterns = [.../* @__PURE__ */ new Set([...into.patterns, ...patterns])];
     into.deciding = into.deciding.concat(deciding, because);
   };
   if (schema.$ref !== void 0)
@@ -477,7 +493,8 @@ function readInPlace(context, schema, value, into) {
     const condition = apply(schema.if);
     if (holds(condition))
       absorb(condition);
-    absorb(apply((holds(condition) ? schema.then : schema.else) ?? true), condition.declared);
+    const outcome = apply((holds(condition) ? schema.then : schema.else) ?? true);
+    absorb({ ...outcome, faults: conditional(outcome.faults, condition.declared, value) }, condition.declared);
   }
 }
 
@@ -500,7 +517,7 @@ function validator(is, definition) {
       return { issues: explain(definition, value) };
     } catch (error) {
       if (isStackOverflow(error))
-        return { issues: [{ message: "nested too deeply to check", path: [] }] };
+        return { issues: [{ message: "too deeply nested or too long to check", path: [] }] };
       throw error;
     }
   };

@@ -54,7 +54,7 @@ describe("verdicts", () => {
     const circular = [];
     circular.push(circular);
     expect(is(circular)).toBe(false);
-    expect(validate(circular).issues).toEqual([{ message: "nested too deeply to check", path: [] }]);
+    expect(validate(circular).issues).toEqual([{ message: "too deeply nested or too long to check", path: [] }]);
   });
 
   test("parse gives the value back, or throws with the issues", async () => {
@@ -99,6 +99,18 @@ describe("one wrong field gives one issue", () => {
     ],
     [delivery, { via: "post", zip: 1 }, "zip: expected a string, found 1"],
     [delivery, { via: "psot", zip: "1" }, 'via: expected "post" or "pickup", found "psot". Did you mean "post"?'],
+    [delivery, { via: "post" }, 'zip: missing required key "zip" when "via" is "post"'],
+    [
+      { properties: { port: integer }, if: object({ tls: { const: true } }), else: { properties: { cert: false } } },
+      { tls: false, port: 80, cert: "" },
+      'cert: unexpected key "cert" when "tls" is false',
+    ],
+    [
+      { patternProperties: { "^x-": true }, additionalProperties: false },
+      { y: 1 },
+      'y: unexpected key "y", expected a key matching /^x-/',
+    ],
+    [{ prefixItems: [text], items: false }, ["", 1, 2], "[1]: expected at most 1 item, found 3"],
     [delivery, { zip: "1" }, 'via: missing required key "via"'],
     [delivery, { vai: "post", zip: "1" }, 'via: missing required key "via", found "vai". Did you mean "via"?'],
     [{ anyOf: [{ required: ["isbn"] }, { required: ["doi"] }] }, {}, 'missing required key "isbn" or "doi"'],

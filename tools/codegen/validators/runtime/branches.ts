@@ -7,6 +7,8 @@ export interface Reading {
   seen: Set<string | number>;
   /** The keys that it declares, present or not. */
   declared: string[];
+  /** The patterns of the other keys that it allows. */
+  patterns: string[];
   /** The keys whose values chose among its branches. */
   deciding: string[];
 }
@@ -69,6 +71,7 @@ function merge(faults: Fault[]): Fault {
     kind,
     expected: faults.flatMap(({ expected }) => expected),
     values: [...new Set(faults.flatMap(({ values }) => values ?? []))],
+    when: faults.every(({ when }) => when === faults[0]!.when) ? faults[0]!.when : undefined,
     typed: faults.find(({ typed }) => typed !== undefined)?.typed,
   };
 }

@@ -3,7 +3,7 @@ import type { Schema, SchemaObject } from "../../../schema/bundle.js";
 import { ambiguous, brokenLimit, fault, forbidden, matches, mismatch, outside, type FormatTest } from "./assertions.js";
 import { likeliest, type Reading } from "./branches.js";
 import { firstRepeat, presentKeys } from "./checks.js";
-import { describe, issueOf, withoutConsequences, withoutEchoes, type Fault, type Issue } from "./fault.js";
+import { conditional, describe, issueOf, withoutConsequences, withoutEchoes, type Fault, type Issue } from "./fault.js";
 
 /** A definition's compiled check, its schema as JSON, and the definitions and formats that it names. */
 export type Definition = () => [check: (value: unknown) => boolean, schema: string, uses: Uses];
@@ -50,7 +50,7 @@ function readDefinition({ readings }: Context, definition: Definition, value: un
 }
 
 function read(context: Context, schema: Schema, value: unknown): Reading {
-  const reading: Reading = { faults: [], seen: new Set(), declared: [], deciding: [] };
+  const reading: Reading = { faults: [], seen: new Set(), declared: [], patterns: [], deciding: [] };
   if (schema === true) return reading;
   const wrong = mismatch(schema || { enum: [] }, value);
   if (wrong || !schema) return { ...reading, faults: [wrong!] };
@@ -90,7 +90,7 @@ function readChild(
     into.faults.push({
       kind: "unexpected",
       path: [key],
-      expected: [],
+      expected: into.patterns.flatMap((pattern) => (matches(pattern, key) ? [] : `a key matching /${pattern}/`)),
       values,
       found: describe(key),
       typed: key,
@@ -105,6 +105,7 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
   const { properties = {}, patternProperties = {}, additionalProperties, propertyNames = true } = schema;
   const keys = presentKeys(object);
   into.declared = Object.keys(properties).filter((key) => properties[key] !== false);
+  into.patterns = Object.keys(patternProperties).filter((pattern) => patternProperties[pattern] !== false);
   for (const key of keys) {
     const [badName] = faultsOf(context, propertyNames, key);
     if (badName) into.faults.push({ ...badName, kind: "other", path: [key], found: `the key ${describe(key)}` });
@@ -127,10 +128,15 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
 
 function readItems(context: Context, schema: SchemaObject, items: unknown[], into: Reading): void {
   const { prefixItems = [], contains } = schema;
+  const end = [...prefixItems, schema.items].indexOf(false);
   for (const index of items.keys()) {
     const child = prefixItems[index] ?? schema.items;
-    if (child !== undefined) readChild(context, child, items, index, into);
+    if (end !== -1 && index >= end) into.seen.add(index);
+    else if (child !== undefined) readChild(context, child, items, index, into);
   }
+  // Items past the end of a tuple are one fault, shown at the first of them.
+  const surplus = end === -1 ? undefined : outside(items.length, 0, end, "item");
+  if (surplus) into.faults.push({ ...surplus, path: [end] });
   const repeat = schema.uniqueItems ? firstRepeat(items) : -1;
   if (repeat !== -1) into.faults.push(fault("unique items", `${describe(items[repeat])} again`, [repeat]));
   if (contains === undefined) return;
@@ -143,11 +149,12 @@ function readItems(context: Context, schema: SchemaObject, items: unknown[], int
 function readInPlace(context: Context, schema: SchemaObject, value: unknown, into: Reading): void {
   const apply = (part: Schema): Reading => read(context, part, value);
   const holds = ({ faults }: Reading): boolean => faults.length === 0;
-  const absorb = ({ faults, seen, declared, deciding }: Reading, because: string[] = []): void => {
+  const absorb = ({ faults, seen, declared, patterns, deciding }: Reading, because: string[] = []): void => {
     for (const inner of faults.slice(0, MAX_ISSUES))
       into.faults.push(because.length === 0 ? inner : { ...inner, because: [...because, ...(inner.because ?? [])] });
     for (const key of seen) into.seen.add(key);
     into.declared = into.declared.concat(declared);
+    into.patterns = [...new Set([...into.patterns, ...patterns])];
     into.deciding = into.deciding.concat(deciding, because);
   };
 
@@ -174,6 +181,7 @@ function readInPlace(context: Context, schema: SchemaObject, value: unknown, int
   if (schema.if !== undefined) {
     const condition = apply(schema.if);
     if (holds(condition)) absorb(condition);
-    absorb(apply((holds(condition) ? schema.then : schema.else) ?? true), condition.declared);
+    const outcome = apply((holds(condition) ? schema.then : schema.else) ?? true);
+    absorb({ ...outcome, faults: conditional(outcome.faults, condition.declared, value) }, condition.declared);
   }
 }

@@ -1,4 +1,4 @@
-import { isObject, preview, type Json } from "../../../json/value.js";
+import { childOf, isObject, preview, type Json } from "../../../json/value.js";
 
 export interface Issue {
   message: string;
@@ -21,6 +21,8 @@ export interface Fault {
   strangers?: string[];
   /** The sibling keys whose values made this rule apply. */
   because?: string[];
+  /** Those values, in words, where they made a key required or forbidden. */
+  when?: string;
 }
 
 export const UNEXPECTED_KEY = "unexpected key";
@@ -37,17 +39,25 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function issueOf({ kind, path, expected, values = [], found, typed, strangers = [] }: Fault): Issue {
+/** Says of each missing or unexpected key which values of its siblings made it so. */
+export function conditional(faults: Fault[], tested: string[], object: unknown): Fault[] {
+  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  if (faults.length === 0 || plain.length === 0) return faults;
+  const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
+  return faults.map((fault) => (fault.path.length > 1 ? fault : { ...fault, when: fault.when ?? when }));
+}
+
+export function issueOf({ kind, path, expected, values = [], found, typed, strangers = [], when = "" }: Fault): Issue {
   const allowed = alternatives([...values.map((value) => preview(value, 60)), ...expected]);
   if (kind === "missing") {
     const slip = values.length === 1 ? closest(values[0] as string, strangers) : undefined;
     const hint = slip === undefined ? "" : `, found ${preview(slip)}. Did you mean ${allowed}?`;
-    return { message: `missing required key ${allowed}${found}${hint}`, path };
+    return { message: `missing required key ${allowed}${found}${when}${hint}`, path };
   }
   const near = typed === undefined ? undefined : closest(typed, values);
   const hint = near === undefined ? "" : `. Did you mean ${preview(near)}?`;
   if (kind !== "unexpected") return { message: `expected ${allowed || "nothing here"}, found ${found}${hint}`, path };
-  return { message: `${UNEXPECTED_KEY} ${found}${hint || (allowed && `, expected ${allowed}`)}`, path };
+  return { message: `${UNEXPECTED_KEY} ${found}${when}${hint || (allowed && `, expected ${allowed}`)}`, path };
 }
 
 function alternatives(words: string[]): string {

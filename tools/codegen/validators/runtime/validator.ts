@@ -24,7 +24,7 @@ export function validator(is: Check, definition: Definition): (value: unknown) =
     try {
       return { issues: explain(definition, value) };
     } catch (error) {
-      if (isStackOverflow(error)) return { issues: [{ message: "nested too deeply to check", path: [] }] };
+      if (isStackOverflow(error)) return { issues: [{ message: "too deeply nested or too long to check", path: [] }] };
       throw error;
     }
   };
