@@ -32,6 +32,11 @@ describe("samples", () => {
     { pattern: "\\bcat\\b", minLength: 40 },
     { allOf: [{ pattern: "^a" }, { pattern: "z$" }], not: { pattern: "b" }, maxLength: 3 },
     { format: "email", pattern: "@corp\\.com$" },
+    { format: "uri", pattern: "^data:image/png;base64," },
+    { format: "uri", pattern: "^postgres://\\w+:\\w+@db:54320/a%20b" },
+    { format: "uri-reference", pattern: "^#/\\$defs/" },
+    { format: "duration", pattern: "^P\\d+Y\\d+M\\d+DT\\d{3}S$" },
+    { format: "time", pattern: "\\+05:45$" },
     { pattern: "^[а-я]{2}$" },
     { pattern: "^([ab])-\\1$" },
   ])("are valid for the string %j", (keywords) => {
@@ -93,6 +98,20 @@ test("a near miss has one issue, and together they break every keyword", () => {
   expect(misses.map(({ fault }) => fault)).toEqual(
     expect.arrayContaining(['missing "id"', "an unexpected key", "not a valid uuid", "a repeated item"]),
   );
+});
+
+test("a near miss of a string or a list is never a list with many faults", () => {
+  const schema = { anyOf: [{ type: "string" }, { type: "array", items: { type: "string" }, minItems: 3 }] };
+  const { validate } = compileSchema(schema);
+  const counts = [...invalidSamples(bundleOf(schema), 200, 1)].map((value) => validate(value).issues.length);
+  expect(new Set(counts)).toEqual(new Set([1]));
+});
+
+test("near misses of a recursive schema show the faults at the top before their deeper copies", () => {
+  const schema = { type: "object", required: ["n"], properties: { n: { const: 1 }, next: { $ref: "#" } } };
+  const { validate } = compileSchema(schema);
+  const paths = [...invalidSamples(bundleOf(schema), 4, 1)].map((value) => validate(value).issues[0].path.join());
+  expect(paths.toSorted()).toEqual(["", "", "n", "n"]);
 });
 
 test("for generated schemas, samples are valid, near misses invalid, and a value is found where one is known", () => {

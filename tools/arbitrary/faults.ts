@@ -23,6 +23,8 @@ interface Breach {
 
 /** A fault at one place. The documents that have it and no other are the valid values of `schema`. */
 export interface Fault extends Omit<NearMiss, "value"> {
+  /** How many times the route to it goes round a recursive schema. */
+  laps: number;
   /** Undefined when the rest of the schema leaves no room for this fault alone. */
   resolve(): { schema: Schema; draw: Draw } | undefined;
 }
@@ -165,6 +167,7 @@ export function faultsOf(bundle: Bundle, key: string): Fault[] {
     };
     return {
       fault,
+      laps: site.entered.length - new Set(site.entered).size,
       path: member === undefined ? site.path : [...site.path, member],
       resolve: () => (resolved === undefined ? (resolved = firstWithAValue()) : resolved) ?? undefined,
     };

@@ -30,7 +30,7 @@ export function noValueError(bundle: Bundle, key: string, placeOf: PlaceOf): Ass
     if (!empty) {
       const shown = schemas.map((it) => (typeof it === "object" && it.$ref ? bundle.definitions[it.$ref] : it));
       return new AssayError(
-        `${where}. It may be unsatisfiable, or past a limit: ${shown.map((it) => preview(it, 200)).join(" and ")}`,
+        `${where}. It may be unsatisfiable, past a limit, or met only by values on which validators disagree: ${shown.map((it) => preview(it, 200)).join(" and ")}`,
       );
     }
     [schemas, path] = [empty[1], `${path}/${empty[0]}`];

@@ -59,7 +59,8 @@ export function* invalidSamples({ bundle, placeOf }: LoadedBundle, count: number
   const faults = faultsOf(bundle, key);
   for (let made = 0, emptyRounds = 0; made < count; emptyRounds++) {
     if (emptyRounds > 50) throw new AssayError(`${placeOf(key)}: found no value that every validator refuses.`);
-    for (const { path, resolve } of dice.shuffled(faults)) {
+    // Recursion repeats each fault at every depth, and the copies would crowd out the others.
+    for (const { path, resolve } of dice.shuffled(faults).toSorted((a, b) => a.laps - b.laps)) {
       const value = resolve()?.draw(dice.refilled(), path.length + dice.below(3));
       if (value === undefined || judge(bundle.definitions[key] as Schema, value) !== INVALID) continue;
       yield value;

@@ -4,6 +4,7 @@ import { Dice } from "./draw/dice.js";
 import { drawerOf } from "./draw/drawer.js";
 import { PLAIN_KEY } from "./draw/object.js";
 import { acceptsAll, not } from "./logic/complement.js";
+import { KINDS, type Kinds, kindsIn } from "./logic/kinds.js";
 
 /** A subschema, by one route from the root. */
 export interface Site {
@@ -13,12 +14,15 @@ export interface Site {
   /** The nearest definition around it, and the keywords that lead from there. */
   definition: string;
   pointer: Path;
+  /** The definitions that the route has entered, in order. */
+  entered: string[];
   /** The root schema with this subschema replaced, narrowed to the documents that take this route. */
   embed(replacement: Schema): Schema;
 }
 
 /** A definition is visited by its shortest route, and then by others until there are this many sites. */
 const SITES_WITH_REPEATS = 2500;
+const CONTAINERS = ["array", "object"] as const;
 
 /** The schema without one keyword and with further conditions. */
 export function amended(
@@ -109,8 +113,14 @@ function* logicSteps(bundle: Bundle, parent: SchemaObject, alone: boolean): Iter
     const branches = parent[union] ?? [];
     if (alone && union === "anyOf" && branches.some((it) => acceptsAll(it, bundle))) continue;
     const others = (i: number): Schema[] => (alone || union === "oneOf" ? branches.toSpliced(i, 1).map(not) : []);
-    for (const [i, schema] of branches.entries())
-      yield { schema, pointer: [union, i], rebuild: (it) => amended(parent, union, it, ...others(i)) };
+    const kinds = alone ? branches.map((branch) => kindsIn(bundle)(branch)) : [];
+    const taken = CONTAINERS.filter((type) => kinds.some((each) => each & KINDS[type]));
+    for (const [i, schema] of branches.entries()) {
+      // A list in place of a string would be read as a try at the branch for lists, with any number of faults.
+      const foreign = taken.filter((type) => !((kinds[i] as Kinds) & KINDS[type]));
+      const apart = foreign.length > 0 ? [not({ type: foreign })] : [];
+      yield { schema, pointer: [union, i], rebuild: (it) => amended(parent, union, it, ...apart, ...others(i)) };
+    }
   }
   for (const [key, schema] of Object.entries(parent.dependentSchemas ?? {})) {
     const present = amended(parent, undefined, { type: ["object"], required: [key] });
@@ -136,13 +146,14 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
     path: [],
     definition: key,
     pointer: [],
+    entered: [key],
     embed: (it) => it,
   };
   const sites = [root];
   const repeats: Site[] = [];
   const visited = new Set([key]);
   for (let next = 0, repeat = 0; next < sites.length; next++) {
-    const { schema, path, definition, pointer, embed } = sites[next] as Site;
+    const { schema, path, definition, pointer, entered, embed } = sites[next] as Site;
     if (typeof schema === "object") {
       for (const step of [...logicSteps(bundle, schema, alone), ...memberSteps(bundle, schema), ...itemSteps(schema)])
         sites.push({
@@ -150,6 +161,7 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
           path: step.member === undefined ? path : [...path, step.member],
           definition,
           pointer: [...pointer, ...step.pointer],
+          entered,
           embed: (it) => embed(step.rebuild(it)),
         });
       const target = schema.$ref;
@@ -159,6 +171,7 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
           path,
           definition: target,
           pointer: [],
+          entered: [...entered, target],
           embed: (it) => embed(amended(schema, "$ref", it)),
         });
         visited.add(target);

@@ -50,9 +50,11 @@ function matchingText(patterns: string[], excluded: string[], { min, max }: Rang
 /** Strings that match the patterns and formats, in a format's usual spelling where the rest allows it. */
 function formattedText(patterns: string[], formats: string[], excluded: string[], range: Range): DrawText | undefined {
   const spellings = formats.flatMap((format) => spellingsOf(format) ?? []);
+  const rare = spellings.some((it) => it.rare) ? spellings.map((it) => it.rare ?? it.agreed) : [];
   return (
     matchingText([...patterns, ...spellings.map((it) => it.usual ?? it.agreed)], excluded, range) ??
-    matchingText([...patterns, ...spellings.map((it) => it.agreed)], excluded, range)
+    matchingText([...patterns, ...spellings.map((it) => it.agreed)], excluded, range) ??
+    (rare.length > 0 ? matchingText([...patterns, ...rare], excluded, range) : undefined)
   );
 }
 

@@ -2,12 +2,14 @@ import { fullFormats } from "ajv-formats/dist/formats.js";
 import { regExpOf } from "./memo.js";
 import { disputably, INVALID, VALID, type Verdict } from "./verdict.js";
 
-/** A string format as patterns of the whole string, each inside the next. */
+/** A string format as patterns of the whole string. */
 interface Spellings {
   /** What a sample looks like when nothing else constrains it. Hosts are reserved ones, so none can be reached. */
   usual?: string;
   /** What every validator accepts. */
   agreed: string;
+  /** More that they all accept, drawn only when a pattern leaves nothing else. */
+  rare?: string;
   /** What a lenient validator may accept. Without it, any string. */
   tolerated?: string;
 }
@@ -30,20 +32,32 @@ const OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
 const TAIL = "(?:/[\\w.~@:+-]*)*(?:\\?[\\w.~=&+-]+)?(?:#[\\w.~/-]*)?";
 const USUAL_URL = `https://${USUAL_HOST}(?:/${WORD}){0,2}`;
 const URI = `[a-z][a-z0-9]*:(?://${LABEL}(?:\\.${LABEL})*(?::[1-9]\\d{1,3})?|///\\w+|\\w[\\w.:@-]*)${TAIL}`;
+const ESCAPED = "(?:[\\w.~!$&()*+,;=:@-]|%[0-9A-F]{2})";
+const RARE_TAIL = `(?:/${ESCAPED}*)*(?:\\?(?:${ESCAPED}|/)*)?(?:#(?:${ESCAPED}|/)*)?`;
+const AUTHORITY = `//(?:[\\w.-]+(?::[\\w.-]+)?@)?${LABEL}(?:\\.${LABEL})*(?::[1-5]?\\d{1,4})?`;
+const RARE_URI = `[a-z][a-z0-9+.-]*:(?:${AUTHORITY}|/?${ESCAPED}+)${RARE_TAIL}`;
+const RARE_TIME = `${CLOCK}(?:\\.\\d{1,9})?[+-](?:0[1-9]|1[0-4]):(?:00|30|45)`;
+const SPAN = "T(?:\\d{1,6}H(?:\\d{1,6}M(?:\\d{1,6}S)?)?|\\d{1,6}M(?:\\d{1,6}S)?|\\d{1,6}S)";
 const POINTER = "(?:/(?:[\\w.-]|~[01])*)*";
 
 const email: Spellings = {
   usual: `${WORD}(?:[.+]${WORD})?@example\\.(?:com|org)`,
   agreed: `[\\w+-]{1,30}(?:\\.[\\w+-]{1,30})?@${DOMAIN}`,
+  rare: `[\\w+-]{1,15}(?:\\.[\\w+-]{1,15}){2,3}@${DOMAIN}`,
   tolerated: ".*@.*",
 };
 const hostname: Spellings = { usual: USUAL_HOST, agreed: `${LABEL}(?:\\.${LABEL}){0,3}`, tolerated: "[^ !]*" };
-const uri: Spellings = { usual: USUAL_URL, agreed: URI, tolerated: ".*:.*" };
-const reference: Spellings = { usual: `${USUAL_URL}|(?:/${WORD}){1,3}`, agreed: `${URI}|(?!//)[\\w.-]*${TAIL}` };
-const time: Spellings = { usual: USUAL_TIME, agreed: TIME, tolerated: `${LOOSE_TIME}?` };
+const uri: Spellings = { usual: USUAL_URL, agreed: URI, rare: RARE_URI, tolerated: ".*:.*" };
+const reference: Spellings = {
+  usual: `${USUAL_URL}|(?:/${WORD}){1,3}`,
+  agreed: `${URI}|(?!//)[\\w.-]*${TAIL}`,
+  rare: `${RARE_URI}|(?!//)[\\w.-]*${RARE_TAIL}`,
+};
+const time: Spellings = { usual: USUAL_TIME, agreed: TIME, rare: RARE_TIME, tolerated: `${LOOSE_TIME}?` };
 const dateTime: Spellings = {
   usual: `${USUAL_DATE}T${USUAL_TIME}`,
   agreed: `${DATE}T${TIME}`,
+  rare: `${DATE}T${RARE_TIME}`,
   tolerated: `${LOOSE_DATE}[Tt\\s]${LOOSE_TIME}`,
 };
 
@@ -56,6 +70,7 @@ const SPELLINGS = new Map<string, Spellings>(
     "iso-date-time": dateTime,
     duration: {
       agreed: "P(?:\\d{1,2}[YMWD]|(?:\\d{1,2}D)?T(?:\\d{1,2}[HMS]|\\d{1,2}H\\d{1,2}M))",
+      rare: `P(?:(?:\\d{1,4}Y(?:\\d{1,4}M(?:\\d{1,4}D)?)?|\\d{1,4}M(?:\\d{1,4}D)?|\\d{1,4}D)(?:${SPAN})?|${SPAN})`,
       tolerated: "[+-]?[Pp][\\d.,+YMWDTHSymwdths:-]*",
     },
     uuid: {
@@ -71,6 +86,7 @@ const SPELLINGS = new Map<string, Spellings>(
     ipv6: {
       usual: `2001:db8(?:(?::${HEX}{4}){6}|::${HEX}{1,4})`,
       agreed: `${HEX}{1,4}(?::${HEX}{1,4}){7}|(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?::${HEX}{1,4}`,
+      rare: `(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?::(?:${HEX}{1,4}(?::${HEX}{1,4}){0,3})?`,
       tolerated: "[0-9a-fA-F:.]+(?:%.*)?",
     },
     uri,
@@ -79,7 +95,12 @@ const SPELLINGS = new Map<string, Spellings>(
     "uri-reference": reference,
     "iri-reference": reference,
     "uri-template": { usual: `(?:/${WORD}|/\\{${WORD}\\}){1,3}`, agreed: "(?:[\\w/:.-]|\\{[a-z]+\\})*" },
-    "json-pointer": { usual: `(?:/${WORD}){0,3}`, agreed: POINTER, tolerated: "(?:/.*)?" },
+    "json-pointer": {
+      usual: `(?:/${WORD}){0,3}`,
+      agreed: POINTER,
+      rare: "(?:/(?:[ -.0-}]|~[01])*)*",
+      tolerated: "(?:/.*)?",
+    },
     "json-pointer-uri-fragment": { agreed: `#${POINTER}`, tolerated: "#.*" },
     "relative-json-pointer": { agreed: `(?:0|[1-9]\\d?)(?:#|${POINTER})`, tolerated: "[\\d+-].*" },
     regex: { agreed: "\\^?(?:(?:[a-z.]|\\[a-z\\])[*+?]?)+\\$?", tolerated: "(?![a-z]*\\($).*" },
@@ -116,6 +137,7 @@ export function formatVerdict(format: string, value: unknown): Verdict {
     return Number.isInteger(value) && value >= range[0] && value <= range[1] ? VALID : disputably(false);
   const spellings = SPELLINGS.get(format);
   if (!spellings || typeof value !== "string" || regExpOf(spellings.agreed).test(value)) return VALID;
+  if (spellings.rare !== undefined && regExpOf(spellings.rare).test(value)) return VALID;
   if (ajvAccepts(format, value)) return disputably(true);
   return regExpOf(spellings.tolerated ?? "").test(value) ? disputably(false) : INVALID;
 }

@@ -1,4 +1,5 @@
-import type { TypeName } from "../../schema/bundle.js";
+import type { Bundle, Schema, SchemaObject, TypeName } from "../../schema/bundle.js";
+import { memoised } from "./memo.js";
 
 /** A set of JSON's kinds of value, a bit for each. Numbers are two kinds, so that "not an integer" is a set too. */
 export type Kinds = number;
@@ -33,3 +34,18 @@ export function kindOf(value: unknown): Kinds {
   if (typeof value === "boolean") return BOOLEAN;
   return value === null ? NULL : Array.isArray(value) ? ARRAY : OBJECT;
 }
+
+/** At least the kinds that a schema's values have. */
+export const kindsIn = memoised((bundle: Bundle): ((schema: Schema) => Kinds) => {
+  const of = (schema: Schema): Kinds => (typeof schema === "boolean" ? (schema ? ANY : 0) : ofObject(schema));
+  const ofObject = memoised((schema: SchemaObject): Kinds => {
+    const { $ref, allOf = [], anyOf, oneOf } = schema;
+    const values = schema.const === undefined ? schema.enum : [schema.const];
+    const unions = [values?.map(kindOf), anyOf?.map(of), oneOf?.map(of)].map(
+      (kinds) => kinds?.reduce((a, b) => a | b, 0) ?? ANY,
+    );
+    const parts = [...allOf, $ref === undefined || (bundle.definitions[$ref] as Schema)].map(of);
+    return [...unions, ...parts].reduce((a, b) => a & b, kindsOf(schema.type));
+  });
+  return of;
+});

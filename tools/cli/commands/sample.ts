@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { AssayError } from "../../io/error.js";
 import { wholeNumber } from "../flags.js";
 
 interface Flags {
   count: number;
   seed?: number;
   invalid?: boolean;
+  json?: boolean;
 }
 
 const EXAMPLES = `
@@ -24,22 +26,27 @@ export function sampleCommand(program: Command): void {
     .option("-n, --count <number>", "how many values", wholeNumber, 10)
     .option("--seed <number>", "the same seed gives the same values", wholeNumber)
     .option("--invalid", "print near misses, each with one fault")
+    .option("--json", "print one JSON array")
     .addHelpText("after", EXAMPLES)
     .action(run);
 }
 
-async function run(schema: string, { count, seed = Math.random() * 2 ** 32, invalid }: Flags): Promise<void> {
+async function run(schema: string, { count, seed = Math.random() * 2 ** 32, invalid, json }: Flags): Promise<void> {
+  if (count < 0) throw new AssayError("-n cannot be negative.");
   const { loadSchemaArgument } = await import("../../schema/load.js");
   const { invalidSamples, validSamples } = await import("../../arbitrary/sample.js");
   const loaded = loadSchemaArgument(schema);
   for (const warning of loaded.warnings) console.error(`warning: ${warning}`);
   const samples = (invalid ? invalidSamples : validSamples)(loaded, count, seed);
-  let next = samples.next();
+  let [next, printed] = [samples.next(), 0];
+  const lineOf = (text: string): string => (json ? `${printed++ === 0 ? "[" : ","}\n${text}` : `${text}\n`);
   while (!next.done) {
     let chunk = "";
-    for (; !next.done && chunk.length < CHUNK_LENGTH; next = samples.next()) chunk += `${JSON.stringify(next.value)}\n`;
+    for (; !next.done && chunk.length < CHUNK_LENGTH; next = samples.next())
+      chunk += lineOf(JSON.stringify(next.value));
     if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
   }
+  if (json) console.log(printed === 0 ? "[]" : "\n]");
   const unreached = next.value;
   for (const line of unreached.slice(0, UNREACHED_SHOWN)) console.error(`not reached: ${line}`);
   if (unreached.length > UNREACHED_SHOWN) console.error(`not reached: ${unreached.length - UNREACHED_SHOWN} more`);
