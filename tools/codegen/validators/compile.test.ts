@@ -57,6 +57,30 @@ describe("verdicts", () => {
     expect(validate(circular).issues).toEqual([{ message: "too deeply nested or too long to check", path: [] }]);
   });
 
+  const self = { $ref: "#" };
+  const node = (kind) => ({ properties: { kind: { const: kind }, parts: { items: self } }, required: ["kind"] });
+  const closed = (key) => ({ properties: { parts: { items: self }, [key]: true }, additionalProperties: false });
+  test.each([
+    [{ type: "object", oneOf: [node("and"), node("or")], unevaluatedProperties: false }],
+    [{ type: "object", anyOf: [closed("name"), closed("kind")] }],
+    [{ type: "object", allOf: [node("or"), closed("kind")] }],
+  ])("a recursive schema does not check each level of a deep value twice (%#)", async (schema) => {
+    const { is } = await compile(schema);
+    let reads = 0;
+    const parts = [];
+    const innermost = {
+      kind: "or",
+      get parts() {
+        if (++reads > 100) throw new Error("read too often");
+        return parts;
+      },
+    };
+    const tree = times(60, () => 0).reduce((inner) => ({ kind: "or", parts: [{ kind: "or" }, inner] }), innermost);
+    expect(is(tree)).toBe(true);
+    parts.push(5);
+    expect(is(tree)).toBe(false);
+  });
+
   test("parse gives the value back, or throws with the issues", async () => {
     const { parse } = await compile({ $ref: "urn:ids" }, { references: { "urn:ids": { items: integer } } });
     expect(parse([1])).toEqual([1]);

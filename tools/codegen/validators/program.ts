@@ -5,6 +5,7 @@ import type { Format } from "../../schema/keywords.js";
 import { VALUE, type Emitter } from "./code.js";
 import { conditionOf } from "./conditions.js";
 import { FORMAT_TESTS } from "./formats.js";
+import { repeatingDefinitions } from "./recursion.js";
 import { simplify, subschemasOf } from "./simplify.js";
 
 /**
@@ -13,6 +14,7 @@ import { simplify, subschemasOf } from "./simplify.js";
  */
 export function programOf({ definitions }: Bundle): string {
   const schemas = new Map(Object.entries(definitions).map(([key, schema]) => [key, simplify(schema)]));
+  const repeating = repeatingDefinitions(schemas);
   const statements: string[] = [];
   const declared = new Map<string, Code>();
   const scope = new ValueScope({ scope: {} });
@@ -42,7 +44,10 @@ export function programOf({ definitions }: Bundle): string {
       },
     };
     const text = JSON.stringify(schema);
-    const check = `function check$${key}(value) { return ${emitter.test(schema, VALUE)}; }`;
+    const verdict = emitter.test(schema, VALUE);
+    const check = repeating.has(key)
+      ? `const check$${key} = /* @__PURE__ */ runtime.remembering((value) => ${verdict});`
+      : `function check$${key}(value) { return ${verdict}; }`;
     const uses = usesOf(schema).map(([keyword, name]) => {
       return `${JSON.stringify(name)}: ${keyword === "$ref" ? `about$${name}` : emitter.format(name)}`;
     });

@@ -2,4 +2,4 @@
 export { childOf, isObject, jsonEqual } from "../../../json/value.js";
 export { codePoints, firstRepeat, hasKeyCount, isMultiple, presentKeys } from "./checks.js";
 export { isDate, isDateTime, isHostname, isIdnHostname, isRegex, isTime } from "./formats.js";
-export { guard, parser, standardSchema, validator } from "./validator.js";
+export { guard, parser, remembering, standardSchema, validator } from "./validator.js";

@@ -18,6 +18,31 @@ export function guard(check: Check): Check {
   };
 }
 
+/**
+ * Keeps a recursive check linear when it visits parts of a value more than once. Most values never make it do so, and
+ * pay only for a watch: one part is marked at every doubling of the calls, and verdicts are kept once a mark recurs.
+ */
+export function remembering(check: Check): Check {
+  let calls = 0;
+  let mark: unknown;
+  let verdicts: Map<unknown, boolean> | undefined;
+  return (value) => {
+    if (typeof value !== "object" || value === null) return check(value);
+    if (calls++ === 0)
+      try {
+        return check(value);
+      } finally {
+        calls = 0;
+        mark = verdicts = undefined;
+      }
+    if (value === mark) verdicts ??= new Map();
+    if ((calls & (calls - 1)) === 0) mark = value;
+    const verdict = verdicts?.get(value) ?? check(value);
+    verdicts?.set(value, verdict);
+    return verdict;
+  };
+}
+
 export function validator(is: Check, definition: Definition): (value: unknown) => Result {
   return (value) => {
     if (is(value)) return { value };
