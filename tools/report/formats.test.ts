@@ -100,3 +100,10 @@ describe("hostile text", () => {
     );
   });
 });
+
+test("the page tells what a run left out from what the contract lacks", () => {
+  const rules = [{ id: "a", sentence: "A rule.", reached: 0 }];
+  expect(htmlPage(changed(racing, { rules }))).toMatch(/none ran[^]*some rules were not reached/);
+  expect(htmlPage(passing)).toContain("none apply");
+  expect(htmlPage(passing)).not.toContain("none ran");
+});

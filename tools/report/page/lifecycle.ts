@@ -98,7 +98,7 @@ function diagram(name: string, transitions: readonly LifecycleTransition[]): Mar
 <g class="stages">${boxes}</g></svg>`;
 }
 
-export function lifecycleSection({ lifecycle }: Certificate): Markup | undefined {
+export function lifecycleSection({ lifecycle, rules }: Certificate): Markup | undefined {
   if (!lifecycle) return undefined;
   const { name, transitions } = lifecycle;
   const drawn = transitions.length <= MOST_DRAWN;
@@ -106,10 +106,13 @@ export function lifecycleSection({ lifecycle }: Certificate): Markup | undefined
     ({ from, to, count }) =>
       markup`<tr><td>${from === null ? "new" : markup`<code>${from}</code>`}</td><td><code>${to}</code></td><td class="n">${number(count)}</td></tr>\n`,
   );
+  const gaps = rules.some(({ reached }) => reached === 0)
+    ? markup`There may be others, since <a href="#rules">some rules were not reached</a>.`
+    : "One that it never made is not shown.";
   const body =
     transitions.length === 0
       ? markup`<p class="lead">This run exercised no transition.</p>`
-      : markup`<p class="lead">The transitions that this run exercised, and how often. One that it never made is not shown.</p>
+      : markup`<p class="lead">The transitions that this run exercised, and how often. A grey stage is one that it never left. ${gaps}</p>
 <div class="card">${drawn && markup`<div class="scroll diagram">${diagram(name, transitions)}</div>`}
 <details${!drawn && " open"}><summary>${counted(transitions.length, "transition")}, as a table</summary>
 <table><thead><tr><th>From</th><th>To</th><th class="n">Times</th></tr></thead><tbody>${rows}</tbody></table></details></div>`;

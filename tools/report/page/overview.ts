@@ -45,13 +45,13 @@ ${remarks.length > 0 && markup`<ul class="remarks">${remarks.map((remark) => mar
 </div></header>`;
 }
 
-function layerRow({ results }: Certificate, layer: Layer): Markup {
+function layerRow({ results, narrowed, interrupted }: Certificate, layer: Layer): Markup {
   const ofLayer = results.filter((result) => result.layer === layer);
   const cell = (count: number, status = ""): Markup =>
     count === 0 ? markup`<td class="n dim">·</td>` : markup`<td class="n ${status}">${number(count)}</td>`;
   const cells =
     ofLayer.length === 0
-      ? markup`<td class="n dim" colspan="5">none ran</td>`
+      ? markup`<td class="n dim" colspan="5">${narrowed.length > 0 || interrupted ? "none ran" : "none apply"}</td>`
       : [...STATUSES.map((status) => cell(countOf(ofLayer, status), status)), cell(runsOf(ofLayer))];
   return markup`<tr><th scope="row">${layer} <span class="dim">${LAYER_MEANINGS[layer]}</span></th>${cells}</tr>\n`;
 }
