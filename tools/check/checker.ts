@@ -62,8 +62,9 @@ const without = ({ state, issued, effects }: Candidate, effect?: Effect): Candid
 
 const hasResponse = ({ response }: Entry): boolean => response !== undefined;
 
-export function createChecker(model: Model): Checker {
-  let candidates: Candidate[] = [{ state: model.initial, issued: [], effects: [] }];
+/** It starts from an empty implementation, or from the candidates of an earlier checker. */
+export function createChecker(model: Model, start?: readonly Candidate[]): Checker {
+  let candidates = start ?? [{ state: model.initial, issued: [], effects: [] }];
   let open: Entry[] = [];
 
   /** Every candidate that open calls lead to, going no further from one that explains `closing`. */

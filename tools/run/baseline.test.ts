@@ -5,7 +5,7 @@ import { counterWith } from "./testing/counter.js";
 import { exitCodeOf } from "./verdict.js";
 
 const CASE = "lease-ends-at-its-deadline";
-const ENTRY = { id: CASE, signature: "add.no-lease, got added, in step 6", reason: "The store rounds up." };
+const ENTRY = { id: CASE, signature: "add.no-lease, got added, in step 4", reason: "The store rounds up." };
 const baselineWith = (...entries) => fileWith({ format: 1, entries });
 const written = (factory, ...entries) =>
   certified(factory, { only: ["sequence"], case: CASE, baseline: baselineWith(...entries) });
@@ -21,6 +21,14 @@ test.each([
   ["another wrong reply", counterWith(['return "no-lease"', 'throw new Error("no")'])],
 ])("a new failure in the same case exits 1: %s", async (_, factory) => {
   expect(outcome(await written(factory, ENTRY))).toEqual([1, "fails", "fail"]);
+});
+
+test("a second wrong field in a baselined reply exits 1", async () => {
+  const late = ["return { ...lease }", "return { ...lease, expiresAt: 5 }"];
+  const { entries } = baselineOf(await written(counterWith(late)), []);
+  expect(outcome(await written(counterWith(late), ...entries))).toEqual([0, "fails", "known"]);
+  const worse = counterWith(late, ["expiresAt: 5", "expiresAt: 5, stray: true"]);
+  expect(outcome(await written(worse, ...entries))).toEqual([1, "fails", "fail"]);
 });
 
 test("an entry whose case now passes, or is gone, is stale and fails", async () => {

@@ -129,7 +129,7 @@ export function createCampaign(properties: readonly Property[], plan: Plan, ledg
       track.findings.set(finding.failure.signature, { finding: shortest, shrinks: shrinks + 1 });
     }
     const hung = result.findings.some(({ stuck }) => stuck);
-    ledger.noteHang(track.property.operations, hung);
+    ledger.noteLosses(track.property.operations, result.findings);
     const shrinks = [...track.findings.values()].reduce((sum, each) => sum + each.shrinks, 0);
     const enough = plan.exhaustive
       ? track.findings.size >= MOST_FINDINGS

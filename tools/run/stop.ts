@@ -59,6 +59,11 @@ function statusOf(actual: unknown): string {
   return typeof actual === "string" && /^[a-z][a-z:_-]{3,}$/i.test(actual) ? `, got ${actual}` : "";
 }
 
+/** The places at which a reply is wrong, besides the first, which its signature names. */
+export function otherPlaces({ differences }: Violation): string[] {
+  return [...new Set(differences.map(({ path }) => placeOf(path)))].slice(1).sort();
+}
+
 export function ruleViolation(
   { rule }: Permitted,
   entry: Entry,

@@ -3,7 +3,8 @@ import { failureOf } from "./failure.js";
 import { type Finding, findingOf } from "./finding.js";
 import { judgeShape, playRepeatedly } from "./play.js";
 import type { Property } from "./properties.js";
-import type { Rig } from "./session.js";
+import type { Rig, Session } from "./session.js";
+import { otherPlaces } from "./stop.js";
 import { createTally, type Tally } from "./tally.js";
 
 /** Some runs of one property. They share what they have reached, and nothing else. */
@@ -34,6 +35,13 @@ export interface UnitResult {
   shrinkMs: number;
 }
 
+/** For a baseline, the same rule broken at another place or step of a written case is another failure. */
+function particularsOf({ stop, entries }: Session, { layer }: Case): string {
+  if (stop?.kind !== "violation") return "";
+  const places = otherPlaces(stop).map((place) => `, also at ${place}`);
+  return places.join("") + (layer === "sequence" ? `, in step ${stop.entry?.id ?? entries.length}` : "");
+}
+
 async function runWritten(rig: Rig, written: Case, result: UnitResult): Promise<void> {
   const { contract } = rig;
   result.runs = 1;
@@ -45,8 +53,7 @@ async function runWritten(rig: Rig, written: Case, result: UnitResult): Promise<
     if (session.stop?.kind === "undecided") result.undecided = session.stop.reason;
     else if (session.stop) {
       const finding = await findingOf(session, written, written.layer === "state" ? written.world : undefined);
-      // For a baseline, the same rule broken at another step is another failure.
-      if (written.layer === "sequence") finding.failure.signature += `, in step ${session.log.length}`;
+      finding.failure.signature += particularsOf(session, written);
       result.findings.push(finding);
     }
   }

@@ -36,7 +36,7 @@ export async function runWrittenCase(
   const { tally, findings, undecided } = await executor.run({ written });
   const [finding] = findings;
   addTally(ledger.tally, tally);
-  ledger.noteHang(operations, finding?.stuck === true);
+  ledger.noteLosses(operations, findings);
   if (undecided !== undefined) ledger.add(result("skip", { reason: undecided, undecided: true }));
   else ledger.add(result(finding ? "fail" : "pass"), finding);
 }

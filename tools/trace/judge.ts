@@ -46,11 +46,9 @@ const pastBudget = (line: number): Ending => ({
 /** The checker, with enough of the past to show a failure. It starts from an empty implementation, or from `start`. */
 export function createJudge(contract: Contract, start?: Position): Judge {
   const model = { ...contract.model };
-  const checker = createChecker(model);
+  const checker = createChecker(model, start?.candidates);
   const open = new Set(start?.open);
   let [writes, witnesses] = [[...(start?.writes ?? [])], [...(start?.witnesses ?? [])]];
-  // A new checker's list of candidates is its own, and nothing else holds it yet.
-  if (start) (checker.candidates as Candidate[]).splice(0, 1, ...start.candidates);
   for (const entry of open) checker.open(entry);
 
   function close(entry: Entry, line: number): Ending | undefined {

@@ -10,7 +10,7 @@ export function traceCommand(program: Command): void {
     .argument("<contract>", "a contract of this workspace, or a bundled one")
     .argument("<history>", "JSON Lines; - for standard input")
     .option("--json", "print one JSON document")
-    .addHelpText("after", "\nExample:\n  zcat calls.jsonl.gz | assay trace action-proposals -")
+    .addHelpText("after", "\nExample:\n  zcat calls.jsonl.gz | assay trace my-contract -")
     .action(async (contract: string, history: string, { json }: { json?: boolean }) => {
       const [{ trace }, { traceText }] = await Promise.all([
         import("../../trace/trace.js"),
