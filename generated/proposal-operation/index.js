@@ -147,17 +147,24 @@ function editsBetween(a, b) {
 function withoutConsequences(faults) {
   if (faults.every(({ because }) => !because?.length))
     return faults;
-  const wrongKeys = new Set(faults.filter(({ because }) => !because?.length).map(({ path }) => path[0]));
+  const plain = faults.filter(({ because }) => !because?.length);
+  const wrongKeys = /* @__PURE__ */ new Set([...plain.map(({ path }) => path[0]), ...keysMeant(plain)]);
   return faults.filter(({ because }) => !because?.some((key) => wrongKeys.has(key)));
+}
+function keysMeant(faults) {
+  const unexpected = faults.filter(({ kind, path }) => kind === "unexpected" && path.length === 1);
+  return unexpected.flatMap(({ typed, values = [] }) => closest(typed, values) ?? []);
 }
 function withoutEchoes(faults) {
   if (faults.length < 2)
     return faults;
   const causes = withoutConsequences(faults);
-  const unexpected = causes.filter(({ kind, path }) => kind === "unexpected" && path.length === 1);
-  const meant = new Set(unexpected.map(({ typed, values = [] }) => closest(typed, values)));
+  const meant = new Set(keysMeant(causes));
+  const missing = new Set(causes.flatMap(({ kind, path }) => kind === "missing" && path.length === 1 ? path : []));
   const paths = /* @__PURE__ */ new Set();
-  return causes.filter(({ kind, path }) => {
+  return causes.filter(({ kind, path, values = [] }) => {
+    if (kind === "missing" && path.length === 0 && values.some((key) => meant.has(key) || missing.has(key)))
+      return false;
     if (kind === "missing" && path.length === 1 && meant.has(path[0]))
       return false;
     return paths.size < paths.add(JSON.stringify(path)).size;
@@ -266,8 +273,12 @@ function likeliest(branches, value) {
     if (rivals.every(({ length }) => length > 0) && merged.values.length > tag.values.length)
       return { ...best, faults: [merged], deciding: [String(tag.path[0])] };
   }
-  if (tied.some(({ faults }) => faults.some((fault2) => !samePlace(fault2, faults[0]))))
-    return best;
+  if (tied.some(({ faults }) => faults.some((fault2) => !samePlace(fault2, faults[0])))) {
+    const isShared = (fault2) => fault2.kind === "missing" && tied.every(({ faults }) => faults.some((other) => samePlace(other, fault2)));
+    const shared = best.faults.filter(isShared);
+    const isUndecided = shared.length > 0 && best.faults.every(({ kind }) => kind === "missing");
+    return tied.length > 1 && isUndecided ? { ...best, faults: shared } : best;
+  }
   const lone = tied.map(({ faults }) => faults[0]);
   if (lone.every((fault2) => samePlace(fault2, lone[0]) && fault2.kind === lone[0].kind))
     return { ...best, faults: [merge(lone)] };
@@ -284,8 +295,11 @@ function likelihood({ faults, declared }, value) {
     depth = Math.max(depth, path.length);
   }
   const known = new Set(declared.filter((key) => Object.hasOwn(value, key))).size;
+  const absent = declared.filter((key) => !Object.hasOwn(value, key));
+  const strangers = Object.keys(value).slice(0, 50).filter((key) => !declared.includes(key));
+  const misspelt = strangers.some((key) => closest(key, absent) !== void 0) ? 0.75 : 0;
   const cost = [...costs.values()].reduce((sum, part) => sum + part);
-  return known - cost - faults.length / 1e3 + depth / 1e6;
+  return known + misspelt - cost - faults.length / 1e3 + depth / 1e6;
 }
 function samePlace(a, b) {
   return a.path.length === b.path.length && a.path.every((key, index) => key === b.path[index]);

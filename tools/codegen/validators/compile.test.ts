@@ -97,6 +97,7 @@ describe("one wrong field gives one issue", () => {
     ],
   });
   const [open, closed] = [command({}), command({ additionalProperties: false })];
+  const untagged = { oneOf: ["url", "file"].map((key) => object({ [key]: text }, { additionalProperties: false })) };
   const delivery = object(
     { via: { enum: ["post", "pickup"] } },
     {
@@ -135,6 +136,18 @@ describe("one wrong field gives one issue", () => {
       'y: unexpected key "y", expected a key matching /^x-/',
     ],
     [{ prefixItems: [text], items: false }, ["", 1, 2], "[1]: expected at most 1 item, found 3"],
+    [untagged, { filde: "" }, 'filde: unexpected key "filde". Did you mean "file"?'],
+    [
+      { anyOf: untagged.oneOf.map(({ properties }) => object(properties)) },
+      { fiel: "" },
+      'file: missing required key "file", found "fiel". Did you mean "file"?',
+    ],
+    [{ oneOf: open.oneOf.slice(0, 2) }, {}, 'op: missing required key "op"'],
+    [
+      { dependentRequired: { shell: ["run"] }, oneOf: [{ required: ["uses"] }, { required: ["run"] }] },
+      { shell: "sh" },
+      'run: missing required key "run", which "shell" needs',
+    ],
     [delivery, { zip: "1" }, 'via: missing required key "via"'],
     [delivery, { vai: "post", zip: "1" }, 'via: missing required key "via", found "vai". Did you mean "via"?'],
     [{ anyOf: [{ required: ["isbn"] }, { required: ["doi"] }] }, {}, 'missing required key "isbn" or "doi"'],

@@ -1,4 +1,4 @@
-import type { Fault } from "./fault.js";
+import { closest, type Fault } from "./fault.js";
 
 /** What one schema makes of one value. */
 export interface Reading {
@@ -37,7 +37,14 @@ export function likeliest(branches: Reading[], value: unknown): Reading {
       return { ...best, faults: [merged], deciding: [String(tag.path[0])] };
   }
 
-  if (tied.some(({ faults }) => faults.some((fault) => !samePlace(fault, faults[0]!)))) return best;
+  if (tied.some(({ faults }) => faults.some((fault) => !samePlace(fault, faults[0]!)))) {
+    // Where nothing tells the branches apart, only the keys that they all lack are sure to be wanted.
+    const isShared = (fault: Fault): boolean =>
+      fault.kind === "missing" && tied.every(({ faults }) => faults.some((other) => samePlace(other, fault)));
+    const shared = best.faults.filter(isShared);
+    const isUndecided = shared.length > 0 && best.faults.every(({ kind }) => kind === "missing");
+    return tied.length > 1 && isUndecided ? { ...best, faults: shared } : best;
+  }
   const lone = tied.map(({ faults }) => faults[0]!);
   if (lone.every((fault) => samePlace(fault, lone[0]!) && fault.kind === lone[0]!.kind))
     return { ...best, faults: [merge(lone)] };
@@ -46,7 +53,7 @@ export function likeliest(branches: Reading[], value: unknown): Reading {
   return best;
 }
 
-/** The keys that a branch knows count for it, and each wrong field against it: most of all a wrong constant. */
+/** The keys that a branch knows count for it, even misspelt, and each wrong field against it: most of all a wrong constant. */
 function likelihood({ faults, declared }: Reading, value: object): number {
   const costs = new Map<unknown, number>();
   let depth = 0;
@@ -56,8 +63,13 @@ function likelihood({ faults, declared }: Reading, value: object): number {
     depth = Math.max(depth, path.length);
   }
   const known = new Set(declared.filter((key) => Object.hasOwn(value, key))).size;
+  const absent = declared.filter((key) => !Object.hasOwn(value, key));
+  const strangers = Object.keys(value)
+    .slice(0, 50)
+    .filter((key) => !declared.includes(key));
+  const misspelt = strangers.some((key) => closest(key, absent) !== undefined) ? 0.75 : 0;
   const cost = [...costs.values()].reduce((sum, part) => sum + part);
-  return known - cost - faults.length / 1e3 + depth / 1e6;
+  return known + misspelt - cost - faults.length / 1e3 + depth / 1e6;
 }
 
 function samePlace(a: Fault, b: Fault): boolean {

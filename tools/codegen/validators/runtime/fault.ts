@@ -67,7 +67,7 @@ function alternatives(words: string[]): string {
 }
 
 /** The known text that `typed` is most likely a slip for. */
-function closest(typed: string, known: Json[]): string | undefined {
+export function closest(typed: string, known: Json[]): string | undefined {
   let best: string | undefined;
   let least = Math.min(Math.max(1, Math.floor(typed.length / 3)), 3, typed.length - 1) + 1;
   for (const name of known) {
@@ -95,18 +95,29 @@ function editsBetween(a: string, b: string): number {
 /** Leaves out the faults of rules that a wrong sibling brought into force. */
 export function withoutConsequences(faults: Fault[]): Fault[] {
   if (faults.every(({ because }) => !because?.length)) return faults;
-  const wrongKeys = new Set(faults.filter(({ because }) => !because?.length).map(({ path }) => path[0]));
+  const plain = faults.filter(({ because }) => !because?.length);
+  const wrongKeys = new Set([...plain.map(({ path }) => path[0]), ...keysMeant(plain)]);
   return faults.filter(({ because }) => !because?.some((key) => wrongKeys.has(key)));
 }
 
-/** One fault for each wrong field. A misspelt key is not also missing. */
+/** The keys that the unexpected ones are slips for. */
+function keysMeant(faults: Fault[]): Json[] {
+  const unexpected = faults.filter(({ kind, path }) => kind === "unexpected" && path.length === 1);
+  return unexpected.flatMap(({ typed, values = [] }) => closest(typed!, values) ?? []);
+}
+
+/** One fault for each wrong field. A misspelt key is not also missing, nor a missing key also one of a choice. */
 export function withoutEchoes(faults: Fault[]): Fault[] {
   if (faults.length < 2) return faults;
   const causes = withoutConsequences(faults);
-  const unexpected = causes.filter(({ kind, path }) => kind === "unexpected" && path.length === 1);
-  const meant = new Set(unexpected.map(({ typed, values = [] }) => closest(typed!, values)));
+  const meant = new Set(keysMeant(causes));
+  const missing = new Set<unknown>(
+    causes.flatMap(({ kind, path }) => (kind === "missing" && path.length === 1 ? path : [])),
+  );
   const paths = new Set<string>();
-  return causes.filter(({ kind, path }) => {
+  return causes.filter(({ kind, path, values = [] }) => {
+    if (kind === "missing" && path.length === 0 && values.some((key) => meant.has(key) || missing.has(key)))
+      return false;
     if (kind === "missing" && path.length === 1 && meant.has(path[0] as string)) return false;
     return paths.size < paths.add(JSON.stringify(path)).size;
   });
