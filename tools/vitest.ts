@@ -21,6 +21,10 @@ export type TestOptions = Pick<CertifyOptions, "cases" | "only" | "require" | "s
 /** Assay has deadlines of its own, and shrinking takes a while. */
 const TEST_TIMEOUT_MS = 10 * 60_000;
 
+/** A replay with no target plays the reference, which passes. */
+const REPLAYING_A_FACTORY =
+  "To replay on this implementation, add --module with a file whose default export is its factory.";
+
 /**
  * Registers each of a contract's cases and properties as a test. The implementation is a factory, which runs in the
  * test's own thread, or `{ module }`, `{ cmd }` or `{ url }`. With none, it is the reference.
@@ -37,6 +41,7 @@ export function testContract(
     const target = typeof implementation === "function" ? {} : implementation;
     let executor: Executor;
     let scratch: ReturnType<typeof createScratch> | undefined;
+    let unskipped = 0;
 
     beforeAll(async () => {
       scratch = createScratch();
@@ -51,9 +56,11 @@ export function testContract(
     afterAll(async () => {
       await executor?.close();
       scratch?.remove();
+      if (unskipped === 0) throw new Error("Every test was skipped, so nothing was checked.");
     });
 
     function register(title: string, chosen: Cases, narrowing: ConductOptions): void {
+      unskipped++;
       test(title, { timeout: TEST_TIMEOUT_MS, concurrent: false }, async ({ skip }) => {
         const conducted = await conductOn(contract, chosen, [executor], {
           ...target,
@@ -63,11 +70,16 @@ export function testContract(
         });
         const { certificate } = conducted;
         const { results } = certificate;
-        if (results.every(({ status, undecided }) => status === "skip" && !undecided))
+        if (results.every(({ status, undecided }) => status === "skip" && !undecided)) {
+          unskipped--;
           skip(results[0]?.reason ?? "its profile is not covered");
+        }
         if (results.every(({ status }) => status === "pass")) return;
-        if (exitCodeOf(certificate) === 1) writeRepros(conducted, options.out ?? "reports");
-        throw new Error(`\n${failuresText(certificate).join("\n\n") || certificate.reasons.join("\n")}`);
+        const isFinding = exitCodeOf(certificate) === 1;
+        if (isFinding) writeRepros(conducted, options.out ?? "reports");
+        const text = failuresText(certificate).join("\n\n") || certificate.reasons.join("\n");
+        const hint = isFinding && typeof implementation === "function" ? `\n  ${REPLAYING_A_FACTORY}` : "";
+        throw new Error(`\n${text}${hint}`);
       });
     }
 

@@ -53,9 +53,18 @@ test.each([
   [chat, stateCase("{ path: __proto__.polluted, value: 1 }"), /has no key "__proto__"/],
   [chat, stateCase("{ path: grants.length, value: 0 }"), /does not exist/],
   [chat, stateCase("").replace("admission", "admit"), /case "s": phase: /],
+  [chat, stateCase(""), /:3:\d+: case "s": request: expected an object/],
+  [chat, stateCase("").replace("1,", "{ command: { operation: zap } },"), /:3:\d+: case "s": request/],
   [chat, stateCase("").replace(/^world.*/, ""), /need a "world"/],
 ])("a mistake is named, with its place: %#", (contract, text, message) => {
   expect(() => load(contract, text)).toThrow(message);
+});
+
+test("a request may break its schema where the contract still gives the expected answer", () => {
+  const text = stateCase("")
+    .replace("1,", "{ command: { operation: interrupt }, target: {} },")
+    .replace("x,", "refused:channel,");
+  expect(load(chat, text)).toHaveLength(1);
 });
 
 test("a byte-order mark and CRLF change nothing", () => {
