@@ -1,13 +1,39 @@
-/** Edits that no validator can see, but that a reader of "compatible" would want to know of. */
+/** What the verdicts and the changes leave unsaid, and an author would want to know. */
 import { childOf, valueAt } from "../json/value.js";
 import { partsOf } from "../json/walk.js";
-import { code } from "./changes/place.js";
+import { code, definitionOf } from "./changes/place.js";
+import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { findingsUnder, type Listing } from "./listing.js";
+import { EMPTY } from "./solve/answer.js";
 import type { Comparison, Subject } from "./subject.js";
 
 export function notesOn(comparison: Comparison, shared: Subject[], listing: Listing): string[] {
-  return [...unseenChanges(comparison, shared, listing), ...uncheckedFormats(comparison), ...movedParams(comparison)];
+  return [
+    ...emptied(comparison),
+    ...unseenChanges(comparison, shared, listing),
+    ...uncheckedFormats(comparison),
+    ...movedParams(comparison),
+  ];
+}
+
+/** The keys of the root and of each named definition, in the old version and the new. */
+function counterparts({ sides: [before, after] }: Comparison): [string, string][] {
+  const keys = [...before.named].map(([name, key]) => [key, after.named.get(name)]);
+  const pairs = [[before.bundle.root, after.bundle.root], ...keys];
+  return pairs.filter((pair): pair is [string, string] => !pair.includes(undefined));
+}
+
+/** Seldom meant: the usual cause is a required property that a closed object does not declare. */
+function emptied(comparison: Comparison): string[] {
+  const { sides, solve } = comparison;
+  const names = counterparts(comparison).flatMap((keys) => {
+    const [was, is] = [definitionOf(sides[0], keys[0]), definitionOf(sides[1], keys[1])];
+    const [old, now] = [formulaOf([was]), formulaOf([is])];
+    if (old === now || is.schema === false || solve(now) !== EMPTY || solve(old) === EMPTY) return [];
+    return [is.place.name === "" ? "the document" : code(is.place.name)];
+  });
+  return names.length === 0 ? [] : [`No value at all is valid now for ${listOf([...new Set(names)], "and")}.`];
 }
 
 /** Definitions can change without effect: nothing uses them, or a wider branch beside them takes the same values. */
@@ -27,18 +53,14 @@ function unseenChanges({ sides }: Comparison, shared: Subject[], { changes }: Li
 }
 
 /** `int64` to `int32` breaks generated clients, though it checks nothing here. */
-function uncheckedFormats({ sides: [before, after] }: Comparison): string[] {
-  const keys = [...before.named].map(([name, key]) => [key, after.named.get(name)]);
-  const edits = [[before.bundle.root, after.bundle.root], ...keys].flatMap(([was, is]) =>
-    was === undefined || is === undefined
-      ? []
-      : partsOf(after.bundle.definitions[is]).flatMap(({ path, value }) => {
-          const now = childOf(value, "unassertedFormat");
-          const old = now && childOf(valueAt(before.bundle.definitions[was], path), "unassertedFormat");
-          return typeof now === "string" && typeof old === "string" && old !== now
-            ? [`${code(old)} to ${code(now)}`]
-            : [];
-        }),
+function uncheckedFormats(comparison: Comparison): string[] {
+  const [before, after] = comparison.sides;
+  const edits = counterparts(comparison).flatMap(([was, is]) =>
+    partsOf(after.bundle.definitions[is]).flatMap(({ path, value }) => {
+      const now = childOf(value, "unassertedFormat");
+      const old = now && childOf(valueAt(before.bundle.definitions[was], path), "unassertedFormat");
+      return typeof now === "string" && typeof old === "string" && old !== now ? [`${code(old)} to ${code(now)}`] : [];
+    }),
   );
   if (edits.length === 0) return [];
   return [`A format that checks nothing here has changed, from ${listOf([...new Set(edits)], "and")}.`];

@@ -124,7 +124,8 @@ function reportKeys(scene: Scene, before: Keys, after: Keys, removed: string[], 
     }
     for (const key of gone) {
       const isOpen = memberOf(after, key) === TRUE && after.unevaluated === FALSE;
-      const predicate = `no longer has the ${noun(before, key)}${isOpen ? ", so that key may hold anything" : ""}`;
+      const loss = after.required.has(key) ? `declares ${code(key)}, but requires it` : `has the ${noun(before, key)}`;
+      const predicate = `no longer ${loss}${isOpen ? ", so that key may hold anything" : ""}`;
       report(placeOf(before, key), memberOf(before, key) === FALSE ? `now allows ${code(key)}` : predicate, key);
     }
     for (const key of come) {

@@ -3,6 +3,7 @@ import { all, among, and, any, at, conjunctsOf, FALSE, type Formula, not, ofKind
 import { holds } from "../logic/holds.js";
 import { areApart } from "../logic/project.js";
 import { type Branch, branchOf, paired, tellingKeys } from "./branches.js";
+import { declaredContainers } from "./causes.js";
 import { unshared } from "./conditions.js";
 import { code, inside, type Located, type Place, under } from "./place.js";
 import { kindsIn } from "./values.js";
@@ -79,7 +80,10 @@ function reportWhole(scene: Scene, was: Union | undefined, is: Union | undefined
 function compareBranches(scene: Scene, was: Union | undefined, is: Union | undefined, maySpread: boolean): boolean {
   const branchesOf = (view: View, union: Union | undefined): Branch[] =>
     (union ? leavesOf(union).map((it) => [it]) : [[...view.parts]])
-      .map((schemas) => branchOf(schemas, kindsIn(formulaOf(schemas), scene.kinds, scene.solve)))
+      .map((schemas) => {
+        const kinds = kindsIn(formulaOf(schemas), scene.kinds, scene.solve);
+        return branchOf(schemas, kinds || declaredContainers(schemas) & scene.kinds);
+      })
       .filter(({ kinds }) => kinds !== 0);
   const [before, after] = [branchesOf(scene.before, was), branchesOf(scene.after, is)];
   const isTelling = tellingKeys(before, after);

@@ -4,6 +4,7 @@ import { among, and, any, FALSE, type Formula, not, ofKinds, type Scalar, TRUE }
 import { holds } from "../logic/holds.js";
 import { EMPTY } from "../solve/answer.js";
 import type { Solve } from "../solve/solver.js";
+import { declaredContainers, pastNamedBranches } from "./causes.js";
 import { meaningOf, placeOfChange, type Scene } from "./view.js";
 import { kindsText, partsText, valuesText } from "./words.js";
 
@@ -41,7 +42,8 @@ export function compareValues(scene: Scene): Kinds {
   const report: Scene["report"] = (place, predicate, lost, gained) =>
     scene.report(place, predicate + overlapText(scene, lost), lost, gained);
   const mentioned = mentionedIn(scene.before.formula, scene.after.formula).filter((it) => kindOf(it) & scene.kinds);
-  const [before, after] = [scene.before, scene.after].map(({ formula }) => {
+  const declared = declaredContainers([scene.before, scene.after].flatMap(({ parts }) => parts)) & scene.kinds;
+  function reachOf(formula: Formula): Reach {
     const kinds = kindsIn(formula, scene.kinds, solve);
     const isListed = (group: Kinds): boolean =>
       mentioned.some((value) => kindOf(value) & group) &&
@@ -49,7 +51,14 @@ export function compareValues(scene: Scene): Kinds {
     const listed = [NULL, BOOLEAN, NUMBER, STRING].filter(isListed).reduce((sum, group) => sum | group, 0);
     const values = mentioned.filter((value) => kindOf(value) & listed && holds(formula, value));
     return { formula, kinds, open: kinds & ~listed, values };
-  }) as [Reach, Reach];
+  }
+  const [original, after] = [reachOf(scene.before.formula), reachOf(scene.after.formula)];
+  const isAlike = original.open === after.open && among(original.values) === among(after.values);
+  const before = isAlike ? original : reachOf(pastNamedBranches(scene));
+  // If no object is left that both versions declare, the cause is among its keys. The same holds for arrays.
+  const isFalse = [scene.before, scene.after].some(({ parts, formula }) => parts.length === 0 && formula !== TRUE);
+  const shared = isFalse ? 0 : declared & (before.open | after.open);
+  for (const reach of [before, after]) [reach.open, reach.kinds] = [reach.open | shared, reach.kinds | shared];
   const place = placeOfChange(scene, "const", "enum", "type", "anyOf", "oneOf", "not");
   const removed = before.values.filter((value) => !holds(after.formula, value));
   const added = after.values.filter((value) => !holds(before.formula, value));
@@ -59,7 +68,9 @@ export function compareValues(scene: Scene): Kinds {
     [open === 0 ? "" : open === ANY ? "of any type" : kindsText(open), valuesText(values)].filter(Boolean).join(" or ");
 
   if (scene.kinds === ANY && (before.kinds === 0 || after.kinds === 0)) {
-    report(place, after.kinds === 0 ? "is no longer allowed" : "is now allowed", TRUE, TRUE);
+    const isMeant = scene.after.parts.length === 0 || scene.after.parts.some(({ schema }) => "not" in schema);
+    const ban = isMeant ? "is no longer allowed" : "can no longer hold any value, as its constraints contradict";
+    if (before.kinds !== after.kinds) report(place, after.kinds === 0 ? ban : "is now allowed", TRUE, TRUE);
     return 0;
   }
   const isFree = ({ formula, open }: Reach): boolean => open === ANY && solve(not(formula)) === EMPTY;
@@ -83,7 +94,8 @@ export function compareValues(scene: Scene): Kinds {
   if (isReplaced || isRetyped || narrowsToList || widensFromList || before.open === ANY || after.open === ANY) {
     const changed = not(ofKinds(before.open & after.open));
     const verb = opened && !closed && removed.length === 0 ? "may" : "must";
-    report(place, `${verb} now be ${text(after)} (was ${text(before)})`, changed, changed);
+    const predicate = `${verb} now be ${text(after)} (was ${text(before)})`;
+    report(place, predicate, and(changed, before.formula), and(changed, not(before.formula)));
   } else {
     if (closed === FRACTION && after.open & INTEGER)
       report(place, "must now be an integer (was a number)", lost, FALSE);
