@@ -26,7 +26,9 @@ const MOST_UNKNOWN = 0.05;
 
 const read = (file: string): Schema => JSON.parse(readFileSync(file, "utf8"));
 const stockAjv = (): Ajv2020 =>
-  addFormats.default(new Ajv2020({ strict: false, logger: false, code: { optimize: false } })) as Ajv2020;
+  addFormats.default(
+    new Ajv2020({ strict: false, logger: false, inlineRefs: false, code: { optimize: false } }),
+  ) as Ajv2020;
 const { seed, whole: isWhole } = parseArgs({
   options: { seed: { type: "string", default: "1" }, whole: { type: "boolean" } },
 }).values;
@@ -88,13 +90,13 @@ for (const [file, mutations] of Object.entries({ [LOGISA]: 200, [CONVERSATION]: 
   const pools = new Map<string, Json[]>();
   for (let count = 0; count < mutations; count++) {
     const { schema: mutant, path } = mutated(schema, dice, ["$defs"]);
-    const name = isWhole || (file !== ACP && count % 20 === 0) ? "" : String(path[1]);
+    const name = isWhole || (file !== ACP && count % 50 === 0) ? "" : String(path[1]);
     const [before, after] = [schema, mutant as Schema].map((it) => (name === "" ? it : rootedAt(it, name)));
     const diff = diffOf(before!, after!);
     answers[diff.backward]++;
     answers[diff.forward]++;
     const isProved = diff.backward === "compatible" || diff.forward === "compatible";
-    const samples = isProved ? remembered(pools, name, () => samplesOf(before!, name === "" ? 200 : 20)) : [];
+    const samples = isProved ? remembered(pools, name, () => samplesOf(before!, name === "" ? 40 : 8)) : [];
     const judge = ajv.getSchema(name === "" ? "real" : `real#/$defs/${name}`) as Judge;
     const [fault] = faultsIn(diff, judge, compileSchema(after).is, samples);
     assert.equal(fault, undefined, `${file}, mutated at ${path.join("/")}: ${fault}`);

@@ -29,7 +29,7 @@ function shrunk(value: Json, fits: (value: Json) => boolean): Json {
   for (let size = JSON.stringify(value).length; size <= LONGEST_SHRUNK; size = JSON.stringify(value).length) {
     let next: Json | undefined;
     for (const simpler of simplerThan(value))
-      if (fits(simpler) && JSON.stringify(simpler).length < size) {
+      if (JSON.stringify(simpler).length < size && fits(simpler)) {
         next = simpler;
         break;
       }
