@@ -104,3 +104,8 @@ stateCases:
       ]
     phase: admission
     expected: refused:upload-in-use
+  - id: discard-the-upload-of-a-dispatched-item
+    request: { $from: discardUpload, $with: { command.upload: photo, command.revision: 5 } }
+    patches: [{ path: queue.0.state, value: dispatched }]
+    phase: admission
+    expected: upload-discarded

@@ -571,6 +571,11 @@ stateCases:
       ]
     phase: admission
     expected: queued
+  - id: recover-with-an-authority-that-starts-alike
+    request: { $from: recover }
+    patches: [*stopped, { path: trustedAuthorities, value: [supervisor2] }]
+    phase: admission
+    expected: refused:stop-proof
 
   # The audit log guards every write
   - id: unaudited-edit-queued

@@ -144,3 +144,12 @@ sequences:
         rule: live.not-running
       - { call: view, expect: { preview: null } }
       - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }
+
+  - id: sequences-are-compared-as-numbers
+    steps:
+      - { call: join, args: [t], expect: { $from: joined } }
+      - { call: receive, args: [{ $from: v1 }], expect: { $from: bare } }
+      - { call: receive, args: [{ $from: preview, $with: { body.sequence: 9 } }], expect: { $from: looking } }
+      - call: receive
+        args: [{ $from: preview, $with: { body.sequence: 4294967296, body.data.text: Found } }]
+        expect: { load: null, view: { preview: { text: Found } } }

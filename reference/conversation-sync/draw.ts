@@ -43,8 +43,8 @@ const wanted = (draw: Draw<State>, isWanted: boolean): boolean => draw.pick(isWa
 function liveEvent(draw: Draw<State>, { snapshot, slots }: Client, threadId: string): LiveEvent {
   const type = draw.pick(["assistant.preview", "assistant.preview", "run.progress", "run.system_failed"] as const);
   const held = draw.pick([slots[SLOT_OF[type]], ...Object.values(slots)])?.sequence;
-  // A slot may first be filled late in a run, just before its numbers gain a digit.
-  const sequence = arriving(draw, held ?? draw.pick([0, 0, 0, 8, 98]));
+  // In every other generation the first events are lost, so that the numbers soon gain a digit.
+  const sequence = arriving(draw, held ?? (snapshot.version % 2 === 0 ? 7 : 0));
   const baseSnapshotVersion = draw.chance(0.85) ? snapshot.version : Math.max(0, snapshot.version + draw.pick([-1, 1]));
   const requestId = draw.chance(0.9)
     ? (snapshot.activeRun?.requestId ?? requestAt(snapshot.version))

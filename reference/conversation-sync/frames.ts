@@ -130,13 +130,16 @@ export const FRAME_TABLE: Row[] = [
   ),
   live.apply(
     "live.own-order",
-    "Each slot keeps its own order: an event is shown, whole, even if another slot has seen a later sequence.",
+    "Each slot keeps its own order: an event is shown, whole and with no load, even if another slot has seen a later sequence.",
     (client, event) => event.sequence <= latestSequence(client) && showing(client, event),
   ),
   live.apply(
     "live.gap",
     "An event after a gap in sequence causes no load, and replaces its slot whole: text never appends.",
-    (client, event) => event.sequence > latestSequence(client) + 1 && showing(client, event),
+    (client, event) => {
+      const before = client.slots[SLOT_OF[event.type]]?.sequence ?? latestSequence(client);
+      return event.sequence > before + 1 && showing(client, event);
+    },
   ),
   live.apply(
     "live.replaces",

@@ -69,7 +69,10 @@ export const CHANGES: Change[] = [
     ({ request }, draw) => estrange(request.target, ["conversation", "branch", "execution"], draw),
     ({ request, command }) => !command.cursor && (request.target.branch = "archive"),
     ({ request, binding }, draw) => (draw.pick([request.target, binding]).controllerGeneration += draw.pick([-1, 1])),
-    ({ binding }, draw) => (binding.controllerConnection = draw.pick(["phone", "tablet", null])),
+    ({ binding, world }, draw) => {
+      const controller = (binding.controllerConnection = draw.pick(["phone", "tablet", null]));
+      for (const each of world.connections) each.mode = each.id === controller ? "controller" : "observer";
+    },
     ({ binding }) => (binding.admission = "closed"),
     ({ world }) => (world.auditWritable = false),
     ({ world }, draw) => (world[draw.pick(["trustVerified", "policyVerified"] as const)] = false),
