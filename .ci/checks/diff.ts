@@ -90,7 +90,7 @@ for (const [file, mutations] of Object.entries({ [LOGISA]: 200, [CONVERSATION]: 
   const pools = new Map<string, Json[]>();
   for (let count = 0; count < mutations; count++) {
     const { schema: mutant, path } = mutated(schema, dice, ["$defs"]);
-    const name = isWhole || (file !== ACP && count % 50 === 0) ? "" : String(path[1]);
+    const name = isWhole || (file !== ACP && count % 100 === 0) ? "" : String(path[1]);
     const [before, after] = [schema, mutant as Schema].map((it) => (name === "" ? it : rootedAt(it, name)));
     const diff = diffOf(before!, after!);
     answers[diff.backward]++;

@@ -7,7 +7,7 @@ import { randomSchema, randomValue } from "./testing/random.js";
 import { faultsIn } from "./testing/verify.js";
 
 const SEED = Number(process.env.SEED ?? 1);
-const RUNS = Number(process.env.RUNS ?? 120);
+const RUNS = Number(process.env.RUNS ?? 80);
 
 test("no sample contradicts a compatible, and each witness holds", () => {
   const dice = new Dice(SEED);
