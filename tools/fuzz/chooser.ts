@@ -1,5 +1,5 @@
 import { isJudged } from "../contract/contract.js";
-import type { Operation } from "../contract/manifest.js";
+import type { Operation } from "../schema/manifest.js";
 import { ReferenceFault } from "../model/fault.js";
 import type { Call } from "../model/model.js";
 import { placeholders } from "../model/placeholder.js";
@@ -26,8 +26,8 @@ export interface Chooser extends Drawer {
   preview(call: Call, state?: unknown, now?: number): Choice | undefined;
   /** Any call for `state`: drawn or repeated, right or with one field changed. */
   propose(state: unknown): Choice | undefined;
-  /** A proposed call, favouring writes and whatever this batch has seen least. */
-  choose(): Choice | undefined;
+  /** A proposed call, favouring writes and whatever this batch has seen least. `deep` favours writes more. */
+  choose(deep?: boolean): Choice | undefined;
   previewDrawn(operation: Operation): Choice | undefined;
   /** The call with one field changed. */
   previewNear(call: Call): Choice | undefined;
@@ -109,8 +109,8 @@ export function createChooser(run: Run): Chooser {
     return fallback;
   }
 
-  function choose(): Choice | undefined {
-    const choice = (dice.chance(diveRate) && dive()) || sift();
+  function choose(deep = false): Choice | undefined {
+    const choice = (dice.chance(deep ? 0.8 : diveRate) && dive()) || sift();
     if (choice) memory.noteChoice(choice);
     if (choice?.writes) written.push(choice.call);
     return choice;

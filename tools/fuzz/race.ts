@@ -1,6 +1,7 @@
 import type { Call } from "../model/model.js";
 import { sameAnswer } from "./boundary.js";
 import type { Chooser } from "./chooser.js";
+import { deadlinesAhead } from "./clock.js";
 import type { Run } from "./drawer.js";
 import type { Choice } from "./memory.js";
 import { createMoves, type Moves } from "./moves.js";
@@ -54,9 +55,16 @@ function clientsAround(run: Run, moves: Moves, first: Choice): Call[][] {
   return clients;
 }
 
-async function race(run: Run, moves: Moves, first: Choice): Promise<void> {
-  const { dice, player } = run;
-  const clients = clientsAround(run, moves, first);
+/** Calls that need have nothing to do with each other. They meet only in what an implementation shares by mistake. */
+function strangers({ dice, player }: Run, { chooser, readsFor }: Moves): Call[][] {
+  const reads = readsFor();
+  const readRate = reads.length > 1 ? dice.pick([0, 0.5, 1]) : 0;
+  const call = (): Call | undefined => (dice.chance(readRate) ? dice.pick(reads) : chooser.propose(player.state)?.call);
+  return Array.from({ length: dice.integer(2, 4) }, call).flatMap((each) => (each ? [[each]] : []));
+}
+
+async function race({ dice, player }: Run, moves: Moves, clients: Call[][]): Promise<void> {
+  if (clients.length < 2) return;
   clients.push(...clients.splice(0, dice.integer(0, clients.length - 1)));
   await player.race(clients);
   const reads = [...new Set(clients.flat())].flatMap((call) => moves.readsFor(call));
@@ -67,12 +75,18 @@ async function race(run: Run, moves: Moves, first: Choice): Promise<void> {
 export async function playRaces(run: Run): Promise<void> {
   const { dice, player, memory } = run;
   const moves = createMoves(run);
-  for (let steps = dice.pick([8, 16, 24]); steps > 0 && !player.stopped; steps--) {
-    const first = dice.chance(0.8) ? moves.chooser.choose() : undefined;
+  const waitRate = dice.pick([0.05, 0.15, 0.3]);
+  for (let steps = dice.pick([12, 20, 32]); steps > 0 && !player.stopped; steps--) {
+    // Who takes over what has just expired is a race of its own.
+    const [deadline] = dice.chance(waitRate) ? deadlinesAhead(run) : [];
+    if (deadline !== undefined) await player.advance(deadline - player.now);
+    const first = moves.chooser.choose(true);
     if (!first) await moves.step();
-    else if (first.writes && dice.chance(0.8 * memory.rarity(first))) await race(run, moves, first);
+    else if (first.writes && dice.chance(0.9 * memory.rarity(first)))
+      await race(run, moves, clientsAround(run, moves, first));
     else await player.call(first.call);
     if (player.needsRead && first) await moves.readBack(first.call);
   }
+  await race(run, moves, strangers(run, moves));
   await moves.readBack();
 }
