@@ -1,4 +1,4 @@
-import { type Contract, isJudged } from "../contract/contract.js";
+import { type Contract, isAnswerable } from "../contract/contract.js";
 import type { Call } from "../model/model.js";
 import { createDataDirs, createScratch } from "./data-dirs.js";
 import { type Factory, moduleTarget } from "./module.js";
@@ -21,7 +21,7 @@ export async function serveImplementation(factory: Factory, { port }: ServeOptio
 export async function serveReference(contract: Contract, { port }: ServeOptions): Promise<Server> {
   const target = referenceTarget(contract);
   const objection = (call: Call): string | undefined =>
-    isJudged(contract, call) ? undefined : contract.malformation(call);
+    isAnswerable(contract, call) ? undefined : contract.malformation(call);
   const handle = createHandler({ ...target, hello: { ...target.hello, durable: false } }, objection);
   return port === undefined ? serveStdio(handle) : serveHttp(handle, port);
 }

@@ -54,13 +54,12 @@ test.each([
   [chat, stateCase("{ path: grants.length, value: 0 }"), /does not exist/],
   [chat, stateCase("").replace("admission", "admit"), /case "s": phase: /],
   [chat, stateCase(""), /:3:\d+: case "s": request: expected an object/],
-  [chat, stateCase("").replace("1,", "{ command: { operation: zap } },"), /:3:\d+: case "s": request/],
   [chat, stateCase("").replace(/^world.*/, ""), /need a "world"/],
 ])("a mistake is named, with its place: %#", (contract, text, message) => {
   expect(() => load(contract, text)).toThrow(message);
 });
 
-test("a request may break its schema where the contract still gives the expected answer", () => {
+test("a request may break its schema where the contract still has an answer", () => {
   const text = stateCase("")
     .replace("1,", "{ command: { operation: interrupt }, target: {} },")
     .replace("x,", "refused:channel,");

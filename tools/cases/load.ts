@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import type { Sequence } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
 import { folderOf } from "../contract/locate.js";
-import { filesOfFolder } from "../contract/manifest.js";
+import { filesOfFolder } from "../schema/manifest.js";
 import { suggest } from "../io/suggest.js";
 import type { Case, CaseIn } from "./case.js";
 import { openCaseFile, type OpenCaseFile } from "./file.js";

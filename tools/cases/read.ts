@@ -1,11 +1,7 @@
 import type { CallStep, Sequence, ShapeCase, StateCase } from "../../generated/assay/index.js";
-import { type Contract, describeIssue, isJudged, operationAnswering } from "../contract/contract.js";
+import { type Contract, describeIssue, isAnswerable, isJudged, operationAnswering } from "../contract/contract.js";
 import { suggest } from "../io/suggest.js";
-import { ReferenceFault } from "../model/fault.js";
-import { replyOf } from "../model/model.js";
-import { placeholders } from "../model/placeholder.js";
-import { type CaseIn, callsIn, DEFAULT_START, stateCall, unroll } from "./case.js";
-import { unmet } from "./expectation.js";
+import { type CaseIn, callsIn, stateCall, unroll } from "./case.js";
 import { CaseMistake, within } from "./mistake.js";
 import { applyPatches } from "./patch.js";
 import type { Scope } from "./scope.js";
@@ -25,18 +21,6 @@ export function readShapeCase(contract: Contract, scope: Scope, written: ShapeCa
   return { layer: "shape", ...scope.resolve(written) };
 }
 
-function isAnsweredAsExpected(contract: Contract, stateCase: CaseIn<"state">): boolean {
-  const { model } = contract;
-  try {
-    return model
-      .step(model.initial, stateCall(contract, stateCase), DEFAULT_START, placeholders(0))
-      .some((outcome) => !outcome.throws && unmet(stateCase.expected, replyOf(outcome), true).length === 0);
-  } catch (error) {
-    if (error instanceof ReferenceFault) return false;
-    throw error;
-  }
-}
-
 export function readStateCase(contract: Contract, scope: Scope, written: StateCase): CaseIn<"state"> {
   const operation = operationAnswering(contract, "stateCases");
   if (!operation) throw new CaseMistake(`${contract.name} has no operation that answers state cases.`);
@@ -51,10 +35,10 @@ export function readStateCase(contract: Contract, scope: Scope, written: StateCa
   if (world === undefined) throw new CaseMistake('state cases need a "world" to patch.');
   const stateCase: CaseIn<"state"> = { layer: "state", world, ...scope.resolve(written) };
   applyPatches(world, stateCase.patches);
-  // A request may break its schema on purpose. Where that spoils the answer, it is the cause, and not the reference.
+  // A request may break its schema on purpose. Where that leaves no answer, it is the cause, and not the reference.
   const request = operation.params[1];
   const [flaw] = request ? contract.issuesOf(request.definition, stateCase.request) : [];
-  if (flaw && !isAnsweredAsExpected(contract, stateCase)) {
+  if (flaw && !isAnswerable(contract, stateCall(contract, stateCase))) {
     throw new CaseMistake(describeIssue(flaw, "request"), ["request", ...flaw.path]);
   }
   return stateCase;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { digestOfFolder, filesOfFolder, type Manifest } from "../contract/manifest.js";
+import { digestOfFolder, filesOfFolder, type Manifest } from "../schema/manifest.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { loadSchemas, type LoadedBundle } from "../schema/load.js";

@@ -1,4 +1,4 @@
-import type { Operation } from "../contract/manifest.js";
+import type { Operation } from "../schema/manifest.js";
 import { readDocument, type Document } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";

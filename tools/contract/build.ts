@@ -6,7 +6,7 @@ import { build, type BuildFailure, type Plugin } from "esbuild";
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { type ContractLocation, folderOf, packageRoot } from "./locate.js";
-import { digestOfFolder, type Manifest } from "./manifest.js";
+import { digestOfFolder, type Manifest } from "../schema/manifest.js";
 
 /** A contract's code as one ES module that exports `validators` and `reference`. Plain data, so workers can open it. */
 export interface BuiltContract extends ContractLocation {

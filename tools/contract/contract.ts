@@ -4,10 +4,11 @@ import { messageOf } from "../io/error.js";
 import type { Path } from "../json/value.js";
 import { ReferenceFault } from "../model/fault.js";
 import { type AnyReference, type AnyRule, type Call, createModel, type Model } from "../model/model.js";
+import { placeholders } from "../model/placeholder.js";
 import { refuse, rule } from "../model/rule.js";
 import type { BuiltContract } from "./build.js";
 import { folderOf } from "./locate.js";
-import type { Operation } from "./manifest.js";
+import type { Operation } from "../schema/manifest.js";
 import { mistakeIn } from "./reference.js";
 
 export interface Issue {
@@ -138,4 +139,16 @@ export function operationAnswering(contract: Contract, cases: "shapeCases" | "st
 export function isJudged(contract: Contract, call: Call): boolean {
   if (contract.model.reference.malformed || contract.operations.get(call.operation)?.answers) return true;
   return contract.isWellFormed(call);
+}
+
+/** Whether the reference has an answer to a call that may break the schemas. */
+export function isAnswerable(contract: Contract, call: Call): boolean {
+  if (!isJudged(contract, call)) return false;
+  try {
+    if (!contract.isWellFormed(call)) contract.model.step(contract.model.initial, call, 0, placeholders(0));
+    return true;
+  } catch (error) {
+    if (error instanceof ReferenceFault) return false;
+    throw error;
+  }
 }

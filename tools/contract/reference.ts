@@ -1,7 +1,7 @@
 import { suggest } from "../io/suggest.js";
 import { childOf, isObject } from "../json/value.js";
 import type { AnyReference, AnyRule } from "../model/model.js";
-import type { Operation } from "./manifest.js";
+import type { Operation } from "../schema/manifest.js";
 
 // Nothing checks a reference's types when it is loaded, and a misspelt `invariants` would check nothing in silence.
 

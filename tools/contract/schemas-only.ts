@@ -7,7 +7,7 @@ import type { Schema } from "../schema/bundle.js";
 import { loadSchemas } from "../schema/load.js";
 import type { BuiltContract } from "./build.js";
 import { type ContractLocation, folderOf } from "./locate.js";
-import { digestOfFolder, documentsOfFolder, type Manifest } from "./manifest.js";
+import { digestOfFolder, documentsOfFolder, type Manifest } from "../schema/manifest.js";
 import { outermostOf } from "./outermost.js";
 
 /** Its one operation is `validate(value)`, so that someone's own validator can be held to the schemas. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { type OpenRpc, readOpenRpc } from "../codegen/openrpc.js";
-import { filesOfFolder } from "../contract/manifest.js";
+import { filesOfFolder } from "../schema/manifest.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import type { Path } from "../json/value.js";

@@ -1,5 +1,5 @@
 import type { Contract } from "../contract/contract.js";
-import type { Operation } from "../contract/manifest.js";
+import type { Operation } from "../schema/manifest.js";
 import { withValueAt } from "../json/value.js";
 import { partsOf } from "../json/walk.js";
 import type { Draw } from "../model/draw.js";

@@ -5,7 +5,7 @@ import { generateContract } from "../codegen/generate.js";
 import { markAsModule, namesIn, noticeOf } from "../codegen/output.js";
 import { operationAnswering } from "../contract/contract.js";
 import { loadContract } from "../contract/load.js";
-import { documentsOfFolder } from "../contract/manifest.js";
+import { documentsOfFolder } from "../schema/manifest.js";
 import { AssayError } from "../io/error.js";
 import { writeFiles } from "../io/write.js";
 import { preview } from "../json/value.js";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { stringify } from "yaml";
 import { readOpenRpc } from "../codegen/openrpc.js";
-import { documentsOfFolder } from "../contract/manifest.js";
+import { documentsOfFolder } from "../schema/manifest.js";
 import { outermostOf } from "../contract/outermost.js";
 import { syntaxOf } from "../io/document.js";
 import { AssayError } from "../io/error.js";

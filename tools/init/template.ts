@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot } from "../contract/locate.js";
-import { filesOfFolder } from "../contract/manifest.js";
+import { filesOfFolder } from "../schema/manifest.js";
 import { readDocument } from "../io/document.js";
 
 /** A new contract's files, by their paths in the workspace. */

@@ -1,5 +1,5 @@
 import { DEFAULT_START } from "../cases/case.js";
-import type { Operation } from "../contract/manifest.js";
+import type { Operation } from "../schema/manifest.js";
 import { Misjudged } from "../fuzz/chooser.js";
 import { playCrashes } from "../fuzz/crash.js";
 import { createDice } from "../fuzz/dice.js";

@@ -1,6 +1,6 @@
 import type { Certificate } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
-import type { Operation } from "../contract/manifest.js";
+import type { Operation } from "../schema/manifest.js";
 import type { Tally } from "./tally.js";
 
 /** What a tally says of the covered operations and their rules. */

@@ -1,6 +1,6 @@
 import type { Layer } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
-import type { Operation } from "../contract/manifest.js";
+import type { Operation } from "../schema/manifest.js";
 import type { Call } from "../model/model.js";
 
 /** A kind of generated case. */

@@ -15,7 +15,7 @@ Exit code: 0 if the required directions are compatible, 1 if one is breaking, 2 
 Examples:
   assay diff v1/order.schema.json v2/order.schema.json
   assay diff old.yaml#Order new.yaml#Order --require backward,forward
-  assay diff released/schemas/counter schemas/counter --markdown
+  assay diff released/schemas/my-contract schemas/my-contract --markdown
   assay diff --against origin/main`;
 
 const EXIT_CODES = { compatible: 0, breaking: 1, unknown: 2 };

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { Bundle } from "../schema/bundle.js";
+import type { Bundle } from "./bundle.js";
 
 export interface Parameter {
   name: string;
