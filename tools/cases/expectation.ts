@@ -1,6 +1,6 @@
 import { childOf, isObject, type Path } from "../json/value.js";
 
-export interface Unmet {
+interface Unmet {
   path: Path;
   expected: unknown;
   actual: unknown;

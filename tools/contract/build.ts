@@ -5,6 +5,8 @@ import { pathToFileURL } from "node:url";
 import { build, type BuildFailure, type Plugin } from "esbuild";
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
+import { ReferenceFault } from "../model/fault.js";
+import { impurityIn } from "./source.js";
 import { type ContractLocation, folderOf, packageRoot } from "./locate.js";
 import { digestOfFolder, type Manifest } from "../schema/manifest.js";
 
@@ -73,5 +75,10 @@ export async function buildContract(location: ContractLocation): Promise<BuiltCo
   const digest = createHash("sha256")
     .update([manifest.schemasDigest, ...folders.map(digestOfFolder)].join())
     .digest("hex");
-  return { ...location, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
+  const built = { ...location, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
+  const impurity = impurityIn(built);
+  if (!impurity) return built;
+  throw new ReferenceFault(
+    `${impurity.place}: the reference calls ${impurity.call}, so no reply could be judged twice alike. Use the context's "now" for the time, and "fresh" for an id.`,
+  );
 }

@@ -44,10 +44,31 @@ describe("a mistake in a reference", () => {
       ["type State", 'throw new Error("oops"); type State'],
       /:4:7: the reference does not load: oops/,
     ],
-    ["a rule that is none", ["    read: [", "    read: [undefined, "], /: .*"read".*rule\(\)/],
+    ["a rule that is none", ["    read: [", "    read: [undefined, "], /: .*"read".*is no rule/],
     ["two rules with one id", ['"add.added"', '"add.no-lease"'], /: .*two rules.*"add.no-lease"/],
     ["a misspelt profile", ["initial:", 'profiles: { job: "sequential" }, initial:'], /: .*"job".*Did you mean "jobs"/],
     ["a misspelt key", ["invariants:", "invariant:"], /: .*"invariant".*Did you mean "invariants"/],
+    ["no initial state", ["initial: { count: 0, lease: null },", ""], /: the reference has no "initial"/],
+    [
+      "a Map in the state",
+      ["lease: null },", "lease: null, rows: new Map() },"],
+      /: .*initial puts a Map in the state/,
+    ],
+    ["an async invariant", ["(before, after) =>", "async (before, after) =>"], /: .*"invariants" as .* not async/],
+    [
+      "a misspelt kind of profile",
+      ["initial:", 'profiles: { jobs: "serial" }, initial:'],
+      /: .*"pure" or "sequential"/,
+    ],
+    ["a draw that is no list", ["initial:", "draw: { acquire: () => 5 }, initial:"], /: .*acquire must give a list/],
+    [
+      "a misspelt read",
+      ["initial:", 'reads: () => [{ operation: "raed", args: [] }], initial:'],
+      /: .*reads calls "raed".*Did you mean "read"/,
+    ],
+    ["the real clock", ["now + ms", "Date.now() + ms"], /:18:\d+: the reference calls Date.now\(\)/],
+    ["today's date", ["now + ms", "+new Date() + ms"], /:18:\d+: the reference calls new Date\(\)/],
+    ["a random id", ['fresh("token")', "crypto.randomUUID()"], /:18:\d+: the reference calls crypto.randomUUID/],
   ])("is blamed on it, with its file: %s", async (_, edit, message) => {
     const workspace = await workspaceWith(edit);
     const error = await loadContract("jobs", workspace)
@@ -55,6 +76,11 @@ describe("a mistake in a reference", () => {
       .catch((thrown) => thrown);
     expect(error).toBeInstanceOf(ReferenceFault);
     expect(error.message).toMatch(new RegExp(`reference/jobs/index.ts${message.source}`));
+  });
+
+  test("is not seen in a sentence that speaks of the clock", async () => {
+    const workspace = await workspaceWith(["everyone else out.", "everyone out, whatever Date.now() says."]);
+    expect((await loadContract("jobs", workspace)).name).toBe("jobs");
   });
 
   test("is not passed over when its file has another name", async () => {

@@ -1,5 +1,3 @@
-import { SourceMap } from "node:module";
-import { join, relative } from "node:path";
 import { messageOf } from "../io/error.js";
 import type { Path } from "../json/value.js";
 import { ReferenceFault } from "../model/fault.js";
@@ -7,9 +5,10 @@ import { type AnyReference, type AnyRule, type Call, createModel, type Model } f
 import { placeholders } from "../model/placeholder.js";
 import { refuse, rule } from "../model/rule.js";
 import type { BuiltContract } from "./build.js";
-import { folderOf } from "./locate.js";
+import { withCheckedHooks } from "./hooks.js";
 import type { Operation } from "../schema/manifest.js";
 import { mistakeIn } from "./reference.js";
+import { placeIn, SOURCE_NAME } from "./source.js";
 
 export interface Issue {
   message: string;
@@ -38,21 +37,9 @@ interface ContractModule {
   reference?: { default?: AnyReference };
 }
 
-const SOURCE_NAME = "assay-contract";
-
 export function describeIssue({ path, message }: Issue, top?: string): string {
   const place = [...(top === undefined ? [] : [top]), ...path].join(".");
   return place === "" ? message : `${place}: ${message}`;
-}
-
-function placeIn(built: BuiltContract, error?: unknown): string {
-  // A test runner that rewrites stacks gives the module's URL in place of its name.
-  const frame = /(?:assay-contract|;base64,[\w+/=]+):(\d+):(\d+)/;
-  const [, line, column] = (error instanceof Error && frame.exec(error.stack ?? "")) || [];
-  const entry = line && new SourceMap(JSON.parse(built.sourceMap)).findEntry(Number(line) - 1, Number(column) - 1);
-  if (!entry || !("originalSource" in entry)) return relative(".", built.referenceFile ?? folderOf(built, "reference"));
-  const file = relative(".", join(built.workspace, decodeURIComponent(entry.originalSource)));
-  return `${file}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
 }
 
 /** The operation that answers shape cases needs no rules from the reference: the root schema is its rule. */
@@ -71,7 +58,8 @@ function referenceOf(built: BuiltContract, module: ContractModule): AnyReference
   if (!module.reference) return { initial: null, operations: {} };
   const mistake = mistakeIn(module.reference.default, built.manifest.operations);
   if (mistake !== undefined) throw new ReferenceFault(`${placeIn(built)}: the reference ${mistake}`);
-  return module.reference.default as AnyReference;
+  const names = built.manifest.operations.map(({ name }) => name);
+  return withCheckedHooks(module.reference.default as AnyReference, names);
 }
 
 export async function openContract(built: BuiltContract): Promise<Contract> {

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { suggest } from "../io/suggest.js";
 import { childOf, isObject } from "../json/value.js";
 import type { AnyReference, AnyRule } from "../model/model.js";
@@ -5,23 +6,48 @@ import type { Operation } from "../schema/manifest.js";
 
 // Nothing checks a reference's types when it is loaded, and a misspelt `invariants` would check nothing in silence.
 
-const KEYS = Object.keys({
-  initial: true,
-  operations: true,
-  malformed: true,
-  invariants: true,
-  restart: true,
-  profiles: true,
-  draw: true,
-  reads: true,
-  deadlines: true,
-  drawsUnsafeText: true,
-  sampleCalls: true,
-  equivalentFaults: true,
-  show: true,
-  showReply: true,
-  lifecycle: true,
-} satisfies Record<keyof AnyReference, true>);
+type Kind = [description: string, holds: (value: unknown) => boolean];
+
+/** A promise is truthy, so an async invariant would always hold. */
+const isFunction = (value: unknown): boolean => typeof value === "function" && !types.isAsyncFunction(value);
+const isRule = (value: unknown): boolean => typeof childOf(value, "answer") === "function";
+const recordOf =
+  (holds: Kind[1]): Kind[1] =>
+  (value) =>
+    isObject(value) && Object.values(value).every((each) => each === undefined || holds(each));
+
+const FUNCTION: Kind = ["a function that is not async", isFunction];
+const FUNCTIONS: Kind = ["an object of functions that are not async", recordOf(isFunction)];
+
+const KINDS: Record<keyof AnyReference, Kind> = {
+  initial: ["the empty state itself, not a function", (value) => typeof value !== "function"],
+  operations: ["an object with a list of rules for each operation", recordOf(Array.isArray)],
+  malformed: ["one rule", isRule],
+  invariants: FUNCTIONS,
+  restart: FUNCTION,
+  profiles: ['"pure" or "sequential" for each profile', recordOf((kind) => kind === "pure" || kind === "sequential")],
+  draw: FUNCTIONS,
+  reads: FUNCTION,
+  deadlines: FUNCTION,
+  drawsUnsafeText: ["true or false", (value) => typeof value === "boolean"],
+  sampleCalls: FUNCTION,
+  equivalentFaults: ["an object of reasons", recordOf((reason) => typeof reason === "string")],
+  show: FUNCTIONS,
+  showReply: FUNCTIONS,
+  lifecycle: [
+    "{ name, stages }",
+    (value) => typeof childOf(value, "name") === "string" && isFunction(childOf(value, "stages")),
+  ],
+};
+
+function mistakeInKinds(reference: AnyReference): string | undefined {
+  if (reference.initial === undefined) return 'has no "initial" state. For none, give null.';
+  for (const [key, [description, holds]] of Object.entries(KINDS)) {
+    const value = childOf(reference, key);
+    if (value !== undefined && !holds(value)) return `must give "${key}" as ${description}.`;
+  }
+  return undefined;
+}
 
 function strayKey(
   object: object | undefined,
@@ -36,9 +62,10 @@ function mistakeInRules({ operations }: AnyReference): string | undefined {
   const sentences = new Map<string, string>();
   for (const [name, rows = []] of Object.entries(operations)) {
     for (const row of rows.flat()) {
-      if (typeof childOf(row, "answer") !== "function")
-        return `lists something for "${name}" that rule(), refuse() or may() did not make.`;
-      const { id, sentence } = row as AnyRule;
+      if (!isRule(row))
+        return `lists something for "${name}" that is no rule. Write rule(id, sentence, answer), or refuse or may.`;
+      const { id, sentence, answer } = row as AnyRule;
+      if (!isFunction(answer)) return `has the async rule "${id}". A rule answers at once.`;
       if ((sentences.get(id) ?? sentence) !== sentence) return `has two rules with the id "${id}".`;
       sentences.set(id, sentence);
     }
@@ -57,7 +84,8 @@ export function mistakeIn(reference: AnyReference | undefined, operations: reado
     return !Array.isArray(rules) && (answers !== "shapeCases" || rules !== undefined);
   });
   return (
-    strayKey(reference, KEYS, (key) => `has the unknown key ${key}.`) ??
+    strayKey(reference, Object.keys(KINDS), (key) => `has the unknown key ${key}.`) ??
+    mistakeInKinds(reference) ??
     unlisted(reference.operations, "rules for") ??
     unlisted(reference.draw, "a draw for") ??
     unlisted({ ...reference.show, ...reference.showReply }, "a way to show") ??

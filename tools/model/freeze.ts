@@ -1,3 +1,5 @@
+import { Misuse } from "./fault.js";
+
 /**
  * Freezes what is not frozen yet, so that a rule which changes its state or arguments throws. States share most of
  * their parts, so the cost is that of the change.
@@ -9,7 +11,9 @@ export function freeze<Value>(value: Value): Value {
   } else {
     const prototype: unknown = Object.getPrototypeOf(value);
     if (prototype !== Object.prototype && prototype !== null) {
-      throw new TypeError(`a state holds only plain objects, arrays and scalars, not a ${value.constructor.name}`);
+      throw new Misuse(
+        `puts a ${value.constructor.name} in the state, which holds only plain objects, arrays and scalars.`,
+      );
     }
     for (const key in value) freeze(value[key]);
   }

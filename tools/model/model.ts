@@ -1,5 +1,5 @@
 import { messageOf } from "../io/error.js";
-import { BrokenInvariant, ReferenceFault } from "./fault.js";
+import { BrokenInvariant, Misuse, ReferenceFault } from "./fault.js";
 import { freeze } from "./freeze.js";
 import type { Choices } from "./placeholder.js";
 import type { Reference, Transition } from "./reference.js";
@@ -34,7 +34,7 @@ export interface Model {
   fault(problem: string, cause?: unknown): ReferenceFault;
 }
 
-export interface ModelSource {
+interface ModelSource {
   reference: AnyReference;
   isWellFormed(call: Call): boolean;
   isReply(operation: string, value: unknown): boolean;
@@ -66,6 +66,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
 
   function thrownBy(what: string, error: unknown): ReferenceFault {
     if (error instanceof ReferenceFault) return error;
+    if (error instanceof Misuse) return fault(`${what} ${error.message}`);
     const mutated = error instanceof TypeError && /read.only|not extensible|Cannot delete/.test(error.message);
     const did = mutated ? "changed its state or arguments in place; build the next state as a copy" : "threw";
     return fault(`${what} ${did} (${messageOf(error)}).`, error);
@@ -136,7 +137,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
 
   return {
     reference,
-    initial: guard("the initial state", () => freeze(reference.initial)),
+    initial: guard("initial", () => freeze(reference.initial)),
     rulesOf: (operation) => [...(tiers.get(operation) ?? []), ...(malformed ?? [])].flat(),
     step,
     restart,
