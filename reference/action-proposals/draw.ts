@@ -127,11 +127,12 @@ export const draw: Reference<Implementation, State>["draw"] = {
   supersedeActionProposal(draw) {
     // Two proposals without a key are aimed at too: they are no rivals, though their keys compare as equal.
     const proposal = aim(draw, isPending);
+    const inScope = draw.chance(0.75);
     const replacement = aim(
       draw,
       (other) =>
         other !== proposal &&
-        sameScope(proposal, other) &&
+        sameScope(proposal, other) === inScope &&
         other.toolName === proposal.toolName &&
         other.replacementKey === proposal.replacementKey,
     );

@@ -3,6 +3,7 @@ import type { Chooser } from "./chooser.js";
 import type { Run } from "./drawer.js";
 
 const HORIZON_MS = 10 * 365 * 86_400_000;
+const MOST_TURNING = 3;
 const INSTANT = /^\d{4}-\d\d-\d\dT/;
 
 function collectTimes(value: unknown, into: number[]): number[] {
@@ -20,6 +21,21 @@ export function deadlinesAhead({ contract: { model }, player: { state, now } }: 
     .filter((time) => time > now && time <= now + HORIZON_MS)
     .map(Math.ceil)
     .sort((a, b) => a - b);
+}
+
+/** A few drawn calls that fall under one rule just before the deadline, and under another at it. */
+export function callsTurningAt(
+  { dice, operations, player: { state } }: Run,
+  chooser: Chooser,
+  deadline: number,
+): Call[] {
+  const calls: Call[] = [];
+  for (let tries = 0; tries < 2 * operations.length && calls.length < MOST_TURNING; tries++) {
+    const call = chooser.draw(dice.pick(operations), state);
+    const ruleAt = (instant: number): unknown => call && chooser.preview(call, state, instant)?.outcome.rule;
+    if (call && ruleAt(deadline - 1) !== ruleAt(deadline)) calls.push(call);
+  }
+  return calls;
 }
 
 /**

@@ -1,11 +1,12 @@
 import type { Call } from "../model/model.js";
 import { holdsUnknown } from "../model/placeholder.js";
 import { type Chooser, createChooser } from "./chooser.js";
-import { deadlinesAhead, turningPoint } from "./clock.js";
+import { callsTurningAt, deadlinesAhead, turningPoint } from "./clock.js";
 import type { Run } from "./drawer.js";
 import type { Choice } from "./memory.js";
 
 const MOST_RETRIES = 8;
+const MOST_READS_AROUND = 3;
 
 /** What a generated history is made of. */
 export interface Moves {
@@ -24,11 +25,13 @@ export interface Moves {
 }
 
 export function createMoves(run: Run): Moves {
-  const { contract, operations, dice, player } = run;
+  const { contract, operations, dice, player, memory } = run;
   const { model } = contract;
   const chooser = createChooser(run);
   // A read can repair what a write left undone, such as a lazy expiry, so some runs hardly read.
   const readRate = dice.pick([0, 0, 0.2, 0.2, 1]);
+  // What an implementation caches goes stale only if it was read before the write, too.
+  const readsAround = dice.chance(0.12);
   const clockRate = dice.pick([0.03, 0.15, 0.3]);
   const offered = new Set(operations.map(({ name }) => name));
 
@@ -56,13 +59,33 @@ export function createMoves(run: Run): Moves {
   }
 
   async function make({ call, outcome, writes }: Choice, surelyRead = false): Promise<void> {
-    await player.call(call);
+    const around = readsAround && writes ? [...readsFor(call), ...readsFor().slice(0, MOST_READS_AROUND)] : [];
+    for (const each of [...around, call, ...around]) await player.call(each);
     const mayHaveWritten = writes || outcome.rule.kind !== "rule";
     if (surelyRead || player.needsRead || (mayHaveWritten && dice.chance(readRate))) await readBack(call);
   }
 
+  /** Makes calls that this deadline bears on, just before it or at it. False if there are none. */
+  async function meetDeadline(deadline: number): Promise<boolean> {
+    const calls = callsTurningAt(run, chooser, deadline);
+    if (calls.length === 0) return false;
+    const wait = deadline + dice.pick([-1, -1, 0, 0, 1]) - player.now;
+    if (wait > 0) await player.advance(wait);
+    for (const call of calls) {
+      // A call that is late and wrong besides shows which of two refusals comes first.
+      const [near] = Array.from({ length: 4 }, () => chooser.previewNear(call) ?? [])
+        .flat()
+        .sort((a, b) => memory.rarity(b) - memory.rarity(a));
+      if (near && !near.writes) await player.call(near.call);
+      const choice = chooser.preview(call);
+      if (choice) await make(choice);
+    }
+    return true;
+  }
+
   async function moveClock(): Promise<void> {
     const deadlines = deadlinesAhead(run);
+    if (deadlines.length > 0 && dice.chance(0.6) && (await meetDeadline(dice.pick(deadlines)))) return;
     const probe = deadlines.length === 0 || dice.chance(0.05) ? chooser.propose(player.state)?.call : undefined;
     const turn = probe && turningPoint(run, chooser, probe);
     const deadline = turn ?? (deadlines.length > 0 && dice.chance(0.3) ? dice.pick(deadlines) : deadlines[0]);

@@ -68,7 +68,10 @@ export function nearCall(dice: Dice, call: Call, recall: Recall): { call: Call; 
   if (call.args.length === 0) return undefined;
   // An argument is chosen first, so that a short id gets as much attention as a large payload.
   const index = dice.integer(0, call.args.length - 1);
-  const { path, value } = dice.pick(partsOf(call.args[index], undefined, [index]));
+  const parts = partsOf(call.args[index], undefined, [index]);
+  // Lists are few among the parts, and have mistakes of their own.
+  const lists = dice.chance(0.25) ? parts.filter((part) => Array.isArray(part.value)) : [];
+  const { path, value } = dice.pick(lists.length > 0 ? lists : parts);
   let args = typeof value === "string" ? swapped(dice, call.args, path) : undefined;
   if (args === undefined) {
     const seen = dice.chance(0.3) ? recall(path.at(-1) as string | number) : undefined;
