@@ -9,8 +9,9 @@ import { changeOf, listChanges, type Listing } from "./listing.js";
 import { TRUE, withFormulas } from "./logic/formula.js";
 import { meaningsOf } from "./logic/meaning.js";
 import type { Translator } from "./logic/translate.js";
+import { namesakesOf, renamingOf } from "./namesakes.js";
 import { notesOn } from "./notes.js";
-import { operationSubjects } from "./operations.js";
+import { operationSubjects, withMovedParams } from "./operations.js";
 import { worstOf } from "./result.js";
 import { createSolver } from "./solve/solver.js";
 import type { Comparison, JudgedSide, Subject } from "./subject.js";
@@ -20,22 +21,22 @@ export interface Outcome extends Listing {
   notes: string[];
 }
 
-function sideOf(version: Version, translator: Translator): JudgedSide {
+function sideOf(version: Version, translator: Translator, latestKey: JudgedSide["latestKey"]): JudgedSide {
   let compiled: CompiledBundle | undefined;
   const accepts: JudgedSide["accepts"] = (key, value) => (compiled ??= compileBundle(version.bundle)).is(key)(value);
-  return { ...version, ...translator, accepts };
+  return { ...version, ...translator, accepts, latestKey };
 }
 
 export function compareVersions(before: Version, after: Version): Outcome {
   return withFormulas(() => {
     const [was, is] = meaningsOf([before.bundle, after.bundle]);
-    const sides = [sideOf(before, was!), sideOf(after, is!)] as const;
+    const sides = [sideOf(before, was!, renamingOf(before, after)), sideOf(after, is!, (key) => key)] as const;
     const solve = createSolver();
-    const comparison = { sides, solve, graph: createGraph(sides, solve) };
+    const comparison = { sides, solve, namesakes: namesakesOf(before, after), graph: createGraph(sides, solve) };
     const shared = sharedSubjects(comparison);
     const { subjects, notes } = subjectsOf(comparison, shared);
     comparison.graph.finish();
-    const listing = withLoneRoot(comparison, listChanges(subjects, solve));
+    const listing = withMovedParams(comparison, withLoneRoot(comparison, listChanges(subjects, solve)));
     return { ...listing, notes: [...notes, ...notesOn(comparison, shared, listing)] };
   });
 }
@@ -49,10 +50,10 @@ function subjectsOf(comparison: Comparison, shared: Subject[]): { subjects: Subj
     return { subjects: [...shared, ...unsharedSubjects(comparison)], notes: [] };
 
   const what = (was ?? is) === undefined ? "operations" : "a root schema";
-  const lone = comparison.sides.map((side, index) =>
-    unsharedKeys(side, comparison.sides[1 - index]!).map((key) => code(definitionOf(side, key).place.name)),
+  const lone = unsharedKeys(comparison).map((keys, index) =>
+    keys.map((key) => code(definitionOf(comparison.sides[index]!, key).place.name)),
   );
-  if (lone[0]!.length === before.named.size)
+  if (comparison.namesakes.length === 0)
     throw new AssayError(
       `Only one version has ${what}, and they share no definition. Name one in each, as in file#Definition.`,
     );
@@ -74,10 +75,10 @@ function withLoneRoot({ sides, solve }: Comparison, listing: Listing): Listing {
   if (!rooted || others.length > 0) return listing;
   const [other, direction] = rooted === sides[0] ? [sides[1], "forward" as const] : [sides[0], "backward" as const];
   const root = definitionOf(rooted, rooted.bundle.root!);
-  const meanings = [...other.named.values()].map((key) => formulaOf([definitionOf(other, key)]));
+  const meanings = other.named.map(({ key }) => formulaOf([definitionOf(other, key)]));
   if (isAmong(formulaOf([root]), [TRUE, ...meanings], solve)) return listing;
   const message = direction === "forward" ? "The root schema is gone." : "There is now a root schema.";
   const unknown = { [direction]: "the other version has only definitions, and none of them is the same" };
-  const changes = [...listing.changes, { ...changeOf({ place: root.place, message }), unknown }];
+  const changes = [...listing.changes, { ...changeOf(root.place, message), unknown }];
   return { ...listing, [direction]: worstOf([listing[direction], "unknown"]), changes };
 }

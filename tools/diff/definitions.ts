@@ -2,7 +2,7 @@ import { remembered } from "../arbitrary/logic/memo.js";
 import type { Json } from "../json/value.js";
 import { partsOf } from "../json/walk.js";
 import type { Pair } from "./changes/graph.js";
-import { definitionOf, sentence, type Side } from "./changes/place.js";
+import { definitionOf, type Side } from "./changes/place.js";
 import { formulaOf, opened } from "./changes/view.js";
 import { and, conjunctsOf, FALSE, type Formula, not, or, TRUE } from "./logic/formula.js";
 import { EMPTY } from "./solve/answer.js";
@@ -17,10 +17,7 @@ export function subjectOf({ sides, graph }: Comparison, was: string, is: string)
 
 /** The definitions that both versions give one name. */
 export function sharedSubjects(comparison: Comparison): Subject[] {
-  const [before, after] = comparison.sides;
-  return [...after.named].flatMap(([name, key]) =>
-    before.named.has(name) ? namedSubject(comparison, before.named.get(name)!, key) : [],
-  );
+  return comparison.namesakes.flatMap(([was, is]) => namedSubject(comparison, was, is));
 }
 
 function namedSubject(comparison: Comparison, was: string, is: string): Subject[] {
@@ -28,8 +25,12 @@ function namedSubject(comparison: Comparison, was: string, is: string): Subject[
   return subjectOf(comparison, was, is).map((subject) => ({ ...subject, definition }));
 }
 
-export function unsharedKeys(side: Side, other: Side): string[] {
-  return [...side.named].flatMap(([name, key]) => (other.named.has(name) ? [] : [key]));
+/** For each version, the definitions that have no namesake in the other. */
+export function unsharedKeys({ sides, namesakes }: Comparison): string[][] {
+  return sides.map(({ named }, index) => {
+    const shared = new Set(namesakes.map((keys) => keys[index]));
+    return [...new Set(named.map(({ key }) => key))].filter((key) => !shared.has(key));
+  });
 }
 
 /** Whether one of the others is proved to be the same set. */
@@ -59,7 +60,7 @@ function innerKeys({ bundle }: Side): Set<string> {
  */
 export function unsharedSubjects(comparison: Comparison): Subject[] {
   const { sides, solve } = comparison;
-  const keys = [unsharedKeys(sides[0], sides[1]), unsharedKeys(sides[1], sides[0])] as const;
+  const keys = unsharedKeys(comparison);
   const meaning = (index: number, key: string): Formula => formulaOf([definitionOf(sides[index]!, key)]);
   const [gone, come] = keys.map((own, index) => {
     const inner = own.length > 0 ? innerKeys(sides[index]!) : new Set();
@@ -91,12 +92,12 @@ export function unsharedSubjects(comparison: Comparison): Subject[] {
 function loneSubject({ sides }: Comparison, index: 0 | 1, key: string): Subject {
   const definition = definitionOf(sides[index], key);
   const { place } = definition;
-  const message = sentence({ ...place, lead: "the definition" }, index === 0 ? "is removed" : "is new");
+  const predicate = index === 0 ? "is removed" : "is new";
   const pair: Pair = {
     place,
     lost: index === 0 ? formulaOf([definition]) : FALSE,
     gained: index === 1 ? formulaOf([definition]) : FALSE,
-    findings: [{ place, message, lost: TRUE, gained: TRUE }],
+    findings: [{ place: { ...place, lead: "the definition" }, predicate, lost: TRUE, gained: TRUE }],
     edges: [],
   };
   const accepts = (at: 0 | 1, it: Json): boolean => at === index && sides[at].accepts(key, it);

@@ -39,6 +39,46 @@ test.each([
     { oneOf: [INTEGER, STRING, INTEGER] },
     'The document may no longer be an integer, as "oneOf" rejects a value that fits two branches.',
   ],
+  [
+    object({ id: STRING }),
+    object({ id: STRING }, [], { patternProperties: { "^i": { maxLength: 3 } } }),
+    "The document now requires properties whose keys match `^i` to be a value with `maxLength: 3`.",
+  ],
+  [
+    { prefixItems: [STRING], items: INTEGER },
+    { prefixItems: [STRING], items: false },
+    "An item of the document from index 1 on is no longer allowed.",
+  ],
+  [
+    object({ type: { enum: ["a", "b"] }, x: INTEGER }, ["type"], CLOSED),
+    { oneOf: [tagged("a", { x: INTEGER }), tagged("b")].map((it) => ({ ...it, ...CLOSED })) },
+    'When `type` is `"b"`, the document no longer has the optional property `x`.',
+  ],
+  [
+    object({ type: { enum: ["a", "b"] }, x: INTEGER }, ["type"], CLOSED),
+    { oneOf: [tagged("a"), tagged("b")].map((it) => ({ ...it, ...CLOSED })) },
+    'When `type` is `"a"`, or when `type` is `"b"`, the document no longer has the optional property `x`.',
+  ],
+  [
+    { anyOf: [tagged("a", { x: INTEGER }), tagged("b")] },
+    { anyOf: [tagged("a", { x: INTEGER }), tagged("b")], unevaluatedProperties: false },
+    "The document no longer allows properties that it does not declare.",
+  ],
+  [
+    ...[{ const: 1 }, { enum: [1, 2] }].map((n) =>
+      object({ n: INTEGER }, ["n"], {
+        if: { not: object({ n }) },
+        else: object({ x: INTEGER }),
+        unevaluatedProperties: false,
+      }),
+    ),
+    "The document now allows `x` in more cases.",
+  ],
+  [
+    object({}, [], CLOSED),
+    object({ "a\u202e": STRING }, [], CLOSED),
+    "The document has a new optional property `a\\u202e`.",
+  ],
 ])("a change is one sentence: $2", (before, after, message) => {
   expect(messages(before, after)).toEqual([message]);
 });
@@ -47,6 +87,22 @@ test("a change is listed once, in its definition, however that is used", () => {
   const uses = object({ a: ref("State"), b: { items: ref("State") }, c: { anyOf: [ref("State"), { type: "null" }] } });
   const [before, after] = [["on", "off"], ["on"]].map((values) => ({ ...uses, $defs: { State: { enum: values } } }));
   expect(listed(before, after)).toEqual(['#/$defs/State/enum `State` may no longer be `"off"`.']);
+});
+
+test.each([
+  [{ enum: ["on", "off"] }, { enum: ["on"] }, '`New` may no longer be `"off"`.'],
+  [tagged("a", { x: INTEGER }), tagged("z", { x: INTEGER }), '`New.type` must now be `"z"` (was `"a"`).'],
+])("a branch that is both renamed and changed is listed once: $2", (Old, New, message) => {
+  const uses = (name) => object({ a: { oneOf: [ref(name), tagged("b")] }, b: ref(name) });
+  expect(messages({ ...uses("Old"), $defs: { Old } }, { ...uses("New"), $defs: { New } })).toEqual([message]);
+});
+
+test.each([
+  [{ maximum: 7 }, { maximum: 9 }, { maximum: 5 }, "`Size` must now be at most 5 (was at most 9)."],
+  [{ not: { const: 1 } }, { enum: [1, 2, 3] }, { enum: [3] }, "`Size` may no longer be `1` or `2`."],
+])("a change is listed once, though one use narrows its definition: $3", (beside, was, is, message) => {
+  const uses = object({ a: { ...ref("Size"), ...beside }, b: ref("Size") });
+  expect(messages({ ...uses, $defs: { Size: was } }, { ...uses, $defs: { Size: is } })).toEqual([message]);
 });
 
 test("a union's own change is kept apart from that of a definition in it", () => {

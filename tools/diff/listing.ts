@@ -1,7 +1,7 @@
 import { remembered } from "../arbitrary/logic/memo.js";
 import { keysOf } from "../schema/site.js";
 import { type Finding, type Pair, type Way, WAYS } from "./changes/graph.js";
-import { sentence } from "./changes/place.js";
+import { type Place, sentence } from "./changes/place.js";
 import { type Change, type Compatibility, type Direction, DIRECTIONS } from "./result.js";
 import { type Answer, EMPTY } from "./solve/answer.js";
 import type { Solve } from "./solve/solver.js";
@@ -19,11 +19,18 @@ function directionOf({ isReply = false }: Subject, way: Way): Direction {
   return (way === "lost") === isReply ? "forward" : "backward";
 }
 
-function identityOf({ place, message }: Pick<Finding, "place" | "message">): string {
-  return `${place.side.pathOf(place.site)} ${message}`;
+function identityOf({ place, predicate }: Finding): string {
+  return `${place.side.pathOf(place.site)} ${sentence({ ...place, when: [] }, predicate)}`;
 }
 
-export function changeOf({ place: { side, site }, message }: Pick<Finding, "place" | "message">): Change {
+/** One sentence for a change that shows under several conditions. */
+function messageOf(findings: Finding[]): string {
+  const { place, predicate } = findings[0]!;
+  const conditions = new Set(findings.map((it) => it.place.when.join(" and ")));
+  return sentence({ ...place, when: conditions.has("") ? [] : [[...conditions].join(", or when ")] }, predicate);
+}
+
+export function changeOf({ side, site }: Place, message: string): Change {
   const location = site.source.locate?.(keysOf(site.pointer));
   return { path: side.pathOf(site), ...(location === undefined ? {} : { location }), message, breaks: [] };
 }
@@ -71,7 +78,7 @@ export function listChanges(subjects: Subject[], solve: Solve): Listing {
   for (const subject of subjects) remembered(byPair, subject.pair, () => []).push(subject);
 
   const changes = [...findings.values()].flatMap((places) => {
-    const change = changeOf(places[0]![1]);
+    const change = changeOf(places[0]![1].place, messageOf(places.map(([, finding]) => finding)));
     const sets = { lost: setsShowing(places, parents, "lost"), gained: setsShowing(places, parents, "gained") };
     for (const pair of sets.lost.keys())
       for (const subject of byPair.get(pair) ?? [])
@@ -95,7 +102,7 @@ export function listChanges(subjects: Subject[], solve: Solve): Listing {
       if (answer.is === "empty" || (answer.is === "unknown" && isDoubted(direction))) continue;
       const { place } = subject.pair;
       const verb = way === "lost" ? "reject values that it accepted" : "accept values that it rejected";
-      const change = changeOf({ place, message: sentence(place, `may now ${verb}`) });
+      const change = changeOf(place, sentence(place, `may now ${verb}`));
       record(change, subject, way, answer);
       changes.push(change);
     }

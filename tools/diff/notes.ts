@@ -13,14 +13,13 @@ export function notesOn(comparison: Comparison, shared: Subject[], listing: List
     ...emptied(comparison),
     ...unseenChanges(comparison, shared, listing),
     ...uncheckedFormats(comparison),
-    ...movedParams(comparison),
+    ...uncomparedRoutes(comparison),
   ];
 }
 
 /** The keys of the root and of each named definition, in the old version and the new. */
-function counterparts({ sides: [before, after] }: Comparison): [string, string][] {
-  const keys = [...before.named].map(([name, key]) => [key, after.named.get(name)]);
-  const pairs = [[before.bundle.root, after.bundle.root], ...keys];
+function counterparts({ sides: [before, after], namesakes }: Comparison): [string, string][] {
+  const pairs = [[before.bundle.root, after.bundle.root], ...namesakes];
   return pairs.filter((pair): pair is [string, string] => !pair.includes(undefined));
 }
 
@@ -66,12 +65,7 @@ function uncheckedFormats(comparison: Comparison): string[] {
   return [`A format that checks nothing here has changed, from ${listOf([...new Set(edits)], "and")}.`];
 }
 
-function movedParams({ sides: [before, after] }: Comparison): string[] {
-  return [...(after.operations ?? [])].flatMap(([operation, { params }]) => {
-    const names = before.operations?.get(operation)?.params.map(({ name }) => name) ?? [];
-    const moved = params.flatMap(({ name }, index) => ([-1, index].includes(names.indexOf(name)) ? [] : [code(name)]));
-    if (moved.length === 0) return [];
-    const warning = "Parameters go by position, so an old caller's values now mean something else.";
-    return [`In ${code(operation)}, ${listOf(moved, "and")} moved. ${warning}`];
-  });
+function uncomparedRoutes({ sides }: Comparison): string[] {
+  if (!sides.some(({ hasRoutes }) => hasRoutes)) return [];
+  return ["Of an OpenAPI document, only the schemas are compared: not its routes, nor what it marks as required."];
 }

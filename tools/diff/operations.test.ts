@@ -54,7 +54,21 @@ test.each([
   expect([onward.backward, back.backward]).toEqual([backward, "breaking"]);
 });
 
-test("parameters of one type that swap places are noted", () => {
+test("parameters of one type that swap places are not called compatible", () => {
   const { onward } = diffs([method([param("from"), param("to")])], [method([param("to"), param("from")])]);
-  expect(onward.notes).toContainEqual(expect.stringContaining("In `pick`, `to` and `from` moved."));
+  expect(onward).toMatchObject({
+    backward: "unknown",
+    changes: [{ message: "The operation `pick` now takes `to` and `from` in another position." }],
+  });
+});
+
+test("an OpenRPC document is compared by its operations, whatever the file is called", () => {
+  const contract = (methods) => ({
+    openrpc: "1.3.2",
+    info: { version: "1" },
+    methods,
+    components: { schemas: { A: {} } },
+  });
+  const at = folderWith({ "v1.json": contract([method([])]), "v2.json": contract([method([param("count")])]) });
+  expect(diffOf(at("v1.json"), at("v2.json")).changes).toMatchObject([{ rejectedByNew: { params: [] } }]);
 });

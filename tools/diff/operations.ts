@@ -5,7 +5,10 @@ import { childSite } from "../schema/site.js";
 import type { Pair } from "./changes/graph.js";
 import { code, definitionOf, type Located, type Place, sentence } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
+import { listOf } from "./changes/words.js";
+import { changeOf, type Listing } from "./listing.js";
 import { all, among, and, at, FALSE, type Formula, item, not, sized, TRUE } from "./logic/formula.js";
+import { worstOf } from "./result.js";
 import type { Comparison, JudgedSide, Subject } from "./subject.js";
 
 const message = (method: string, key: string, body: Formula): Formula =>
@@ -42,7 +45,7 @@ function callSubject({ sides, graph }: Comparison, name: string): Subject {
   const place = placeIn(after ? 1 : 0);
   const pair: Pair = { place, lost: and(was, not(is)), gained: and(is, not(was)), findings: [], edges: [] };
   const report = (where: Place, predicate: string, shown: Formula): unknown =>
-    pair.findings.push({ place: where, message: sentence(where, predicate), lost: shown, gained: shown });
+    pair.findings.push({ place: where, predicate, lost: shown, gained: shown });
   if (!before || !after) report(place, before ? "is removed" : "is new", TRUE);
 
   const [olds, news] = [paramsOf(sides[0], name), paramsOf(sides[1], name)];
@@ -84,4 +87,27 @@ function replySubject({ sides, graph }: Comparison, name: string): Subject[] {
 export function operationSubjects(comparison: Comparison): Subject[] {
   const names = new Set(comparison.sides.flatMap(({ operations }) => [...(operations?.keys() ?? [])]));
   return [...names].flatMap((name) => [callSubject(comparison, name), ...replySubject(comparison, name)]);
+}
+
+/** No document can show that `from` and `to` swapped places, so that is never taken for compatible. */
+export function withMovedParams({ sides: [before, after] }: Comparison, listing: Listing): Listing {
+  const reason = "parameters go by position, so a call that is still valid may now mean something else";
+  const moves = [...(after.operations ?? [])].flatMap(([name, { site, params }]) => {
+    const names = before.operations?.get(name)?.params.map((it) => it.name) ?? [];
+    const moved = params.filter((it, index) => ![-1, index].includes(names.indexOf(it.name)));
+    if (moved.length === 0) return [];
+    const place = { side: after, site: childSite(site, "params"), name, lead: "the operation", when: [] };
+    const what = listOf(
+      moved.map((it) => code(it.name)),
+      "and",
+    );
+    const change = changeOf(place, sentence(place, `now takes ${what} in another position`));
+    return [{ ...change, unknown: { backward: reason, forward: reason }, operations: [name] }];
+  });
+  if (moves.length === 0) return listing;
+  return {
+    backward: worstOf([listing.backward, "unknown"]),
+    forward: worstOf([listing.forward, "unknown"]),
+    changes: [...listing.changes, ...moves],
+  };
 }

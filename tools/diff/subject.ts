@@ -10,6 +10,8 @@ export interface JudgedSide extends Side {
 
 export interface Comparison {
   sides: readonly [JudgedSide, JudgedSide];
+  /** The old and the new key of each definition that both versions give one name. */
+  namesakes: [was: string, is: string][];
   graph: Graph;
   solve: Solve;
 }

@@ -1,6 +1,6 @@
 import { childOf, isObject, type Json } from "../json/value.js";
 import { mapParts } from "../json/walk.js";
-import { code } from "./changes/place.js";
+import { code, printable } from "./changes/place.js";
 import { countText, listOf, numberText } from "./changes/words.js";
 import { type Change, type Diff, type Direction, DIRECTIONS } from "./result.js";
 
@@ -51,8 +51,6 @@ function bumpText({ bump, changes }: Diff): string {
     ? `${count}: release a major version to be safe.`
     : `${count}: this needs a ${bump} version.`;
 }
-
-const printable = (text: string): string => text.replaceAll(/\p{Control}/gu, "\ufffd");
 
 /** What each direction asks, since few readers remember which is which. */
 const QUESTIONS = {

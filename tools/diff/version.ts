@@ -9,18 +9,27 @@ import type { Bundle } from "../schema/bundle.js";
 import { type Bundler, createBundler, isInert } from "../schema/bundler.js";
 import { givenName, pascalCase } from "../schema/names.js";
 import { addFile, addSource, createRegistry, follow, isApiDocument, namedSites } from "../schema/registry.js";
-import { childSite, IN_MEMORY, resourceOf, type Site } from "../schema/site.js";
+import { childSite, childSites, IN_MEMORY, resourceOf, type Site } from "../schema/site.js";
+import { hasRoutes, inlineSites } from "./openapi.js";
 
 /** One side of a comparison, with where each of its definitions is written. */
 export interface Version {
   bundle: Bundle;
   sites: ReadonlyMap<string, Site>;
   warnings: string[];
-  /** The key of each definition that the author named in the files given, by its name in PascalCase. */
-  named: Map<string, string>;
+  /** The definitions that the author named in the files given. */
+  named: Named[];
+  /** Whether an OpenAPI document is compared as a whole. */
+  hasRoutes?: boolean;
   operations?: Map<string, Operation>;
   /** A reference to the site from the file or folder that was given. */
   pathOf(site: Site): string;
+}
+
+export interface Named {
+  name: string;
+  site: Site;
+  key: string;
 }
 
 export interface Operation {
@@ -39,16 +48,15 @@ function versionOf(bundler: Bundler, named: Version["named"], home: string, main
 }
 
 function exposed(bundler: Bundler, sites: [name: string, site: Site][]): Version["named"] {
-  const named = new Map<string, string>();
-  for (const [name, site] of sites) {
-    const key = bundler.expose(site, name);
-    named.set(named.has(pascalCase(name)) ? key : pascalCase(name), key);
-  }
-  return named;
+  return sites.map(([name, site]) => ({ name, site, key: bundler.expose(site, name) }));
 }
 
 function hasRoot(top: Site): boolean {
   return !isApiDocument(top) && !(isInert(top) && namedSites(top).length > 0);
+}
+
+function hasMethods(top: Site): boolean {
+  return isApiDocument(top) && childSites(childSite(top, "methods")).length > 0;
 }
 
 /** `file`, `file#Definition` or `file#/json/pointer`. A file of definitions alone has no root. */
@@ -58,10 +66,13 @@ export function fileVersion(argument: string, assertFormats: boolean): Version {
   const registry = createRegistry();
   const bundler = createBundler(registry, assertFormats);
   const top = addFile(registry, file);
-  const named = exposed(bundler, namedSites(top));
+  const named = exposed(bundler, [...namedSites(top), ...(wanted === "" ? inlineSites(top) : [])]);
   const whole = hasRoot(top) ? bundler.expose(top, givenName(top)!) : undefined;
-  if (whole === undefined && named.size === 0) throw new AssayError(`${file}: there is no schema in it.`);
-  return versionOf(bundler, named, dirname(file), top, wanted === "" ? whole : bundler.keyOf(siteNamed(top, wanted)));
+  if (wanted !== "") return versionOf(bundler, named, dirname(file), top, bundler.keyOf(siteNamed(top, wanted)));
+  const operations = hasMethods(top) ? operationsOf(readOpenRpc(file, file), top, bundler) : undefined;
+  if (whole === undefined && named.length === 0 && !operations)
+    throw new AssayError(`${file}: there is no schema in it.`);
+  return { ...versionOf(bundler, named, dirname(file), top, whole), operations, hasRoutes: hasRoutes(top) };
 }
 
 function siteNamed(top: Site, wanted: string): Site {
@@ -82,8 +93,10 @@ export function memoryVersion(value: unknown, assertFormats: boolean): Version {
   const registry = createRegistry();
   const bundler = createBundler(registry, assertFormats);
   const top = addSource(registry, { uri: IN_MEMORY, value });
-  const named = exposed(bundler, namedSites(top));
-  return versionOf(bundler, named, "", top, hasRoot(top) ? bundler.expose(top, givenName(top)!) : undefined);
+  if (hasMethods(top)) throw new AssayError("To compare OpenRPC documents, give their paths.");
+  const named = exposed(bundler, [...namedSites(top), ...inlineSites(top)]);
+  const root = hasRoot(top) ? bundler.expose(top, givenName(top)!) : undefined;
+  return { ...versionOf(bundler, named, "", top, root), hasRoutes: hasRoutes(top) };
 }
 
 export function schemaFilesIn(folder: string): string[] {
@@ -99,9 +112,9 @@ export function folderVersion(folder: string, assertFormats: boolean, home: stri
   const openRpc = existsSync(file) ? readOpenRpc(file, resolve(folder)) : undefined;
   const tops = schemaFilesIn(folder).map((it) => addFile(registry, it));
   const roots = tops.filter(hasRoot).map((top): [string, Site] => [givenName(top)!, top]);
-  const named = exposed(bundler, [...tops.flatMap(namedSites), ...roots]);
+  const named = exposed(bundler, [...tops.flatMap(namedSites), ...roots, ...tops.flatMap(inlineSites)]);
   const operations = openRpc && operationsOf(openRpc, addFile(registry, file), bundler);
-  return { ...versionOf(bundler, named, home), operations };
+  return { ...versionOf(bundler, named, home), operations, hasRoutes: tops.some(hasRoutes) };
 }
 
 function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<string, Operation> {

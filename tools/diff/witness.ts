@@ -43,7 +43,7 @@ function shrunk(value: Json, fits: (value: Json) => boolean): Json {
 export function witnessIn(set: Formula, subject: Subject, way: Way, solve: Solve, isShown: boolean): Answer {
   const answer = solve(set);
   if (answer.is !== "found") return answer;
-  const document = isShown ? shrunk(answer.value, (it) => holds(set, it)) : answer.value;
+  const document = isShown ? shrunk(answer.value, (it) => holds(set, it) && holds(set, it, true)) : answer.value;
   const [byOld, byNew] = subject.judge(document);
   const isConfirmed = byOld !== byNew && byOld === (way === "lost");
   return isConfirmed ? found(document) : unknown("the validators did not confirm the document that was found");

@@ -5,16 +5,17 @@ import { countText, listOf, numberText, schemaText } from "./words.js";
 
 /** The schemas for one item, or without an index for those past every prefix. */
 function membersAt({ parts }: View, index = Infinity): Located[] {
-  const suffix = index === Infinity ? "[]" : `[${index}]`;
+  const suffix = `[${index}]`;
   const given = (keyword: "items" | "unevaluatedItems"): Located[] =>
     parts.flatMap(({ schema, place }) => {
       const own = schema.prefixItems?.[index];
       if (own !== undefined) return [{ schema: own, place: withSuffix(inside(place, "prefixItems", index), suffix) }];
       const rest = schema[keyword];
-      const isClosing = typeof rest === "boolean" || schema.prefixItems !== undefined;
+      const past = schema.prefixItems?.length;
+      const isOne = index !== Infinity && (typeof rest === "boolean" || past !== undefined);
       return rest === undefined
         ? []
-        : [{ schema: rest, place: withSuffix(inside(place, keyword), isClosing ? suffix : "[]") }];
+        : [{ schema: rest, place: withSuffix(inside(place, keyword), isOne ? suffix : past ? `[${past}…]` : "[]") }];
     });
   const evaluated = given("items");
   return evaluated.length > 0 ? evaluated : given("unevaluatedItems");

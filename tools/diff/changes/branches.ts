@@ -9,7 +9,8 @@ export interface Branch {
   schemas: Located[];
   formula: Formula;
   kinds: Kinds;
-  definitions: Set<string>;
+  /** The definition that it refers to, by its key in the new version. */
+  definition?: string;
   tags: Outline["tags"];
   /** Its keys and its constraints. */
   traits: Set<string | Formula>;
@@ -20,7 +21,9 @@ export function branchOf(schemas: Located[], kinds: Kinds): Branch {
   const { parts, keys } = opened(schemas);
   const declared = parts.flatMap(({ schema }) => [...Object.keys(schema.properties ?? {}), ...(schema.required ?? [])]);
   const traits = new Set([...declared, ...conjunctsOf(formula)]);
-  return { schemas, formula, kinds, definitions: keys, tags: outlineOf(project(formula, OBJECT)).tags, traits };
+  const [key] = keys;
+  const definition = key && schemas[0]!.place.side.latestKey(key);
+  return { schemas, formula, kinds, definition, tags: outlineOf(project(formula, OBJECT)).tags, traits };
 }
 
 /** Whether a key tells branches apart: a version number that all of them carry does not. */
@@ -38,8 +41,7 @@ export function tellingKeys(...unions: (readonly Branch[])[]): (key: string) => 
 function likeness(a: Branch, b: Branch, isTelling: (key: string) => boolean): number {
   if (!(a.kinds & b.kinds)) return 0;
   if (a.formula === b.formula) return 1000;
-  const [[nameOfA], [nameOfB]] = [a.definitions, b.definitions];
-  let score = nameOfA !== undefined && nameOfA === nameOfB ? 100 : 1;
+  let score = a.definition !== undefined && a.definition === b.definition ? 100 : 1;
   for (const [key, values] of a.tags)
     if (isTelling(key) && b.tags.has(key)) score += areApart(values, b.tags.get(key)) ? -40 : 20;
   if (score < -10) return 0;

@@ -41,7 +41,7 @@ function namedBranches(parts: readonly Part[], found = new Map<string, Located>(
         const [key] = keys;
         if (key === undefined) namedBranches(inner, found);
         else if (formulaOf([branch]) === part.place.side.formulaOf(part.place.side.bundle.definitions[key]!))
-          found.set(key, branch);
+          found.set(part.place.side.latestKey(key), branch);
       }
   return found;
 }

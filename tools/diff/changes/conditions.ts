@@ -1,8 +1,8 @@
 import { and, at, FALSE, type Formula, implies, not } from "../logic/formula.js";
 import { EMPTY } from "../solve/answer.js";
 import { code, inside, type Located, type Place, under, withKey } from "./place.js";
-import { child, formulaOf, type Scene, type View, viewsOf } from "./view.js";
-import { conditionText, negated, schemaText } from "./words.js";
+import { child, formulaOf, type Scene, unshared, type View, viewsOf } from "./view.js";
+import { conditionText, membersText, negated, schemaText } from "./words.js";
 
 /** A `then`, an `else` or a dependent schema. */
 interface Rule {
@@ -25,18 +25,12 @@ function rulesOf({ parts }: View): Rule[] {
     }
     if (schema.if === undefined) continue;
     const tested = child(part, schema.if, "if");
-    const text = conditionText(tested) ?? `it is ${schemaText(tested)}`;
+    const text = conditionText(tested) ?? membersText(tested) ?? `it is ${schemaText(tested)}`;
     const [test, met] = [{ place: tested.place, text }, place.side.formulaOf(schema.if)];
     if (schema.then !== undefined) add(test, met, text, child(part, schema.then, "then"));
     if (schema.else !== undefined) add(test, not(met), negated(text), child(part, schema.else, "else"));
   }
   return rules;
-}
-
-/** The entries of each list whose meaning the other lacks. */
-export function unshared<T>(before: readonly T[], after: readonly T[], meaning: (entry: T) => unknown): [T[], T[]] {
-  const [was, is] = [new Set(before.map(meaning)), new Set(after.map(meaning))];
-  return [before.filter((it) => !is.has(meaning(it))), after.filter((it) => !was.has(meaning(it)))];
 }
 
 /** Takes out of the list the first entry that fits. */

@@ -3,7 +3,7 @@ import type { SchemaObject } from "../../schema/bundle.js";
 import { and, not, ofKinds, TRUE } from "../logic/formula.js";
 import { EMPTY } from "../solve/answer.js";
 import { code } from "./place.js";
-import { type Keyword, meaningOf, placeOfChange, type Scene, type View } from "./view.js";
+import { editedParts, type Keyword, meaningOf, type Part, placeOfChange, type Scene } from "./view.js";
 import { countText, listOf, numberText, valuesText } from "./words.js";
 
 /** Keywords that say one thing, and how it reads: "must", the verb, then the phrase. */
@@ -84,14 +84,17 @@ export function compareConstraints(scene: Scene): void {
     if (!(kinds & scene.kinds)) continue;
     const [before, after] = [meaningOf(scene.before.parts, ...keywords), meaningOf(scene.after.parts, ...keywords)];
     if (before === after) continue;
-    const text = ({ parts }: View): string => phrase(parts.map(({ schema }) => schema));
+    // An edited keyword reads the same wherever its definition is used, whatever stands beside it there.
+    const [was, is] = editedParts(scene, ...keywords) ?? [scene.before.parts, scene.after.parts];
+    const text = (parts: readonly Part[]): string => phrase(parts.map(({ schema }) => schema));
     const concerned = ofKinds(kinds & scene.kinds);
     const [lost, gained] = [and(concerned, not(after)), and(concerned, not(before))];
-    const demand = scene.solve(and(before, lost)) === EMPTY ? "now only needs to" : "must now";
+    const shutOut = and(concerned, meaningOf(was, ...keywords), not(meaningOf(is, ...keywords)));
+    const demand = scene.solve(shutOut) === EMPTY ? "now only needs to" : "must now";
     const predicate =
       after === TRUE
-        ? `no longer needs to ${verb} ${text(scene.before)}`
-        : `${demand} ${verb} ${text(scene.after)}${before === TRUE ? "" : ` (was ${text(scene.before)})`}`;
+        ? `no longer needs to ${verb} ${text(was)}`
+        : `${demand} ${verb} ${text(is)}${before === TRUE ? "" : ` (was ${text(was)})`}`;
     scene.report(placeOfChange(scene, ...keywords), predicate, lost, gained);
   }
 }

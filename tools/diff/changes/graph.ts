@@ -4,17 +4,18 @@
  */
 import { ANY, ARRAY, type Kinds, OBJECT } from "../../arbitrary/logic/kinds.js";
 import { remembered } from "../../arbitrary/logic/memo.js";
-import { preview } from "../../json/value.js";
+import { isObject, type Json, preview, withValueAt } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import { addressOf } from "../../schema/site.js";
 import { and, any, FALSE, type Formula, not, TRUE } from "../logic/formula.js";
+import { holds } from "../logic/holds.js";
 import { EMPTY } from "../solve/answer.js";
 import type { Solve } from "../solve/solver.js";
 import { compareArrays } from "./arrays.js";
 import { compareConditions } from "./conditions.js";
 import { compareConstraints } from "./constraints.js";
 import { compareObjects } from "./objects.js";
-import { code, type Located, type Place, sentence, type Side } from "./place.js";
+import { code, type Located, type Place, type Side } from "./place.js";
 import { compareUnions } from "./unions.js";
 import { compareValues } from "./values.js";
 import { formulaOf, type Scene, type Step, type View, viewsOf } from "./view.js";
@@ -25,7 +26,8 @@ export const WAYS = ["lost", "gained"] as const;
 
 export interface Finding extends Record<Way, Formula> {
   place: Place;
-  message: string;
+  /** What is said of the place. */
+  predicate: string;
 }
 
 export interface Edge extends Record<Way, Step> {
@@ -65,7 +67,7 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
       const pair: Pair = { place: views[1].place, lost, gained, findings: [], edges: [] };
       waiting.push(() => {
         compare(pair, ...views, ANY, { lost: TRUE, gained: TRUE });
-        reportRest(pair);
+        reportRest(pair, { lost: is, gained: was });
       });
       return pair;
     });
@@ -78,7 +80,7 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
       kinds,
       solve,
       report(place, predicate, lost, gained) {
-        const finding = { place, message: sentence(place, predicate), lost, gained };
+        const finding = { place, predicate, lost, gained };
         for (const way of WAYS) {
           const shown = and(guard[way], finding[way]);
           finding[way] = solve(and(pair[way], shown)) === EMPTY ? FALSE : shown;
@@ -107,15 +109,15 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
   }
 
   /** A difference that nothing above has a name for is still listed. */
-  function reportRest(pair: Pair): void {
+  function reportRest(pair: Pair, rejecting: Record<Way, Formula>): void {
     for (const way of WAYS) {
       const explained = [...pair.findings.map((it) => it[way]), ...pair.edges.map((it) => it[way](it.to[way]))];
       const rest = not(any(explained));
       const answer = solve(and(pair[way], rest));
       if (answer.is !== "found") continue;
-      const predicate = `${way === "lost" ? "no longer accepts" : "now accepts"} values such as ${code(preview(answer.value))}`;
+      const predicate = restText(way, answer.value, rejecting[way]);
       const { place } = pair;
-      pair.findings.push({ place, message: sentence(place, predicate), lost: FALSE, gained: FALSE, [way]: rest });
+      pair.findings.push({ place, predicate, lost: FALSE, gained: FALSE, [way]: rest });
     }
   }
 
@@ -125,4 +127,13 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
   }
 
   return { pairOf, finish };
+}
+
+/** Most often a condition decides whether `unevaluatedProperties` refuses a key, and then that key is named. */
+function restText(way: Way, value: Json, rejecting: Formula): string {
+  const keys = isObject(value) ? Object.keys(value) : [];
+  const [key, ...others] = keys.filter((it) => holds(rejecting, withValueAt(value, [it], undefined) as Json));
+  if (key !== undefined && others.length === 0)
+    return `now allows ${code(key)} in ${way === "lost" ? "fewer" : "more"} cases`;
+  return `${way === "lost" ? "no longer accepts" : "now accepts"} values such as ${code(preview(value))}`;
 }

@@ -4,6 +4,7 @@ import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { among, and, any, at, FALSE, type Formula, matching, not, ofKinds, or, some, TRUE } from "../logic/formula.js";
 import { code, inside, type Located, type Place, withKey, withSuffix } from "./place.js";
 import { child, formulaOf, meaningOf, type Part, placeOfChange, type Scene, type View } from "./view.js";
+import { schemaText } from "./words.js";
 
 /** What one version says of its keys. */
 interface Keys {
@@ -30,18 +31,26 @@ function keysOf(view: View): Keys {
 const declares = ({ schema }: Part, key: string): boolean => Object.hasOwn(schema.properties ?? {}, key);
 
 /** The schemas for the value at a key, those that name it first. */
-function membersAt({ parts }: View, key: string): Located[] {
+function membersAt({ parts }: View, key: string, counts: (pattern: string) => boolean = () => true): Located[] {
   const [named, others]: [Located[], Located[]] = [[], []];
   for (const part of parts) {
     const { properties, patternProperties = {}, additionalProperties } = part.schema;
     const patterns = Object.keys(patternProperties).filter((pattern) => regExpOf(pattern).test(key));
     if (declares(part, key))
       named.push({ schema: properties![key]!, place: withKey(inside(part.place, "properties", key), key) });
-    others.push(...patterns.map((pattern) => patternMember(part, pattern)));
+    others.push(...patterns.filter(counts).map((pattern) => patternMember(part, pattern)));
     if (additionalProperties !== undefined && patterns.length === 0 && !declares(part, key))
       others.push({ schema: additionalProperties, place: withKey(inside(part.place, "additionalProperties"), key) });
   }
   return [...named, ...others];
+}
+
+/** A pattern that came or went is a change of its own, and is not listed again for each property that it matches. */
+function membersToCompare(before: Keys, after: Keys, key: string): [Located[], Located[]] {
+  const own = ({ view }: Keys, { patterns }: Keys): Located[] =>
+    membersAt(view, key, (pattern) => patterns.has(pattern));
+  const isSame = formulaOf(own(before, after)) === formulaOf(own(after, before));
+  return isSame ? [[], []] : [membersAt(before.view, key), membersAt(after.view, key)];
 }
 
 function patternMember({ schema, place }: Part, pattern: string): Located {
@@ -84,7 +93,7 @@ export function compareObjects(scene: Scene): void {
       const place = declares(holder, key) ? inside(holder.place, "properties", key) : inside(holder.place, "required");
       scene.report(withKey(place, key), predicate, lacking(key), lacking(key));
     }
-    if (was || is) scene.descend(membersAt(before.view, key), membersAt(after.view, key), (it) => at(key, it));
+    if (was || is) scene.descend(...membersToCompare(before, after, key), (it) => at(key, it));
   }
   reportKeys(scene, before, after, removed, added);
   compareUndeclared(scene, before, after);
@@ -150,6 +159,13 @@ function keysUnder({ side, parts }: View): string[] {
   return keys;
 }
 
+function patternText(pattern: string, now: Located[], old: Located[]): string {
+  const [keys, is, was] = [`properties whose keys match ${code(pattern)}`, formulaOf(now), formulaOf(old)];
+  if (is === FALSE || was === FALSE) return `${is === FALSE ? "no longer" : "now"} allows ${keys}`;
+  if (is === TRUE) return `now lets ${keys} hold anything`;
+  return `now requires ${keys} to be ${schemaText(now[0]!)}${was === TRUE ? "" : ` (was ${schemaText(old[0]!)})`}`;
+}
+
 function compareUndeclared(scene: Scene, before: Keys, after: Keys): void {
   const both = [before, after];
   const declared = (it: Keys): string[] => (it.unevaluated === FALSE ? [...it.declared.keys()] : keysUnder(it.view));
@@ -185,8 +201,9 @@ function compareUndeclared(scene: Scene, before: Keys, after: Keys): void {
     reportPatterns(placeOf(after, come[0]!), predicate, gone[0]!, come[0]!);
   } else {
     for (const it of gone)
-      reportPatterns(placeOf(before, it), `no longer describes the keys that match ${code(it)}`, it);
-    for (const it of come) reportPatterns(placeOf(after, it), `now describes the keys that match ${code(it)}`, it);
+      reportPatterns(placeOf(before, it), patternText(it, restOf(after.view), membersFor(before, it)), it);
+    for (const it of come)
+      reportPatterns(placeOf(after, it), patternText(it, membersFor(after, it), restOf(before.view)), it);
   }
 
   const others = and(undeclared, not(any(patterns.map(matching))));
@@ -194,5 +211,8 @@ function compareUndeclared(scene: Scene, before: Keys, after: Keys): void {
   if ((formulaOf(was) === FALSE) === (formulaOf(is) === FALSE)) return scene.descend(was, is, (it) => some(others, it));
   const predicate = `${formulaOf(is) === FALSE ? "no longer" : "now"} allows properties that it does not declare`;
   const place = placeOfChange(scene, "additionalProperties", "unevaluatedProperties");
-  scene.report(place, predicate, some(others, not(formulaOf(is))), some(others, not(formulaOf(was))));
+  // A key that only another branch declares is undeclared too.
+  const fault = (rest: Located[], own: Keys, other: Keys): Formula =>
+    or(some(others, not(formulaOf(rest))), other.unevaluated === FALSE ? own.unevaluated : FALSE);
+  scene.report(place, predicate, fault(is, after, before), fault(was, before, after));
 }

@@ -1,10 +1,14 @@
+import { memoised } from "../../arbitrary/logic/memo.js";
 import type { Schema } from "../../schema/bundle.js";
 import { givenName } from "../../schema/names.js";
 import { childSite, type Site } from "../../schema/site.js";
 import type { Translator } from "../logic/translate.js";
 import type { Version } from "../version.js";
 
-export type Side = Version & Translator;
+export interface Side extends Version, Translator {
+  /** The key that a definition has in the new version, if it was renamed, and else its own. */
+  latestKey(key: string): string;
+}
 
 /** Where a schema is written, and what a sentence calls it. */
 export interface Place {
@@ -25,10 +29,17 @@ export interface Located<S extends Schema = Schema> {
   place: Place;
 }
 
+const routes = memoised(({ named }: Side) => new Map(named.map(({ key, name }) => [key, name])));
+
 export function definitionOf(side: Side, key: string, name?: string): Located {
   const site = side.sites.get(key)!;
   const isTop = key === side.bundle.root && site.pointer === "";
-  const place = { side, site, name: name ?? (isTop ? "" : (givenName(site) ?? key)), when: [] };
+  const place = {
+    side,
+    site,
+    name: name ?? (isTop ? "" : (givenName(site) ?? routes(side).get(key) ?? key)),
+    when: [],
+  };
   return { schema: side.bundle.definitions[key]!, place };
 }
 
@@ -64,9 +75,15 @@ export function under(place: Place, condition: string | undefined): Place {
   return condition === undefined ? place : { ...place, when: [...place.when, condition] };
 }
 
+/** The text with JSON's escapes for what cannot be seen, or would break a line or turn its direction. */
+export function printable(text: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replaceAll(/(?! )[\p{C}\p{Z}]/gu, (char) => char.split("").map(escaped).join(""));
+}
+
 /** A code span that holds any text, on one line. */
 export function code(text: string): string {
-  const line = text.replaceAll(/\p{Control}/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const line = printable(text);
   const fence = "`".repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)));
   return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
@@ -77,8 +94,15 @@ const AT_THE_ROOT = new Map([
   ["[]", "an item of the document"],
 ]);
 
+function subjectOf(name: string): string {
+  const [, array, from] = /^([^]*)\[(\d+)…\]$/.exec(name) ?? [];
+  if (array !== undefined) return `an item of ${subjectOf(array)} from index ${from} on`;
+  if (/^\[\d+\]$/.test(name)) return `the item at index ${name.slice(1, -1)} of the document`;
+  return AT_THE_ROOT.get(name) ?? code(name);
+}
+
 export function sentence({ name, lead, when }: Place, predicate: string): string {
-  const subject = [lead, AT_THE_ROOT.get(name) ?? code(name)].filter(Boolean).join(" ");
+  const subject = [lead, subjectOf(name)].filter(Boolean).join(" ");
   const text = `${when.length > 0 ? `when ${when.join(" and ")}, ` : ""}${subject} ${predicate}.`;
   return text[0]!.toUpperCase() + text.slice(1);
 }

@@ -4,10 +4,9 @@ import { holds } from "../logic/holds.js";
 import { areApart } from "../logic/project.js";
 import { type Branch, branchOf, paired, tellingKeys } from "./branches.js";
 import { declaredContainers } from "./causes.js";
-import { unshared } from "./conditions.js";
 import { code, inside, type Located, type Place, under } from "./place.js";
 import { kindsIn } from "./values.js";
-import { child, formulaOf, meaningOf, opened, type Part, type Scene, type View, viewsOf } from "./view.js";
+import { child, formulaOf, meaningOf, opened, type Part, type Scene, unshared, type View, viewsOf } from "./view.js";
 import { conditionText, listOf, nameOf, schemaText } from "./words.js";
 
 interface Union {
@@ -110,8 +109,15 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
       return conditionText(branch.schemas[0]!, isTelling) ?? `it takes ${taken}`;
     };
     const view = (whole: View, own: View, branch: Branch, union: Union | undefined): View => {
-      if (!union) return { ...whole, parts: withoutUnions(whole) };
-      const condition = clause(branch);
+      const condition = clause(union ? branch : branch === old ? now : old);
+      if (!union)
+        return {
+          ...whole,
+          parts: withoutUnions(whole).map((it) => ({
+            ...it,
+            place: it.place.name === whole.place.name ? under(it.place, condition) : it.place,
+          })),
+        };
       const isInline = ({ place }: Part): boolean => place.name === own.place.name;
       const parts = own.parts.map((it) => (isInline(it) ? { ...it, place: under(it.place, condition) } : it));
       return {

@@ -5,7 +5,7 @@ import { holds } from "../logic/holds.js";
 import { EMPTY } from "../solve/answer.js";
 import type { Solve } from "../solve/solver.js";
 import { declaredContainers, pastNamedBranches } from "./causes.js";
-import { meaningOf, placeOfChange, type Scene } from "./view.js";
+import { editedParts, meaningOf, placeOfChange, type Scene } from "./view.js";
 import { kindsText, partsText, valuesText } from "./words.js";
 
 export function kindsIn(formula: Formula, candidates: Kinds, solve: Solve): Kinds {
@@ -94,15 +94,23 @@ export function compareValues(scene: Scene): Kinds {
   if (isReplaced || isRetyped || narrowsToList || widensFromList || before.open === ANY || after.open === ANY) {
     const changed = not(ofKinds(before.open & after.open));
     const verb = opened && !closed && removed.length === 0 ? "may" : "must";
-    const predicate = `${verb} now be ${text(after)} (was ${text(before)})`;
+    // In place of a list, a type alone would claim too much.
+    const isTyped = widensFromList && after.values.length === 0 && scene.after.parts.some(({ schema }) => schema.type);
+    const predicate = `${verb} now be ${isTyped ? partsText(scene.after.parts) : text(after)} (was ${text(before)})`;
     report(place, predicate, and(changed, before.formula), and(changed, not(before.formula)));
   } else {
     if (closed === FRACTION && after.open & INTEGER)
       report(place, "must now be an integer (was a number)", lost, FALSE);
     else if (closed) report(place, `may no longer be ${kindsText(closed)}`, lost, FALSE);
     if (opened) report(place, `may now also be ${kindsText(opened)}`, FALSE, gained);
-    if (removed.length > 0) report(place, `may no longer be ${valuesText(removed)}`, among(removed), FALSE);
-    if (added.length > 0) report(place, `may now also be ${valuesText(added)}`, FALSE, among(added));
+    // An edited list reads the same wherever its definition is used, whatever is excluded there.
+    const [was, is] = (editedParts(scene, "const", "enum") ?? []).map((it) => meaningOf(it, "const", "enum"));
+    const listText = (values: Scalar[], from = FALSE, to = FALSE): string => {
+      const edited = mentionedIn(from).filter((it) => holds(from, it) && !holds(to, it));
+      return valuesText(values.every((it) => holds(from, it) && !holds(to, it)) ? edited : values);
+    };
+    if (removed.length > 0) report(place, `may no longer be ${listText(removed, was, is)}`, among(removed), FALSE);
+    if (added.length > 0) report(place, `may now also be ${listText(added, is, was)}`, FALSE, among(added));
   }
   return before.open & after.open;
 }

@@ -86,6 +86,20 @@ export function viewsOf(sides: readonly [Side, Side], lists: readonly [Located[]
   return [view(0), view(1)];
 }
 
+/** The one part of each version in which the keywords differ, if that is one definition or property in both. */
+export function editedParts({ before, after }: Scene, ...keywords: Keyword[]): [[Part], [Part]] | undefined {
+  const saying = ({ parts }: View): Part[] => parts.filter((it) => meaningOf([it], ...keywords) !== TRUE);
+  const [gone, come] = unshared(saying(before), saying(after), (it) => meaningOf([it], ...keywords));
+  const isEdit = gone.length === 1 && come.length === 1 && gone[0]!.place.name === come[0]!.place.name;
+  return isEdit ? [[gone[0]!], [come[0]!]] : undefined;
+}
+
+/** The entries of each list whose meaning the other lacks. */
+export function unshared<T>(before: readonly T[], after: readonly T[], meaning: (entry: T) => unknown): [T[], T[]] {
+  const [was, is] = [new Set(before.map(meaning)), new Set(after.map(meaning))];
+  return [before.filter((it) => !is.has(meaning(it))), after.filter((it) => !was.has(meaning(it)))];
+}
+
 /** The place of the part in which one of the keywords was changed: in the new version, unless it is gone from there. */
 export function placeOfChange({ before, after }: Scene, ...keywords: Keyword[]): Place {
   for (const [view, other] of [

@@ -76,6 +76,14 @@ export function conditionText(schema: Located, isTelling: (key: string) => boole
   return keys.length > 0 ? `${listOf(keys, "and")} ${keys.length > 1 ? "are" : "is"} present` : undefined;
 }
 
+/** A clause for an `if` that constrains some properties, as in "`age` is a value with `minimum: 18`". */
+export function membersText(schema: Located): string | undefined {
+  const clauses = opened([schema]).parts.flatMap((part) =>
+    Object.entries(part.schema.properties ?? {}).map(([key, it]) => `${code(key)} is ${schemaText(child(part, it))}`),
+  );
+  return clauses.length > 0 ? listOf(clauses, "and") : undefined;
+}
+
 export function negated(clause: string): string {
   const isSimple = /^(`[^`]*`|it) is /.test(clause) && !clause.includes(" and ");
   return isSimple ? clause.replace(/^(`[^`]*`|it) is /, "$&not ") : `it is not so that ${clause}`;

@@ -1,12 +1,15 @@
+import { multipleVerdict } from "../../arbitrary/logic/decimal.js";
+import { formatVerdict } from "../../arbitrary/logic/formats.js";
 import { kindOf } from "../../arbitrary/logic/kinds.js";
 import { regExpOf } from "../../arbitrary/logic/memo.js";
+import { INVALID, VALID, type Verdict } from "../../arbitrary/logic/verdict.js";
 import { codePoints, firstRepeat, isMultiple } from "../../codegen/validators/runtime/checks.js";
 import { isObject, type Json } from "../../json/value.js";
 import { hasFormat } from "./formats.js";
 import type { Formula, Scalar } from "./formula.js";
 
-/** Whether the value is in the set. */
-export function holds(formula: Formula, value: Json): boolean {
+/** Whether the value is in the set, or with `isContrary`, for a validator that differs from ours wherever some do. */
+export function holds(formula: Formula, value: Json, isContrary = false): boolean {
   switch (formula.op) {
     case "kinds":
       return (kindOf(value) & formula.kinds) !== 0;
@@ -15,38 +18,54 @@ export function holds(formula: Formula, value: Json): boolean {
     case "above":
       return typeof value === "number" && (formula.orEqual ? value >= formula.bound : value > formula.bound);
     case "multiple":
-      return typeof value === "number" && isMultiple(value, formula.step);
+      return (
+        typeof value === "number" &&
+        isMultiple(value, formula.step) !== (isContrary && isDisputed(multipleVerdict(value, formula.step)))
+      );
     case "size":
       return kindOf(value) === formula.kind && lengthOf(value) >= formula.least;
     case "pattern":
       return typeof value === "string" && regExpOf(formula.pattern).test(value);
     case "format":
-      return typeof value === "string" && hasFormat(formula.format, value);
+      return (
+        typeof value === "string" &&
+        hasFormat(formula.format, value) !== (isContrary && isDisputed(formatVerdict(formula.format, value)))
+      );
     case "at":
-      return isObject(value) && Object.hasOwn(value, formula.key) && holds(formula.member, value[formula.key]!);
+      return (
+        isObject(value) && Object.hasOwn(value, formula.key) && holds(formula.member, value[formula.key]!, isContrary)
+      );
     case "some":
       return (
         isObject(value) &&
-        Object.keys(value).some((key) => holds(formula.name, key) && holds(formula.member, value[key]!))
+        Object.keys(value).some(
+          (key) => holds(formula.name, key, isContrary) && holds(formula.member, value[key]!, isContrary),
+        )
       );
     case "item":
-      return Array.isArray(value) && formula.index < value.length && holds(formula.member, value[formula.index]!);
+      return (
+        Array.isArray(value) && formula.index < value.length && holds(formula.member, value[formula.index]!, isContrary)
+      );
     case "count": {
       if (!Array.isArray(value)) return false;
       let left = formula.least;
-      return value.some((it, index) => index >= formula.from && holds(formula.member, it) && --left === 0);
+      return value.some((it, index) => index >= formula.from && holds(formula.member, it, isContrary) && --left === 0);
     }
     case "repeats":
       return Array.isArray(value) && firstRepeat(value) >= 0;
     case "and":
-      return formula.parts.every((part) => holds(part, value));
+      return formula.parts.every((part) => holds(part, value, isContrary));
     case "one":
-      return formula.parts.filter((part) => holds(part, value)).length === 1;
+      return formula.parts.filter((part) => holds(part, value, isContrary)).length === 1;
     case "not":
-      return !holds(formula.of, value);
+      return !holds(formula.of, value, isContrary);
     case "ref":
-      return holds(formula.target, value);
+      return holds(formula.target, value, isContrary);
   }
+}
+
+export function isDisputed(verdict: Verdict): boolean {
+  return verdict !== VALID && verdict !== INVALID;
 }
 
 function lengthOf(value: Json): number {

@@ -1,6 +1,5 @@
 import { multipleVerdict } from "../../arbitrary/logic/decimal.js";
-import { INVALID, VALID } from "../../arbitrary/logic/verdict.js";
-import { holds } from "../logic/holds.js";
+import { holds, isDisputed } from "../logic/holds.js";
 import { type Answer, EMPTY, found, type Literals, only, unknown } from "./answer.js";
 
 const TRIES = 2000;
@@ -46,7 +45,7 @@ export function numberIn({ yes, no }: Literals, isInteger: boolean): Answer {
     number[],
   ];
   const isAgreed = (number: number): boolean =>
-    [...wanted, ...barred].every((step) => [VALID, INVALID].includes(multipleVerdict(number, step)));
+    [...wanted, ...barred].every((step) => !isDisputed(multipleVerdict(number, step)));
   const tries = only("in", no).reduce((sum, { values }) => sum + values.size, TRIES);
 
   /** "empty" only when every number was looked at. */
