@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,7 +6,7 @@ import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { ReferenceFault } from "../model/fault.js";
 import { impurityIn } from "./source.js";
-import { type ContractLocation, folderOf, packageRoot } from "./locate.js";
+import { type ContractLocation, digestOf, folderOf, packageRoot } from "./locate.js";
 import { digestOfFolder, type Manifest } from "../schema/manifest.js";
 
 /** A contract's code as one ES module that exports `validators` and `reference`. Plain data, so workers can open it. */
@@ -71,10 +70,7 @@ export async function buildContract(location: ContractLocation): Promise<BuiltCo
     throw new AssayError(`${place}: the reference does not compile: ${error?.text}`);
   });
   const textOf = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
-  const folders = [folderOf(location, "reference"), folderOf(location, "cases")].filter(existsSync);
-  const digest = createHash("sha256")
-    .update([manifest.schemasDigest, ...folders.map(digestOfFolder)].join())
-    .digest("hex");
+  const digest = digestOf(location, manifest.schemasDigest);
   const built = { ...location, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
   const impurity = impurityIn(built);
   if (!impurity) return built;

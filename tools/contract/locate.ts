@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
@@ -6,6 +7,7 @@ import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { childOf } from "../json/value.js";
+import { digestOfFolder } from "../schema/manifest.js";
 
 /** A contract, and the folder that holds its `schemas`, `generated`, `reference` and `cases`. */
 export interface ContractLocation {
@@ -21,6 +23,13 @@ export function folderOf(location: ContractLocation, part: "schemas" | "generate
   return join(location.workspace, part, location.name);
 }
 
+export function digestOf(location: ContractLocation, schemasDigest: string): string {
+  const folders = [folderOf(location, "reference"), folderOf(location, "cases")].filter(existsSync);
+  return createHash("sha256")
+    .update([schemasDigest, ...folders.map(digestOfFolder)].join())
+    .digest("hex");
+}
+
 /** A folder of `schemas/` is a contract once it has operations or cases. Any other is only a source for `gen`. */
 export function contractsIn(workspace: string): string[] {
   const schemas = join(workspace, "schemas");
@@ -31,10 +40,14 @@ export function contractsIn(workspace: string): string[] {
     .sort();
 }
 
-/** A contract's package need not export anything, so it is looked for where Node would look, not resolved. */
-function packageFolder(packageName: string, workspace: string): string | undefined {
+/** Where Node would look for a package. A contract's need not export anything, so it cannot be resolved. */
+export function placesOfPackage(packageName: string, workspace: string): string[] {
   const searched = createRequire(resolve(workspace, "package.json")).resolve.paths(packageName) ?? [];
-  return searched.map((modules) => join(modules, packageName)).find((path) => contractsIn(path).length > 0);
+  return searched.map((modules) => join(modules, packageName));
+}
+
+function packageFolder(packageName: string, workspace: string): string | undefined {
+  return placesOfPackage(packageName, workspace).find((path) => contractsIn(path).length > 0);
 }
 
 export function dependenciesOf(workspace: string): string[] {

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { validatorModule } from "../codegen/validators/module.js";
@@ -6,7 +5,7 @@ import { AssayError } from "../io/error.js";
 import type { Schema } from "../schema/bundle.js";
 import { loadSchemas } from "../schema/load.js";
 import type { BuiltContract } from "./build.js";
-import { type ContractLocation, folderOf } from "./locate.js";
+import { type ContractLocation, digestOf, folderOf } from "./locate.js";
 import { digestOfFolder, documentsOfFolder, type Manifest } from "../schema/manifest.js";
 import { outermostOf } from "./outermost.js";
 
@@ -35,18 +34,17 @@ function manifestOf(folder: string): Manifest {
 
 /** A contract with no `openrpc.json`. `gen` writes it no manifest, so its schemas are compiled for each run. */
 export function buildFromSchemas(location: ContractLocation): BuiltContract {
-  const folder = (part: "schemas" | "reference" | "cases"): string => relative(".", folderOf(location, part));
+  const folder = (part: "schemas" | "reference"): string => relative(".", folderOf(location, part));
   if (existsSync(folder("reference"))) {
     const file = join(folder("schemas"), "openrpc.json");
     throw new AssayError(`${folder("reference")} is a reference, but there is no ${file} to list its operations.`);
   }
   const manifest = manifestOf(folder("schemas"));
   const validators = Buffer.from(validatorModule(manifest.bundle)).toString("base64");
-  const digests = [manifest.schemasDigest, ...[folder("cases")].filter(existsSync).map(digestOfFolder)];
   return {
     ...location,
     manifest,
-    digest: createHash("sha256").update(digests.join()).digest("hex"),
+    digest: digestOf(location, manifest.schemasDigest),
     code: `export * as validators from "data:text/javascript;base64,${validators}";`,
     sourceMap: "",
   };

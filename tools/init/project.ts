@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join, relative, resolve, sep } from "node:path";
-import { dependenciesOf } from "../contract/locate.js";
+import { join, relative, sep } from "node:path";
+import { dependenciesOf, placesOfPackage } from "../contract/locate.js";
 import { implementationPath } from "./template.js";
 
 // The parts of a new contract that depend on the project around it.
 
 /** Where the project has Assay, if it does. */
 export function installationFor(workspace: string): string | undefined {
-  const searched = createRequire(resolve(workspace, "package.json")).resolve.paths("assay-contracts") ?? [];
-  return searched.map((modules) => join(modules, "assay-contracts")).find(existsSync);
+  return placesOfPackage("assay-contracts", workspace).find(existsSync);
 }
 
 /** A YAML case file that tells editors where its schema is installed, or will be. */

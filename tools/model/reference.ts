@@ -41,7 +41,7 @@ export interface Reference<Implementation, State> {
 
   /** Arguments aimed at the state, mostly right ones: the fuzzer makes the near misses. By default, from the schemas. */
   draw?: { [Name in keyof Implementation]?: (draw: Draw<State>) => ArgsOf<Implementation[Name]> };
-  /** Reads that show what `written` touched or, without it, the whole state. By default, those with no parameters. */
+  /** Reads that show what `written` touched or, without it, the whole state. By default, drawn calls that change nothing. */
   reads?: (state: State, written?: CallTo<Implementation>) => CallTo<Implementation>[];
   /** The instants at which an answer changes. By default, every future time in the state. */
   deadlines?: (state: State) => number[];
