@@ -114,9 +114,13 @@ test("files of definitions are compared definition by definition, through rename
   ]);
 });
 
-test("a witness is not shrunk into a string on which validators differ", () => {
-  const { changes } = diffOf(text({ format: "uri" }), text({ format: "uri", pattern: "^https:" }));
-  expect(changes).toMatchObject([{ rejectedByNew: "a:a" }]);
+test.each([
+  [{ format: "uri" }, { format: "uri", pattern: "^https:" }, "a:a"],
+  [{ format: "uri" }, { format: "uri", pattern: "^[a-z]" }, "A:a"],
+  [{ format: "email" }, { format: "hostname" }, "a@a.a"],
+  [{ minLength: 1 }, { minLength: 1, format: "uri-reference" }, " "],
+])("a witness keeps away from the strings that Ajv judges otherwise: $2", (before, after, rejectedByNew) => {
+  expect(diffOf(text(before), text(after)).changes).toMatchObject([{ rejectedByNew }]);
 });
 
 test("definitions with nearly one name are not taken for each other", () => {

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { AssayError } from "../io/error.js";
 import { compareVersions, type Outcome } from "./compare.js";
+import { holdsContracts, isFolder, isWorkspace, schemaFilesIn, unitsOf } from "./folders.js";
 import { withPast } from "./git.js";
 import { type Diff, type Direction, worstOf } from "./result.js";
-import { fileVersion, folderVersion, memoryVersion, schemaFilesIn, type Version } from "./version.js";
+import { fileVersion, folderVersion, memoryVersion, type Version } from "./version.js";
 
 /** A path as on the command line, or a schema that is in memory. */
 export type DiffInput = string | object | boolean;
@@ -17,17 +18,6 @@ export interface DiffOptions {
   /** True by default. */
   assertFormats?: boolean;
   onWarning?(message: string): void;
-}
-
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-
-/** The folders under `schemas/`, if the input is a workspace. */
-function contractsIn(input: DiffInput): string[] {
-  const schemas = typeof input === "string" && isFolder(input) ? join(input, "schemas") : "";
-  if (!isFolder(schemas) || existsSync(join(schemas, "..", "openrpc.json"))) return [];
-  return readdirSync(schemas).filter(
-    (name) => isFolder(join(schemas, name)) && schemaFilesIn(join(schemas, name)).length > 0,
-  );
 }
 
 /** A contract can be named by its name in the workspace, or by its openrpc.json. */
@@ -45,21 +35,23 @@ function outcomesOf(before: DiffInput, after: DiffInput, { assertFormats = true,
   function load(input: DiffInput): Version {
     if (typeof input !== "string") return memoryVersion(input, assertFormats);
     if (!isFolder(input)) return fileVersion(input, assertFormats);
-    if (schemaFilesIn(input).length === 0) throw new AssayError(`There are no schemas in ${input}.`);
-    return folderVersion(input, assertFormats);
+    const files = schemaFilesIn(input);
+    if (files.length === 0) throw new AssayError(`There are no schemas in ${input}.`);
+    return folderVersion(input, files, assertFormats);
   }
-  const names = [...new Set([...contractsIn(before), ...contractsIn(after)])].sort();
-  if (names.length === 0) return [compare(load(before), load(after))];
-  if (![before, after].every((it) => typeof it === "string" && isFolder(it)))
+  const homes = [before, after].filter((it): it is string => typeof it === "string" && isFolder(it));
+  const inWorkspace = homes.some(isWorkspace);
+  if (!inWorkspace && !homes.some(holdsContracts)) return [compare(load(before), load(after))];
+  if (homes.length < 2)
     throw new AssayError("A workspace can be compared only with another. Name one of its contracts: schemas/<name>.");
-  return names.map((name) => {
-    const versions = ([before, after] as string[]).map((it) =>
-      folderVersion(join(it, "schemas", name), assertFormats, it),
-    );
-    // A contract that one side lacks has no operations there.
-    const isContract = versions.some(({ operations }) => operations);
-    for (const it of versions) if (isContract && it.sites.size === 0) it.operations ??= new Map();
-    return compare(versions[0]!, versions[1]!);
+  return unitsOf(homes.map((it) => (inWorkspace ? join(it, "schemas") : it))).map((units) => {
+    const [was, is] = units.map(({ folder, files }, index) =>
+      folderVersion(folder, files, assertFormats, homes[index]),
+    ) as [Version, Version];
+    // A contract that is new had no operations, and one that lost its openrpc.json has none left.
+    if (is.operations && was.sites.size === 0) was.operations ??= new Map();
+    if (was.operations) is.operations ??= new Map();
+    return compare(was, is);
   });
 }
 

@@ -72,3 +72,17 @@ test("an OpenRPC document is compared by its operations, whatever the file is ca
   const at = folderWith({ "v1.json": contract([method([])]), "v2.json": contract([method([param("count")])]) });
   expect(diffOf(at("v1.json"), at("v2.json")).changes).toMatchObject([{ rejectedByNew: { params: [] } }]);
 });
+
+test.each(["", "/schemas"])("each contract and each loose schema counts, in the folder `workspace%s`", (inner) => {
+  const contract = (methods) => ({ openrpc: "1.3.2", info: { version: "1" }, methods });
+  const at = folderWith({
+    "old/schemas/shop/openrpc.json": contract([method([]), method([], INTEGER, "drop")]),
+    "new/schemas/shop/openrpc.json": contract([method([])]),
+    "old/schemas/size.json": { enum: [1, 2] },
+    "new/schemas/size.json": { enum: [1] },
+  });
+  expect(diffOf(at(`old${inner}`), at(`new${inner}`)).changes.map(({ message }) => message)).toEqual([
+    "`size` may no longer be `2`.",
+    "The operation `drop` is removed.",
+  ]);
+});

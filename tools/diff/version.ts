@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { type OpenRpc, readOpenRpc } from "../codegen/openrpc.js";
-import { filesOfFolder } from "../schema/manifest.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import type { Path } from "../json/value.js";
@@ -99,18 +98,13 @@ export function memoryVersion(value: unknown, assertFormats: boolean): Version {
   return { ...versionOf(bundler, named, "", top, root), hasRoutes: hasRoutes(top) };
 }
 
-export function schemaFilesIn(folder: string): string[] {
-  const names = existsSync(folder) ? filesOfFolder(folder) : [];
-  return names.filter((name) => /\.(json|ya?ml)$/i.test(name)).map((name) => join(folder, name));
-}
-
-/** Every schema of a folder, and its operations if it is a contract. Paths are given from `home`. */
-export function folderVersion(folder: string, assertFormats: boolean, home: string = folder): Version {
+/** The schemas of some files of a folder, and its operations if it is a contract. Paths are given from `home`. */
+export function folderVersion(folder: string, files: string[], assertFormats: boolean, home: string = folder): Version {
   const registry = createRegistry();
   const bundler = createBundler(registry, assertFormats);
   const file = join(folder, "openrpc.json");
   const openRpc = existsSync(file) ? readOpenRpc(file, resolve(folder)) : undefined;
-  const tops = schemaFilesIn(folder).map((it) => addFile(registry, it));
+  const tops = files.map((it) => addFile(registry, it));
   const roots = tops.filter(hasRoot).map((top): [string, Site] => [givenName(top)!, top]);
   const named = exposed(bundler, [...tops.flatMap(namedSites), ...roots, ...tops.flatMap(inlineSites)]);
   const operations = openRpc && operationsOf(openRpc, addFile(registry, file), bundler);

@@ -1,5 +1,6 @@
 import { isRegular } from "../../arbitrary/draw/regular.js";
-import { spellingsOf } from "../../arbitrary/logic/formats.js";
+import { formatVerdict, spellingsOf } from "../../arbitrary/logic/formats.js";
+import { DISPUTED_VALID } from "../../arbitrary/logic/verdict.js";
 import { code } from "../changes/place.js";
 import { boundsOf, isWithin } from "../logic/formats.js";
 import { holds } from "../logic/holds.js";
@@ -40,6 +41,17 @@ export function stringIn(literals: Literals, context: Context): Answer {
     return shortestString(wanted, [...barred, ...exactly(taken)], range, context);
   }
 
+  /** The string, or one nearby if Ajv would judge its formats otherwise. */
+  function confirmable(text: string): Answer {
+    const byAjv = (format: string, it: string): boolean => formatVerdict(format, it) >= DISPUTED_VALID;
+    const isAgreed = (it: string): boolean =>
+      formats.every((format) => byAjv(format, it)) && !barredFormats.some((format) => byAjv(format, it));
+    if (isAgreed(text)) return found(text);
+    return found(
+      [...variantsOf(text, VARIANTS), `${text}a`, `${text}.a`].find((it) => fits(it) && isAgreed(it)) ?? text,
+    );
+  }
+
   // This set holds every string that fits, so only its being empty is a proof.
   const regular = [patterns.filter(isRegular), barredPatterns.filter(isRegular)] as const;
   const [outer, inner] = [formats.map((it) => boundsOf(it).outer), barredFormats.map((it) => boundsOf(it).inner)];
@@ -51,9 +63,9 @@ export function stringIn(literals: Literals, context: Context): Answer {
   const tolerated = barredFormats.map((format) => spellingsOf(format)!.tolerated ?? boundsOf(format).outer);
   if (formats.length + barredFormats.length > 0) {
     const safest = shortest([...regular[0], ...agreed], [...regular[1], ...tolerated]);
-    if (safest.is === "found" && fits(safest.value)) return safest;
+    if (safest.is === "found" && fits(safest.value)) return confirmable(safest.value);
   }
-  if (widest.is === "found" && fits(widest.value)) return widest;
+  if (widest.is === "found" && fits(widest.value)) return confirmable(widest.value);
 
   const attempts: [string[], string[]][] = [
     [agreed, [...barredPatterns, ...inner]],
@@ -66,7 +78,8 @@ export function stringIn(literals: Literals, context: Context): Answer {
     for (let min = range.min, guess = 0; guess < GUESSES; guess++) {
       const answer = shortestString([...patterns, ...wanted], barred, { min, max: range.max }, context);
       if (answer.is !== "found") break;
-      for (const text of [answer.value, ...variantsOf(answer.value, VARIANTS)]) if (fits(text)) return found(text);
+      for (const text of [answer.value, ...variantsOf(answer.value, VARIANTS)])
+        if (fits(text)) return confirmable(text);
       min = Array.from(answer.value as string).length + 1;
     }
   if (widest.is === "unknown") return widest;
