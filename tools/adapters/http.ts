@@ -4,6 +4,7 @@ import type { RpcResponse } from "../../generated/assay/index.js";
 import { AssayError } from "../io/error.js";
 import { preview } from "../json/value.js";
 import { parseResponse, type Request, type Transport } from "./rpc.js";
+import { hiding } from "./secrets.js";
 import { MAX_MESSAGE_BYTES, NoReply } from "./target.js";
 
 /** The URL without the parts that may hold a secret. */
@@ -11,11 +12,6 @@ export function publicUrl(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   if (parsed?.protocol === "http:" || parsed?.protocol === "https:") return parsed.origin + parsed.pathname;
   throw new AssayError("--url must start with http:// or https://, as in http://127.0.0.1:8080/.");
-}
-
-export function withoutHeaders(text: string, headers: Record<string, string>): string {
-  const secrets = Object.values(headers).flatMap((value) => [value, ...value.split(" ").slice(1)]);
-  return secrets.reduce((so, secret) => (secret.length < 4 ? so : so.replaceAll(secret, "[header]")), text);
 }
 
 function hintFor(status: number): string {
@@ -39,7 +35,7 @@ export function httpTransport(url: string, headers: Record<string, string>): Tra
   const label = `--url ${publicUrl(url)}`;
   const client = url.toLowerCase().startsWith("https:") ? https : http;
   const agent = new client.Agent({ keepAlive: true });
-  const redact = (text: string): string => withoutHeaders(text, headers);
+  const redact = hiding(url, headers);
 
   async function post(request: Request, signal: AbortSignal): Promise<RpcResponse> {
     const options = { method: "POST", agent, signal, headers: { "content-type": "application/json", ...headers } };
@@ -72,6 +68,8 @@ export function httpTransport(url: string, headers: Record<string, string>): Tra
           throw new NoReply(`It did not answer ${request.method} within ${timeoutMs / 1000} s.`, true);
         const { code, message } = error as NodeJS.ErrnoException;
         if (code === "ECONNREFUSED") throw new NoReply("The connection was refused. Is the server running?", true);
+        if (code === "ECONNRESET")
+          throw new NoReply(`The server closed the connection before it had answered ${request.method}.`, true);
         throw new NoReply(`The request for ${request.method} failed: ${message || code}.`, true);
       } finally {
         clearTimeout(timer);

@@ -13,6 +13,7 @@ import { createLedger } from "./ledger.js";
 import { type CertifyOptions, checkOptions, narrowingOf, targetFlags } from "./options.js";
 import { profilesOf } from "./profiles.js";
 import { DEFAULT_RUNS, EFFORT, propertiesOf, type Property } from "./properties.js";
+import { redacted } from "./redact.js";
 import { conclude } from "./verdict.js";
 import { NOT_DURABLE, runWrittenCase } from "./written.js";
 
@@ -124,15 +125,17 @@ export async function conductOn(
     interrupted,
     results: [...ledger.results],
   });
-  if (options.url && options.headers)
-    (await import("./redact.js")).redact(certificate, ledger.findings.values(), options.headers);
+  certificate.implementation = redacted(certificate.implementation, options);
+  for (const result of certificate.results) if (result.failure) result.failure = redacted(result.failure, options);
+  for (const finding of ledger.findings.values()) finding.history &&= redacted(finding.history, options);
   return { certificate, findings: ledger.findings };
 }
 
-function observed(executor: Executor, { onFinding }: ConductOptions): Executor {
+function observed(executor: Executor, options: ConductOptions): Executor {
   const run: Executor["run"] = async (unit) => {
     const result = await executor.run(unit);
-    for (const finding of result.findings) onFinding?.(finding);
+    for (const finding of result.findings)
+      options.onFinding?.({ ...finding, history: redacted(finding.history, options) });
     return result;
   };
   return { hello: executor.hello, run, close: () => executor.close() };

@@ -1,13 +1,19 @@
-import type { Certificate } from "../../generated/assay/index.js";
-import { mapParts } from "../json/walk.js";
-import { withoutHeaders } from "../adapters/http.js";
-import type { Finding } from "./finding.js";
+import { hiding } from "../adapters/secrets.js";
+import { isObject } from "../json/value.js";
+import type { TargetOptions } from "./executor.js";
 
-/** A server may echo a header in a reply. That is judged as it came, and hidden only here, on its way to a report. */
-export function redact(certificate: Certificate, findings: Iterable<Finding>, headers: Record<string, string>): void {
-  const hide = <Value>(value: Value): Value =>
-    mapParts(value, (part) => (typeof part === "string" ? withoutHeaders(part, headers) : undefined)) as Value;
-  certificate.implementation = hide(certificate.implementation);
-  for (const result of certificate.results) if (result.failure) result.failure = hide(result.failure);
-  for (const finding of findings) finding.history &&= hide(finding.history);
+/** A server may echo a secret in a reply. That is judged as it came, and hidden only here, on its way to a report. */
+export function redacted<Value>(whole: Value, { url, headers = {} }: TargetOptions): Value {
+  if (url === undefined) return whole;
+  const hide = hiding(url, headers);
+  function copy(value: unknown, inReply: boolean): unknown {
+    if (typeof value === "string") return hide(value);
+    if (Array.isArray(value)) return value.map((item) => copy(item, inReply));
+    if (!isObject(value)) return value;
+    // Only the keys in a reply are the server's.
+    return Object.fromEntries(
+      Object.entries(value).map(([key, child]) => [inReply ? hide(key) : key, copy(child, inReply || key === "reply")]),
+    );
+  }
+  return copy(whole, false) as Value;
 }

@@ -177,7 +177,7 @@ describe("a URL", () => {
       response.writeHead(401).end(`bad ${request.headers.authorization}`),
     );
     const { code, stderr } = await certify(folderWith(), "--url", url, "--header", "Authorization: Bearer hush");
-    expect([code, stderr]).toEqual([2, expect.stringContaining('HTTP 401 Unauthorized: "bad [header]"')]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('HTTP 401 Unauthorized: "bad [hidden]"')]);
   });
 
   test("may not send an oversized reply", async () => {
