@@ -351,3 +351,23 @@ sequences:
       - call: listActionProposals
         args: [{ $from: scope }, { after: { createdAt: 0.5, id: p0 } }]
         rule: arguments.refusable
+
+  - id: long-text-is-refused-or-kept-whole
+    steps:
+      - call: createActionProposal
+        args:
+          - $from: full
+            $with:
+              originRunId: &long { $from: text.long }
+              originMessageId: *long
+              originToolCallId: *long
+              toolName: *long
+              approver: *long
+              replacementKey: *long
+              confirmation: { title: *long, verb: *long }
+              executionContext: { requestId: *long, agentName: *long, persona: *long }
+        rule: arguments.refusable
+      - call: createActionProposal
+        args: [{ $from: p1, $with: { id: p2, input: *long, preparationInput: *long, confirmation.detail: *long } }]
+        expect: { status: created }
+      - { call: listActionProposals, args: [{ $from: scope }], rule: list.page }

@@ -501,3 +501,83 @@ sequences:
         rule: settle.not-found
         expect: { status: not_found }
       - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { execution: { $from: a.execution } } }
+
+  # These steps expect nothing, since a twist may leave a token as it is. The reference judges them.
+  - id: tokens-are-compared-exactly
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: decideActionProposal, args: [{ $from: scope }, p1, { $from: approve }], expect: { status: applied } }
+      - { call: claimActionProposal, args: [{ $from: scope }, p1, { $from: claim }], expect: { status: applied } }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { execution: { status: executing } }, as: a }
+      - call: extendActionProposalLease
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: shorter }, generation: 1, leaseMs: 2000 },
+          ]
+      - call: extendActionProposalLease
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: padded }, generation: 1, leaseMs: 2000 },
+          ]
+      - call: extendActionProposalLease
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: upper }, generation: 1, leaseMs: 2000 },
+          ]
+      - call: extendActionProposalLease
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: lower }, generation: 1, leaseMs: 2000 },
+          ]
+      - call: extendActionProposalLease
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: wildcard }, generation: 1, leaseMs: 2000 },
+          ]
+      - { call: extendActionProposalLease, args: [{ $from: scope }, p1, { token: "", generation: 1, leaseMs: 2000 }] }
+      - { call: settleActionProposal, args: [{ $from: scope }, p1, { $from: success, $with: { token: "" } }] }
+      - call: settleActionProposal
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: shorter }, generation: 1, status: succeeded },
+          ]
+      - call: settleActionProposal
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: padded }, generation: 1, status: succeeded },
+          ]
+      - call: settleActionProposal
+        args:
+          [
+            { $from: scope },
+            p1,
+            { token: { $from: a.execution.lease.token, $twist: upper }, generation: 1, status: succeeded },
+          ]
+
+  - id: success-needs-no-result
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: decideActionProposal, args: [{ $from: scope }, p1, { $from: approve }], expect: { status: applied } }
+      - { call: claimActionProposal, args: [{ $from: scope }, p1, { $from: claim }], expect: { status: applied } }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { execution: { status: executing } }, as: a }
+      - call: settleActionProposal
+        args: &bare [{ $from: scope }, p1, { $from: success, $with: { token: { $from: a.execution.lease.token } } }]
+        expect: { status: applied }
+      - call: getActionProposal
+        args: [{ $from: scope }, p1]
+        expect: { execution: { status: succeeded, result: { $oneOf: [{ $absent: true }, null] } } }
+      - { call: settleActionProposal, args: *bare, rule: settle.repeat }

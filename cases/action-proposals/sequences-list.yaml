@@ -76,3 +76,14 @@ sequences:
       - call: listActionProposals
         args: [{ $from: scope }, { after: { createdAt: 1767225600000, id: p-0100 } }]
         expect: [{ id: p-0101 }, { id: p-0102 }]
+
+  - id: times-are-ordered-as-numbers
+    start: 9
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { advance: 1 }
+      - { call: createActionProposal, args: [{ $from: p1, $with: { id: p0 } }], expect: { status: created } }
+      - { call: listActionProposals, args: [{ $from: scope }], expect: [{ id: p1 }, { id: p0 }] }
+      - call: listActionProposals
+        args: [{ $from: scope }, { after: { createdAt: 9, id: p1 } }]
+        expect: [{ id: p0 }]

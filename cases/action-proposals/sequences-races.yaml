@@ -205,3 +205,54 @@ sequences:
       - call: listActionProposals
         args: [{ $from: scope }, { decision: pending }]
         expect: [{ id: { $oneOf: [p2, p3] } }]
+
+  # In one process the first client starts first, so these give the lead to the calls that follow above.
+  - id: extension-does-not-undo-a-failure
+    attempts: 5
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: decideActionProposal, args: [{ $from: scope }, p1, { $from: approve }], expect: { status: applied } }
+      - { call: claimActionProposal, args: [{ $from: scope }, p1, { $from: claim }], expect: { status: applied } }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { execution: { status: executing } }, as: a }
+      - parallel:
+          - - call: extendActionProposalLease
+              args: [{ $from: scope }, p1, { token: { $from: a.execution.lease.token }, generation: 1, leaseMs: 5000 }]
+              expect: { status: { $oneOf: [applied, conflict] } }
+          - - call: settleActionProposal
+              args:
+                [
+                  { $from: scope },
+                  p1,
+                  { token: { $from: a.execution.lease.token }, generation: 1, status: failed, error: declined },
+                ]
+              expect: { status: { $oneOf: [applied, conflict] } }
+          - - call: settleActionProposal
+              args:
+                [
+                  { $from: scope },
+                  p1,
+                  { token: { $from: a.execution.lease.token }, generation: 1, status: failed, error: late },
+                ]
+              expect: { status: { $oneOf: [applied, conflict] } }
+      - {
+          call: getActionProposal,
+          args: [{ $from: scope }, p1],
+          expect: { execution: { status: failed, lease: null } },
+        }
+
+  - id: supersession-or-rejection-wins
+    attempts: 5
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: createActionProposal, args: [{ $from: p1, $with: { id: p2 } }], expect: { status: created } }
+      - parallel:
+          - - call: supersedeActionProposal
+              args: [{ $from: scope }, p1, { $from: replace }]
+              expect: { status: { $oneOf: [applied, conflict] } }
+          - - call: decideActionProposal
+              args: [{ $from: scope }, p1, { $from: reject }]
+              expect: { status: { $oneOf: [applied, conflict] } }
+          - - call: decideActionProposal
+              args: [{ $from: scope }, p1, { $from: approve }]
+              expect: { status: { $oneOf: [applied, conflict] } }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], rule: get.found }

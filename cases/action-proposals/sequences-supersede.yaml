@@ -257,3 +257,31 @@ sequences:
       - call: listActionProposals
         args: [{ $from: scope }, { decision: pending }]
         expect: [{ id: p1 }, { id: p2 }, { id: p3 }]
+
+  - id: replacement-may-be-older-and-differ-in-all-else
+    steps:
+      - call: createActionProposal
+        args: [{ $from: full, $with: { id: p2, approver: cy, originRunId: r2, idempotencyKey: i2, input: 2 } }]
+        expect: { status: created }
+      - { advance: 1 }
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - { call: supersedeActionProposal, args: [{ $from: scope }, p1, { $from: replace }], expect: { status: applied } }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { supersededBy: p2 } }
+
+  - id: replacing-minds-only-scope-tool-and-key
+    steps:
+      - call: createActionProposal
+        args: [{ $from: p1, $with: { id: p0, expiresAt: 0 } }]
+        expect: { status: created }
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - call: createReplacingActionProposal
+        args:
+          [
+            {
+              $from: full,
+              $with: { id: p2, approver: cy, originRunId: r2, idempotencyKey: i2, input: 2, expiresAt: 0 },
+            },
+          ]
+        expect: { status: created }
+      - { call: getActionProposal, args: [{ $from: scope }, p0], expect: { decision: expired } }
+      - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { supersededBy: p2 } }

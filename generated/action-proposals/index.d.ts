@@ -295,6 +295,8 @@ export declare function parseActionProposalDecision(value: unknown): ActionPropo
 
 /** Who decided, how and when. */
 export type ActionProposalDecisionAudit = {
+  /** A store that keeps the whole command repeats its decision here. */
+  decision?: ActionProposalDecision;
   actorRef: string;
   /** The channel that the decision came through. */
   via: string;

@@ -997,6 +997,11 @@ function ActionProposalDecisionAudit$1(value) {
     count++;
     if (!(typeof item === "boolean")) return false;
   }
+  item = value.decision;
+  if (item !== void 0) {
+    count++;
+    if (!check$ActionProposalDecision(item)) return false;
+  }
   item = value.at;
   if (!(item !== void 0 && check$Instant(item))) return false;
   item = value.replacementProposalId;
@@ -1011,7 +1016,7 @@ function check$ActionProposalDecisionAudit(value) {
   return isObject(value) && ActionProposalDecisionAudit$1(value);
 }
 function about$ActionProposalDecisionAudit() {
-  return [check$ActionProposalDecisionAudit, '{"type":["object"],"properties":{"actorRef":{"type":["string"]},"via":{"type":["string"]},"reason":{"type":["string"]},"remember":{"type":["boolean"]},"at":{"$ref":"Instant"},"replacementProposalId":{"$ref":"ActionProposalId"}},"required":["actorRef","via","at"],"additionalProperties":false}', { "Instant": about$Instant, "ActionProposalId": about$ActionProposalId }];
+  return [check$ActionProposalDecisionAudit, '{"type":["object"],"properties":{"decision":{"$ref":"ActionProposalDecision"},"actorRef":{"type":["string"]},"via":{"type":["string"]},"reason":{"type":["string"]},"remember":{"type":["boolean"]},"at":{"$ref":"Instant"},"replacementProposalId":{"$ref":"ActionProposalId"}},"required":["actorRef","via","at"],"additionalProperties":false}', { "ActionProposalDecision": about$ActionProposalDecision, "Instant": about$Instant, "ActionProposalId": about$ActionProposalId }];
 }
 function ActionProposalLease$1(value) {
   let item;

@@ -1,6 +1,6 @@
 import { refuse, rule } from "assay-contracts";
 import type { ActionProposalDecisionCommand } from "../../generated/action-proposals/index.js";
-import { expiredNow, expiredUnasked } from "./endings.js";
+import { expiredNow, expiredUnasked, mayHaveExpiredUnasked } from "./endings.js";
 import { isDue } from "./state.js";
 import { answer, answerAny, type ChangeRule, notFound, refusable, row, store, tooLate } from "./write.js";
 
@@ -31,10 +31,9 @@ export const decide: ChangeRule<ActionProposalDecisionCommand>[] = [
   ),
   row(rule, "decide.expire", "From its expiresAt on, an explicit expiry expires a proposal.", (context, proposal) => {
     if (!isDue(proposal, context.now)) return false;
-    return [
-      ...store(context, expiredNow(context, proposal)),
-      ...store(context, expiredUnasked(context, proposal), "unchanged"),
-    ];
+    const applied = store(context, expiredNow(context, proposal));
+    if (!mayHaveExpiredUnasked(context, proposal)) return applied;
+    return [...applied, ...store(context, expiredUnasked(context, proposal), "unchanged")];
   }),
   row(
     refuse,
@@ -52,7 +51,7 @@ export const decide: ChangeRule<ActionProposalDecisionCommand>[] = [
       store(context, {
         ...proposal,
         decision,
-        decisionAudit: { ...audit, at: context.now },
+        decisionAudit: { ...audit, decision: context.free(undefined), at: context.now },
         execution: decision === "approved" ? { status: "queued", generation: 0, lease: null } : null,
         updatedAt: context.now,
       }),

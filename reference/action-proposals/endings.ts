@@ -6,6 +6,7 @@ export type Moment = Pick<Context<State, unknown>, "state" | "now" | "free">;
 
 /** Only the time is fixed in an audit that the store writes itself. */
 const ownAudit = ({ now, free }: Moment, via: string, replacementId?: string): ActionProposalDecisionAudit => ({
+  decision: free(undefined),
   actorRef: free("system"),
   via: free(via),
   reason: free(undefined),

@@ -24,9 +24,11 @@ const leased = (proposal: ActionProposal, lease: ActionProposalLease, now: numbe
   updatedAt: now,
 });
 
-function settlement(command: SettleActionProposal): ActionProposalExecution {
+/** What a settlement may be stored as: many stores cannot tell no result from a null one. */
+function settlements(command: SettleActionProposal): ActionProposalExecution[] {
   const { token, ui, text, ...kept } = command;
-  return { ...kept, lease: null };
+  const settled = { ...kept, lease: null };
+  return kept.status === "succeeded" && kept.result === undefined ? [settled, { ...settled, result: null }] : [settled];
 }
 
 /** The state in which `proposal` has given up its lease, if it had one, and become `changed`. */
@@ -140,16 +142,18 @@ export const settle: ChangeRule<SettleActionProposal>[] = [
   refusable,
   notFound("settle"),
   row(may, "settle.repeat", "Repeating the stored settlement may answer unchanged.", (context, proposal, command) => {
-    return jsonEqual(proposal.execution, settlement(command)) && answer(context, proposal, "unchanged");
+    const isStored = settlements(command).some((execution) => jsonEqual(proposal.execution, execution));
+    return isStored && answer(context, proposal, "unchanged");
   }),
   ...fence("settle"),
   row(
     rule,
     "settle.applied",
     "Settling stores the status and the result or error, clears the lease and keeps the generation.",
-    (context, proposal, command) => {
-      const settled = { ...proposal, execution: settlement(command), updatedAt: context.now };
-      return answer(context, proposal, "applied", released(context.state, proposal, settled));
-    },
+    (context, proposal, command) =>
+      settlements(command).flatMap((execution) => {
+        const settled = { ...proposal, execution, updatedAt: context.now };
+        return answer(context, proposal, "applied", released(context.state, proposal, settled));
+      }),
   ),
 ];
