@@ -1,4 +1,3 @@
-import { Console } from "node:console";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -75,8 +74,6 @@ export function createHandler(target: Target, objection?: (call: Call) => string
 }
 
 export function serveStdio(handle: Handler): Server {
-  // Stdout carries the protocol, so the implementation's logs go to stderr.
-  globalThis.console = new Console(process.stderr);
   const write = (line: string | undefined): void => void (line !== undefined && process.stdout.write(`${line}\n`));
   readLines(
     process.stdin,
