@@ -8,7 +8,7 @@ import { partsOf } from "../json/walk.js";
 import { ReferenceFault } from "../model/fault.js";
 import { replyOf } from "../model/model.js";
 import { failureIn } from "./failure.js";
-import { historyOf } from "./log.js";
+import { calledIn, historyOf } from "./log.js";
 import { playCase } from "./play.js";
 import type { Rig, Session } from "./session.js";
 import { showSteps } from "./show.js";
@@ -42,6 +42,12 @@ function referenceFault({ rig: { contract }, log, entries }: Session, message: s
   return new ReferenceFault([message, "", ...lines, ...aside].join("\n"));
 }
 
+const CONTRADICTS_ITSELF =
+  "it does not permit its own answer to the last call. A rule must give the same outcomes whenever it is asked: keep counters in the state, and take ids from fresh().";
+
+const isUnexplained = ({ stop, log }: Session): boolean =>
+  stop?.kind === "violation" && log.flatMap(calledIn).some(({ entry, effect }) => entry === stop.entry && !effect);
+
 /** Whether a case fails only when the module's objects are changed. The change itself need not show in a reply. */
 async function isDueToScribbling(rig: Rig, written: Case): Promise<boolean> {
   const sparing: Target = {
@@ -66,6 +72,7 @@ export async function findingOf(session: Session, written: Case, world: unknown)
       ? session
       : await playCase({ ...rig, target: referenceTarget(contract) }, written);
   if (own.stop?.kind === "reference") throw referenceFault(own, own.stop.signature, world);
+  if (isUnexplained(own)) throw referenceFault(own, contract.model.fault(CONTRADICTS_ITSELF).message, world);
   const violation = session.stop as Violation;
   const timed = log.some(({ kind }) => kind === "race" || kind === "crash");
   const isShared =

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { NoReply, type Target } from "../adapters/target.js";
+import type { Effect } from "../check/apply.js";
 import { type Checker, createChecker, SEARCH_BUDGET } from "../check/checker.js";
 import type { Binding } from "../check/match.js";
 import type { Contract } from "../contract/contract.js";
@@ -218,15 +219,22 @@ export class Session implements Player {
       this.hidesFresh = effect.hidesFresh;
       this.bindings.push(...effect.bindings);
       if (this.tally) countEffect(this.tally, contract.model, effect);
-      this.checkReplySchema(entry, effect.outcome.rule.id);
+      this.checkReplySchema(effect);
     }
   }
 
-  private checkReplySchema(entry: Entry, rule: string): void {
+  private checkReplySchema({ entry, outcome, bindings }: Effect): void {
     const { contract, target } = this.rig;
     const violation = replySchemaViolation(contract, entry);
-    if (violation && target.hello.reference)
-      throw contract.model.fault(`rule ${rule} breaks the result schema of ${entry.operation}: ${violation.notes[0]}`);
-    if (violation) this.stop = violation;
+    if (!violation) return;
+    if (target.hello.reference) {
+      const issue = violation.notes.join();
+      const isFresh = bindings.some(({ value }) => issue.includes(JSON.stringify(value)));
+      const hint = isFresh ? " Give fresh() an example that fits: fresh(kind, { example: (serial) => … })." : "";
+      throw contract.model.fault(
+        `rule ${outcome.rule.id} breaks the result schema of ${entry.operation}: ${issue}${hint}`,
+      );
+    }
+    this.stop = violation;
   }
 }

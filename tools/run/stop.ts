@@ -109,6 +109,9 @@ export function unexplainedViolation(
   const notes = others.map(({ id, sentence }) => `Also permitted here, by ${id}: ${sentence}`);
   const malformation = closest.rule.id === contract.model.reference.malformed?.id && contract.malformation(entry);
   if (malformation) notes.push(`What is malformed: ${malformation}`);
+  // The reference is not shown such a reply, so it expects its own choice wherever the contract leaves one.
+  const [offSchema] = (found.length > 1 && replySchemaViolation(contract, entry)?.notes) || [];
+  if (offSchema) notes.unshift(`Fix this first, as other differences may follow from it: ${offSchema}`);
   const inRead = closest.rule.kind === "rule" && closest.next === before;
   const violation = { ...ruleViolation(closest, entry, found, notes), inRead };
   if (contract.operations.get(entry.operation)?.answers !== "shapeCases") return violation;
