@@ -20,7 +20,7 @@ export type { Certificate } from "../generated/assay/index.js";
 export type { Server } from "./adapters/server.js";
 export type { Audit } from "./audit/result.js";
 export type { Issue, Result, Validator } from "./codegen/validators/compile.js";
-export type { Tally } from "./codegen/validators/validate.js";
+export type { Validated } from "./codegen/validators/validate.js";
 export type { Diff } from "./diff/result.js";
 export type { Initialised } from "./init/init.js";
 export type { TraceResult } from "./trace/trace.js";

@@ -1,6 +1,6 @@
 import type { SchemaOptions } from "../../schema/load.js";
 import type { Validator } from "./compile.js";
-import type { Tally, ValidateOptions } from "./validate.js";
+import type { Validated, ValidateOptions } from "./validate.js";
 
 // The package's main export stays light: the compiler loads on first use.
 
@@ -10,6 +10,6 @@ export async function compile<T = unknown>(schema: unknown, options?: SchemaOpti
 }
 
 /** What `assay validate` does. */
-export async function validateFiles(schema: string, inputs: string[], options?: ValidateOptions): Promise<Tally> {
+export async function validateFiles(schema: string, inputs: string[], options?: ValidateOptions): Promise<Validated> {
   return (await import("./validate.js")).validateFiles(schema, inputs, options);
 }

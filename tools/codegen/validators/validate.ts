@@ -19,18 +19,22 @@ export interface ValidateOptions {
   onWarning?(message: string): unknown;
 }
 
-export interface Tally {
+export interface Validated {
   valid: number;
   invalid: number;
   unreadable: number;
 }
 
 /** Checks each document in `inputs` (files, or `-` for standard input) against `file` or `file#Definition`. */
-export async function validateFiles(schema: string, inputs: string[], options: ValidateOptions = {}): Promise<Tally> {
+export async function validateFiles(
+  schema: string,
+  inputs: string[],
+  options: ValidateOptions = {},
+): Promise<Validated> {
   const { bundle, warnings } = loadSchemaArgument(schema, options);
   for (const warning of warnings) await options.onWarning?.(warning);
   const validate = compileBundle(bundle).validate(bundle.root!);
-  const tally: Tally = { valid: 0, invalid: 0, unreadable: 0 };
+  const tally: Validated = { valid: 0, invalid: 0, unreadable: 0 };
 
   async function noteUnreadable(error: unknown): Promise<void> {
     if (!(error instanceof AssayError)) throw error;
