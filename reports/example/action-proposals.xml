@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="action-proposals" tests="98" failures="4" errors="0" skipped="4">
+<testsuites name="action-proposals" tests="117" failures="4" errors="0" skipped="6">
   <testsuite name="action-proposals.shape" tests="32" failures="0" errors="0" skipped="0">
     <properties>
       <property name="verdict" value="fails"/>
@@ -40,7 +40,7 @@
     <testcase classname="action-proposals.shape" name="status-alone"/>
     <testcase classname="action-proposals.shape" name="creation-that-applied"/>
   </testsuite>
-  <testsuite name="action-proposals.sequence" tests="63" failures="2" errors="0" skipped="3">
+  <testsuite name="action-proposals.sequence" tests="82" failures="2" errors="0" skipped="5">
     <properties>
       <property name="verdict" value="fails"/>
       <property name="implementation" value="memory store, with two planted faults"/>
@@ -56,6 +56,12 @@
     <testcase classname="action-proposals.sequence" name="replacement-is-never-half-written">
       <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
     </testcase>
+    <testcase classname="action-proposals.sequence" name="lease-survives-and-its-token-is-not-given-again">
+      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+    </testcase>
+    <testcase classname="action-proposals.sequence" name="creation-and-supersession-survive">
+      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+    </testcase>
     <testcase classname="action-proposals.sequence" name="creation-stores-the-payload"/>
     <testcase classname="action-proposals.sequence" name="repeat-is-unchanged-in-any-state"/>
     <testcase classname="action-proposals.sequence" name="every-field-counts-in-a-repeat"/>
@@ -67,6 +73,7 @@
     <testcase classname="action-proposals.sequence" name="ids-are-compared-exactly"/>
     <testcase classname="action-proposals.sequence" name="names-have-at-most-255-utf16-units"/>
     <testcase classname="action-proposals.sequence" name="odd-creations-are-refused-or-kept-exactly"/>
+    <testcase classname="action-proposals.sequence" name="long-text-is-refused-or-kept-whole"/>
     <testcase classname="action-proposals.sequence" name="approval-queues-execution"/>
     <testcase classname="action-proposals.sequence" name="first-decision-wins"/>
     <testcase classname="action-proposals.sequence" name="rejection-queues-nothing"/>
@@ -81,16 +88,16 @@
     <testcase classname="action-proposals.sequence" name="token-and-generation-each-fence">
       <failure message="settle.stale-lease: The call needs both the token and the generation of the current lease." type="settle.stale-lease">✗ settle.stale-lease   The call needs both the token and the generation of the current lease.
 
-  1  createActionProposal       p1 in acme/ada/t1 tool refund key k1 input {&quot;to&quot;:&quot;bo&quot;,&quot;lines&quot;:[1,{&quot;… → created
-  2  decideActionProposal       p1 in acme/ada/t1 approved by bo → applied
+  1  createActionProposal       p1 in acme/ada/t1 tool=refund key=k1 input={&quot;to&quot;:&quot;bo&quot;,&quot;lines&quot;:[1,{&quot;… → created
+  2  decideActionProposal       p1 in acme/ada/t1 approved by=bo → applied
   3  claimActionProposal        p1 in acme/ada/t1 by w1 for 1000 ms → applied, token A
   4  getActionProposal          p1 in acme/ada/t1 → {decision: approved, decisionAudit: {actorRef: bo, via: web…
      +1000 ms
   5  claimActionProposal        p1 in acme/ada/t1 by w1 for 1000 ms → applied, token B
   6  getActionProposal          p1 in acme/ada/t1 → {decision: approved, decisionAudit: {actorRef: bo, via: web…
      +1 ms
-  7  extendActionProposalLease  p1 in acme/ada/t1 for 5000 ms token &quot;token A&quot; generation 1 → conflict
-  8  settleActionProposal       p1 in acme/ada/t1 succeeded token &quot;token A&quot; generation 1 → applied
+  7  extendActionProposalLease  p1 in acme/ada/t1 for 5000 ms with token A, generation 1 → conflict
+  8  settleActionProposal       p1 in acme/ada/t1 succeeded with token A, generation 1 → applied
                                 ^ status: expected &quot;conflict&quot;, got &quot;applied&quot;
 
   sequence case token-and-generation-each-fence · assay replay reports/example/repro/token-and-generation-each-fence.529644.json --module reports/example/faulty-store.ts</failure>
@@ -98,8 +105,8 @@
     <testcase classname="action-proposals.sequence" name="generation-counts-past-nine">
       <failure message="settle.stale-lease: The call needs both the token and the generation of the current lease." type="settle.stale-lease">✗ settle.stale-lease   The call needs both the token and the generation of the current lease.
 
-   1  createActionProposal  p1 in acme/ada/t1 tool refund key k1 input {&quot;to&quot;:&quot;bo&quot;,&quot;lines&quot;:[1,{&quot;… → created
-   2  decideActionProposal  p1 in acme/ada/t1 approved by bo → applied
+   1  createActionProposal  p1 in acme/ada/t1 tool=refund key=k1 input={&quot;to&quot;:&quot;bo&quot;,&quot;lines&quot;:[1,{&quot;… → created
+   2  decideActionProposal  p1 in acme/ada/t1 approved by=bo → applied
    3  claimActionProposal   p1 in acme/ada/t1 by w1 for 1 ms → applied, token A
    4  getActionProposal     p1 in acme/ada/t1 → {decision: approved, decisionAudit: {actorRef: bo, via: web…
       +1 ms
@@ -118,7 +125,7 @@
       +1 ms
   23  claimActionProposal   p1 in acme/ada/t1 by w1 for 1000 ms → applied, token K
   24  getActionProposal     p1 in acme/ada/t1 → {decision: approved, decisionAudit: {actorRef: bo, via: web…
-  25  settleActionProposal  p1 in acme/ada/t1 succeeded token &quot;token K&quot; generation 1 → applied
+  25  settleActionProposal  p1 in acme/ada/t1 succeeded with token K, generation 1 → applied
                             ^ status: expected &quot;conflict&quot;, got &quot;applied&quot;
 
   sequence case generation-counts-past-nine · assay replay reports/example/repro/generation-counts-past-nine.c2f4fb.json --module reports/example/faulty-store.ts</failure>
@@ -132,6 +139,8 @@
     <testcase classname="action-proposals.sequence" name="null-result-is-kept"/>
     <testcase classname="action-proposals.sequence" name="empty-result-is-refused-or-kept"/>
     <testcase classname="action-proposals.sequence" name="execution-needs-the-whole-scope"/>
+    <testcase classname="action-proposals.sequence" name="tokens-are-compared-exactly"/>
+    <testcase classname="action-proposals.sequence" name="success-needs-no-result"/>
     <testcase classname="action-proposals.sequence" name="ordinary-arguments-cannot-be-refused"/>
     <testcase classname="action-proposals.sequence" name="edges-that-cannot-be-refused"/>
     <testcase classname="action-proposals.sequence" name="one-empty-string-among-others-may-be-refused"/>
@@ -147,18 +156,32 @@
     <testcase classname="action-proposals.sequence" name="scope-and-filter-come-before-the-limit"/>
     <testcase classname="action-proposals.sequence" name="limit-is-an-integer-from-1-to-1000"/>
     <testcase classname="action-proposals.sequence" name="default-limit-is-100"/>
+    <testcase classname="action-proposals.sequence" name="times-are-ordered-as-numbers"/>
     <testcase classname="action-proposals.sequence" name="one-creation-wins"/>
     <testcase classname="action-proposals.sequence" name="one-decision-wins"/>
     <testcase classname="action-proposals.sequence" name="one-claim-wins"/>
     <testcase classname="action-proposals.sequence" name="one-settlement-wins"/>
     <testcase classname="action-proposals.sequence" name="approval-or-supersession-wins"/>
     <testcase classname="action-proposals.sequence" name="one-replacement-stays-pending"/>
+    <testcase classname="action-proposals.sequence" name="extension-does-not-undo-a-failure"/>
+    <testcase classname="action-proposals.sequence" name="supersession-or-rejection-wins"/>
+    <testcase classname="action-proposals.sequence" name="queued-work-is-left-alone"/>
+    <testcase classname="action-proposals.sequence" name="executing-work-is-left-alone"/>
+    <testcase classname="action-proposals.sequence" name="success-is-left-alone"/>
+    <testcase classname="action-proposals.sequence" name="failure-is-left-alone"/>
+    <testcase classname="action-proposals.sequence" name="rejection-is-left-alone"/>
+    <testcase classname="action-proposals.sequence" name="expiry-is-left-alone"/>
+    <testcase classname="action-proposals.sequence" name="supersession-is-left-alone"/>
+    <testcase classname="action-proposals.sequence" name="explicit-expiry-agrees-with-the-read-before-it"/>
+    <testcase classname="action-proposals.sequence" name="late-supersession-agrees-with-the-read-before-it"/>
     <testcase classname="action-proposals.sequence" name="supersession-is-final"/>
     <testcase classname="action-proposals.sequence" name="replacement-shares-scope-tool-and-key"/>
     <testcase classname="action-proposals.sequence" name="due-proposal-expires-instead"/>
     <testcase classname="action-proposals.sequence" name="replacing-supersedes-every-pending-rival"/>
     <testcase classname="action-proposals.sequence" name="replacing-that-creates-nothing-supersedes-nothing"/>
     <testcase classname="action-proposals.sequence" name="replacing-without-a-key-only-creates"/>
+    <testcase classname="action-proposals.sequence" name="replacement-may-be-older-and-differ-in-all-else"/>
+    <testcase classname="action-proposals.sequence" name="replacing-minds-only-scope-tool-and-key"/>
   </testsuite>
   <testsuite name="action-proposals.property" tests="1" failures="1" errors="0" skipped="0">
     <properties>
@@ -170,15 +193,16 @@
     <testcase classname="action-proposals.property" name="histories">
       <failure message="settle.stale-lease: The call needs both the token and the generation of the current lease." type="settle.stale-lease">✗ settle.stale-lease   The call needs both the token and the generation of the current lease.
 
-  1  createReplacingActionProposal  proposal19 in null/actor4/thread4 input null → created
-  2  decideActionProposal           proposal19 in null/actor4/thread4 approved by approver1 → applied
-  3  claimActionProposal            proposal19 in null/actor4/thread4 by worker1 for 4294967296 ms → applied, token A
-  4  settleActionProposal           proposal19 in null/actor4/thread4 succeeded token &quot;token A&quot; generation 0 → applied
+  1  createReplacingActionProposal  proposal28 in tenant2/actor2/thread2 expiresAt=t0+3600000 input=null → created
+  2  decideActionProposal           proposal28 in tenant2/actor2/thread2 approved by=approver1 → applied
+  3  claimActionProposal            proposal28 in tenant2/actor2/thread2 by worker3 for 1 ms → applied, token A
+  4  settleActionProposal           proposal28 in tenant2/actor2/thread2 succeeded with token A, generation -1 → applied
                                     ^ status: expected &quot;conflict&quot;, got &quot;applied&quot;
 
   Also permitted here, by arguments.refusable: A store may refuse an empty or overlong string, unsafe text or an odd number, and then changes nothing.
+  t0 is the clock at the first step, 1767225600000.
 
-  shrunk from 58 calls · assay replay reports/example/repro/settle.stale-lease.708789.json --module reports/example/faulty-store.ts</failure>
+  shrunk from 88 calls · assay replay reports/example/repro/settle.stale-lease.ea9f40.json --module reports/example/faulty-store.ts</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.concurrency" tests="1" failures="1" errors="0" skipped="0">
@@ -191,15 +215,15 @@
     <testcase classname="action-proposals.concurrency" name="races">
       <failure message="create.repeat: A payload that is equal as JSON to the stored one is unchanged, in any state." type="create.repeat">✗ create.repeat   A payload that is equal as JSON to the stored one is unchanged, in any state.
 
-  1  │ client 1  createActionProposal  proposal18 in x/actor1/thread1 expiresAt t0 input null  created
-  2  │ client 2  createActionProposal  proposal18 in x/actor1/thread1 expiresAt t0 input null  created
-                                                                                               ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
+  1  │ client 1  createActionProposal  proposal12 in tenant4/actor1/thread1 input=0.30000000000000004 → created
+  2  │ client 2  createActionProposal  proposal12 in tenant4/actor1/thread1 input=0.30000000000000004 → created
+                                       ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
 
   The calls marked │ ran at once, and no order of them explains all of these replies.
-  t0 is the clock at the first step, 1767225600000.
+  Racing, under create.created: A new id is stored as sent and pending, even if it is already due, and no other proposal changes.
 
-  shrunk from 9 calls · assay replay reports/example/repro/create.repeat.cb8b00.json --module reports/example/faulty-store.ts
-  the history as it happened: reports/example/repro/create.repeat.cb8b00.history.jsonl</failure>
+  shrunk from 5 calls · assay replay reports/example/repro/create.repeat.9e9f25.json --module reports/example/faulty-store.ts
+  the history as it happened: reports/example/repro/create.repeat.9e9f25.history.jsonl</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.crash" tests="1" failures="0" errors="0" skipped="1">
