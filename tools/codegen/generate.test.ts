@@ -145,7 +145,7 @@ describe("a workspace", () => {
     [[find, find], /openrpc\.json:\d+:\d+: a second method is named "find"/],
     [[{ ...find, params: find.params.toReversed() }], /json:\d+:\d+: a required parameter cannot follow/],
     [[{ ...find, "x-answers": "stateCase" }], /json:\d+:\d+: .* Did you mean "stateCases"/],
-    [[{ name: "a", params: [] }], /openrpc\.json:8:5: "result" is missing/],
+    [[{ name: "a", params: [] }], /openrpc\.json:8:5: "result" is missing\. For no value, .*"null"/],
     [[{ name: "a", params: {} }], /openrpc\.json:10:17: expected a list, found \{\}/],
     [
       [{ ...find, result: { schema: { $ref: "shop.yaml#/$defs/iten" } } }],

@@ -83,6 +83,8 @@ function readMethod(document: Document, path: Path, contract: string): Method {
     refuse(document, paramPaths[late]!, `a required parameter cannot follow the optional "${params[late - 1]!.name}".`);
 
   const [tag] = listAt("tags");
+  if (valueAt(document.value, [...path, "result"]) === undefined)
+    refuse(document, path, '"result" is missing. For no value, give it the schema {"type": "null"}.');
   const result = followed(document, [...path, "result"]);
   return {
     name,
