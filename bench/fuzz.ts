@@ -12,8 +12,17 @@ import { ASSAY, measure, scratch } from "./process.js";
 const SECONDS = 10;
 const ROUNDS = 3;
 const minutes = Number(process.argv[2] ?? 10);
-const target = ["action-proposals", "--module", "examples/proposals-memory/store.ts", "--out", scratch, "--json"];
-const histories = [ASSAY, "certify", ...target, "--case", "histories", "--time", `${SECONDS}s`];
+const STORE = "examples/proposals-memory/store.ts";
+const target = (module: string): string[] => ["action-proposals", "--module", module, "--out", scratch, "--json"];
+const histories = (module: string): string[] => [
+  ASSAY,
+  "certify",
+  ...target(module),
+  "--case",
+  "histories",
+  "--time",
+  `${SECONDS}s`,
+];
 const run = (args: string[]): Certificate => JSON.parse(measure(args).stdout);
 const whole = (count: number): string => Math.round(count).toLocaleString("en");
 
@@ -26,7 +35,7 @@ function writesOf({ operations }: Certificate): { writes: number; succeeded: num
 
 const rounds = { assay: [], "fc.commands": [] } as Record<string, { writes: number; succeeded: number }[]>;
 for (let seed = 1; seed <= ROUNDS; seed++) {
-  rounds.assay!.push(writesOf(run([...histories, "--seed", `${seed}`])));
+  rounds.assay!.push(writesOf(run([...histories(STORE), "--seed", `${seed}`])));
   rounds["fc.commands"]!.push(await runCommands(createStore, SECONDS * 1000, seed));
 }
 const [ours, peers] = Object.entries(rounds).map(([name, counts]) => {
@@ -38,15 +47,16 @@ const [ours, peers] = Object.entries(rounds).map(([name, counts]) => {
 });
 console.log(`  ratio ${(ours! / peers!).toFixed(1)} (targets: at least 40%, and at least 3)`);
 
-const profiles = join(scratch, "profiles");
-const perCall = (SECONDS * 1e6) / run(["--cpu-prof", "--cpu-prof-dir", profiles, ...histories]).calls;
+const profile = join(scratch, "worker.cpuprofile");
+Object.assign(process.env, { PROFILE_FILE: profile, PROFILE_MS: `${(SECONDS - 1) * 1000}` });
+const perCall = (SECONDS * 1e6) / run(histories("bench/fuzz/profiled-store.ts")).calls;
 console.log(`one call, under the profiler: ${perCall.toFixed(0)} µs`);
-for (const [part, share] of sharesOf(profiles)) console.log(`  ${part}: ${(share * perCall).toFixed(1)} µs`);
+for (const [part, share] of sharesOf(profile)) console.log(`  ${part}: ${(share * perCall).toFixed(1)} µs`);
 
 const fuzz = (time: string, jobs: number): string[] => [
   ASSAY,
   "fuzz",
-  ...target,
+  ...target(STORE),
   "--seed",
   "1",
   "--time",

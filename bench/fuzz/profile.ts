@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { Profiler } from "node:inspector";
-import { join } from "node:path";
 
 /** A sample belongs to the first of these that is anywhere on its stack. */
 const PARTS: [name: string, url: RegExp][] = [
@@ -11,24 +10,21 @@ const PARTS: [name: string, url: RegExp][] = [
   ["bookkeeping, garbage collection and the rest", /^/],
 ];
 
-/** How the busiest thread's time divides, from the files that `node --cpu-prof` wrote. */
-export function sharesOf(folder: string): [string, number][] {
-  const tallies = readdirSync(folder).map((name) => {
-    const { nodes, samples = [] }: Profiler.Profile = JSON.parse(readFileSync(join(folder, name), "utf8"));
-    const byId = new Map(nodes.map((node) => [node.id, node]));
-    const partOf = new Map<number, number>();
-    function visit({ id, callFrame, children = [] }: Profiler.ProfileNode, above: number): void {
-      const part = Math.min(
-        above,
-        PARTS.findIndex(([, url]) => url.test(callFrame.url)),
-      );
-      if (callFrame.functionName !== "(idle)") partOf.set(id, part);
-      for (const child of children) visit(byId.get(child)!, part);
-    }
-    visit(nodes[0]!, PARTS.length);
-    const counts = PARTS.map((_, part) => samples.filter((id) => partOf.get(id) === part).length);
-    return { counts, total: counts.reduce((sum, count) => sum + count) };
+/** How the time in a CPU profile divides. */
+export function sharesOf(file: string): [string, number][] {
+  const { nodes, samples = [] }: Profiler.Profile = JSON.parse(readFileSync(file, "utf8"));
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const partOf = new Map<number, number>();
+  function visit({ id, callFrame, children = [] }: Profiler.ProfileNode, above: number): void {
+    const own = PARTS.findIndex(([, url]) => url.test(callFrame.url));
+    const part = Math.min(above, own);
+    partOf.set(id, part);
+    for (const child of children) visit(byId.get(child)!, part);
+  }
+  visit(nodes[0]!, PARTS.length);
+  return PARTS.map(([name], part) => {
+    const count = samples.filter((id) => partOf.get(id) === part).length;
+    if (count === 0) throw new Error(`The profile has no sample of ${name}.`);
+    return [name, count / samples.length];
   });
-  const { counts, total } = tallies.reduce((a, b) => (a.total > b.total ? a : b));
-  return PARTS.map(([name], part) => [name, counts[part]! / total]);
 }
