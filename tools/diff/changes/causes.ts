@@ -1,34 +1,12 @@
 /** A value's types and listed values can change because of something further down, and the change belongs there. */
-import { ANY, ARRAY, kindOf, type Kinds, kindsOf, OBJECT } from "../../arbitrary/logic/kinds.js";
-import { memoised } from "../../arbitrary/logic/memo.js";
-import type { Bundle, Schema } from "../../schema/bundle.js";
+import { ARRAY, type Kinds, kindsIn, OBJECT } from "../../arbitrary/logic/kinds.js";
 import { and, any, type Formula, not, or } from "../logic/formula.js";
 import type { Located } from "./place.js";
 import { child, formulaOf, opened, type Part, type Scene } from "./view.js";
 
-const knownKinds = memoised((_: Bundle) => new Map<Schema, Kinds>());
-
-function declaredIn(bundle: Bundle, schema: Schema): Kinds {
-  if (typeof schema === "boolean") return schema ? ANY : 0;
-  const known = knownKinds(bundle).get(schema);
-  if (known !== undefined) return known;
-  const { type, $ref, allOf = [], anyOf = [true], oneOf = [true] } = schema;
-  const listed = schema.const === undefined ? schema.enum : [schema.const];
-  const either = (branches: Schema[]): Kinds => branches.reduce((kinds, it) => kinds | declaredIn(bundle, it), 0);
-  const kinds = [
-    kindsOf(type),
-    listed?.reduce<Kinds>((sum, value) => sum | kindOf(value), 0) ?? ANY,
-    ...[...allOf, $ref === undefined || bundle.definitions[$ref]!].map((it) => declaredIn(bundle, it)),
-    either(anyOf),
-    either(oneOf),
-  ].reduce((a, b) => a & b);
-  knownKinds(bundle).set(schema, kinds);
-  return kinds;
-}
-
 /** Objects and arrays, if the schemas say that they take them, even though their members may allow none. */
 export function declaredContainers(schemas: readonly Located[]): Kinds {
-  return schemas.reduce((kinds, { schema, place }) => kinds & declaredIn(place.side.bundle, schema), OBJECT | ARRAY);
+  return schemas.reduce((kinds, { schema, place }) => kinds & kindsIn(place.side.bundle)(schema), OBJECT | ARRAY);
 }
 
 /** The branches that are references, by the key of their definition. */
