@@ -6,7 +6,7 @@ import { VALUE, type Emitter } from "./code.js";
 import { conditionOf } from "./conditions.js";
 import { FORMAT_TESTS } from "./formats.js";
 import { repeatingDefinitions } from "./recursion.js";
-import { simplify, subschemasOf } from "./simplify.js";
+import { schemasWithin, simplify } from "./simplify.js";
 
 /**
  * JavaScript that declares, for each key, `check$Key` (the verdict) and `about$Key` (what messages are made from).
@@ -61,9 +61,9 @@ export function programOf({ definitions }: Bundle): string {
 
 /** The definitions and formats that a schema names. */
 function usesOf(schema: Schema): [keyword: string, name: string][] {
-  if (typeof schema === "boolean") return [];
-  const own = (["$ref", "format"] as const).flatMap((keyword): [string, string][] =>
-    schema[keyword] === undefined ? [] : [[keyword, schema[keyword]]],
+  return schemasWithin(schema).flatMap((part) =>
+    (["$ref", "format"] as const).flatMap((keyword): [string, string][] =>
+      part[keyword] === undefined ? [] : [[keyword, part[keyword]]],
+    ),
   );
-  return [...own, ...subschemasOf(schema).flatMap(usesOf)];
 }

@@ -1,5 +1,5 @@
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { subschemasOf } from "./simplify.js";
+import { schemasWithin } from "./simplify.js";
 
 /** Past this many, a schema is taken to repeat without a further look. That costs a little speed, never a verdict. */
 const MAX_PARTS = 1000;
@@ -10,11 +10,11 @@ const MAX_PARTS = 1000;
  */
 export function repeatingDefinitions(schemas: Map<string, Schema>): Set<string> {
   const uses = [...schemas].flatMap(([key, schema]) =>
-    within(schema).flatMap(({ $ref }): Edge[] => ($ref === undefined ? [] : [[key, $ref]])),
+    schemasWithin(schema).flatMap(({ $ref }): Edge[] => ($ref === undefined ? [] : [[key, $ref]])),
   );
   const cycles = withoutDeadEnds(withoutDeadEnds(uses).map(([from, to]) => [to, from]));
   const recursive = [...new Set(cycles.map(([key]) => key))];
-  return new Set(recursive.filter((key) => within(schemas.get(key)!).some((part) => mayRepeat(part, schemas))));
+  return new Set(recursive.filter((key) => schemasWithin(schemas.get(key)!).some((part) => mayRepeat(part, schemas))));
 }
 
 type Edge = [from: string, to: string];
@@ -30,10 +30,6 @@ function withoutDeadEnds(edges: Edge[]): Edge[] {
   for (const { sources } of dead)
     for (const source of sources) if (--nodes.get(source)!.exits === 0) dead.push(nodes.get(source)!);
   return edges.filter(([, to]) => nodes.get(to)!.exits > 0);
-}
-
-function within(schema: Schema): SchemaObject[] {
-  return typeof schema === "boolean" ? [] : [schema, ...subschemasOf(schema).flatMap(within)];
 }
 
 /** Whether two of the schemas that judge the same value as `top` can both look inside it. */

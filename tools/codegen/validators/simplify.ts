@@ -39,3 +39,8 @@ export function subschemasOf(schema: SchemaObject): Schema[] {
     return shape === "schemasByKey" ? Object.values(value) : shape.startsWith("schema") ? value : [];
   });
 }
+
+/** The schema and every one inside it, outermost first. References are not followed. */
+export function schemasWithin(schema: Schema): SchemaObject[] {
+  return typeof schema === "boolean" ? [] : [schema, ...subschemasOf(schema).flatMap(schemasWithin)];
+}
