@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { createGeneratorSync } from "json-schema-faker";
-import { validSamples } from "../tools/arbitrary/sample.js";
+import { validSamples } from "../tools/sample/sample.js";
 import { bundleOf } from "../tools/schema/load.js";
 
 const SCHEMAS = {

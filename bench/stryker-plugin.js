@@ -1,6 +1,6 @@
 // Stryker plugins for bench/stryker.ts. A test is one written case, played in this process on the mutated reference,
 // which makes one choice throughout: where several outcomes are permitted it takes the nth, or else the last.
-import { referenceTarget } from "../dist/adapters/reference.js";
+import { referenceTarget } from "../dist/targets/reference.js";
 import { loadCases } from "../dist/cases/load.js";
 import { buildContract } from "../dist/contract/build.js";
 import { openContract } from "../dist/contract/contract.js";
@@ -26,8 +26,8 @@ function createRunner({ assayContract: name }) {
   const load = () => openContract({ ...built, code: `${built.code}\n// ${loads++}` });
 
   async function failureOf({ written, choice }) {
-    const rig = { contract, target: choosing(contract, choice), nextDataDir: () => () => "" };
-    const { stop } = await playCase(rig, written);
+    const harness = { contract, target: choosing(contract, choice), nextDataDir: () => () => "" };
+    const { stop } = await playCase(harness, written);
     return stop && (stop.signature ?? stop.reason);
   }
 

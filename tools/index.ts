@@ -5,22 +5,21 @@ export { type CallTo, defineReference, type Reference, type RulesFor, type Trans
 export { type Context, may, type Outcome, refuse, type Rule, rule } from "./model/rule.js";
 
 // Writing an implementation.
-export type { Environment, Factory } from "./adapters/module.js";
-export { record } from "./trace/record.js";
+export type { Environment, Factory } from "./targets/module.js";
+export { record } from "./commands/trace/record.js";
 
 // The commands.
-export { audit, certify, fuzz, init, replay, report, serve, trace } from "./api.js";
-export { arbitrary } from "./arbitrary/api.js";
-export { compile, validateFiles } from "./codegen/validators/api.js";
+export { audit, certify, compile, fuzz, init, replay, report, serve, trace, validateFiles } from "./api.js";
+export { arbitrary } from "./sample/api.js";
 export { diff } from "./diff/api.js";
 export { AssayError } from "./io/error.js";
 
 // Their results. Without a name for one, a caller that emits declarations cannot return it.
 export type { Certificate } from "../generated/assay/index.js";
-export type { Server } from "./adapters/server.js";
-export type { Audit } from "./audit/result.js";
+export type { Server } from "./targets/server.js";
+export type { Audit } from "./commands/audit/result.js";
 export type { Issue, Result, Validator } from "./codegen/validators/compile.js";
-export type { Validated } from "./codegen/validators/validate.js";
+export type { Validated } from "./commands/validate.js";
 export type { Diff } from "./diff/result.js";
-export type { Initialised } from "./init/init.js";
-export type { TraceResult } from "./trace/trace.js";
+export type { Initialised } from "./commands/init/init.js";
+export type { TraceResult } from "./commands/trace/trace.js";

@@ -1,17 +1,19 @@
 import { afterAll, beforeAll, describe, test } from "vitest";
 import type { Layer } from "../generated/assay/index.js";
-import { createScratch } from "./adapters/data-dirs.js";
-import type { Factory } from "./adapters/module.js";
+import { createScratch } from "./targets/data-dirs.js";
+import type { Factory } from "./targets/module.js";
 import { type Cases, loadCases } from "./cases/load.js";
 import { loadContract } from "./contract/load.js";
 import { failuresText } from "./report/terminal.js";
-import { writeRepros } from "./report/write.js";
-import { type ConductOptions, conductOn } from "./run/conduct.js";
-import { type Executor, factoryExecutor, openExecutor, type TargetOptions } from "./run/executor.js";
+import { writeRepros } from "./commands/output/write.js";
+import { type SuiteOptions, runSuiteOn } from "./commands/suite.js";
+import type { TargetOptions } from "./targets/options.js";
+import { openExecutor } from "./run/open.js";
+import { type Executor, factoryExecutor } from "./run/executor.js";
 import { type CertifyOptions, checkOptions } from "./run/options.js";
-import { profilesOf } from "./run/profiles.js";
+import { profilesOf } from "./certificate/profiles.js";
 import { propertiesOf } from "./run/properties.js";
-import { exitCodeOf } from "./run/verdict.js";
+import { exitCodeOf } from "./certificate/verdict.js";
 
 export type TestOptions = Pick<CertifyOptions, "cases" | "only" | "require" | "seed" | "runs"> & {
   /** Where a failure's repro goes. By default, `reports`. */
@@ -59,16 +61,16 @@ export function testContract(
       if (unskipped === 0) throw new Error("Every test was skipped, so nothing was checked.");
     });
 
-    function register(title: string, chosen: Cases, narrowing: ConductOptions): void {
+    function register(title: string, chosen: Cases, narrowing: SuiteOptions): void {
       unskipped++;
       test(title, { timeout: TEST_TIMEOUT_MS, concurrent: false }, async ({ skip }) => {
-        const conducted = await conductOn(contract, chosen, [executor], {
+        const suite = await runSuiteOn(contract, chosen, [executor], {
           ...target,
           seed: options.seed,
           runs: options.runs,
           ...narrowing,
         });
-        const { certificate } = conducted;
+        const { certificate } = suite;
         const { results } = certificate;
         if (results.every(({ status, undecided }) => status === "skip" && !undecided)) {
           unskipped--;
@@ -76,7 +78,7 @@ export function testContract(
         }
         if (results.every(({ status }) => status === "pass")) return;
         const isFinding = exitCodeOf(certificate) === 1;
-        if (isFinding) writeRepros(conducted, options.out ?? "reports");
+        if (isFinding) writeRepros(suite, options.out ?? "reports");
         const text = failuresText(certificate).join("\n\n") || certificate.reasons.join("\n");
         const hint = isFinding && typeof implementation === "function" ? `\n  ${REPLAYING_A_FACTORY}` : "";
         throw new Error(`\n${text}${hint}`);

@@ -8,7 +8,7 @@ import type { Certificate, Result } from "../../generated/assay/index.js";
 import { junitXml } from "../../tools/report/junit.js";
 import { markdownSummary } from "../../tools/report/markdown.js";
 import { htmlPage } from "../../tools/report/page/page.js";
-import { readCertificate } from "../../tools/report/read.js";
+import { readCertificate } from "../../tools/certificate/read.js";
 import { HOSTILE, withHostileText } from "../../tools/report/testing/hostile.js";
 import { COUNTER, edited } from "../../tools/run/testing/counter.js";
 import { certify } from "../../dist/index.js";

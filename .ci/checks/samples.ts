@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { invalidSamples, validSamples } from "../../tools/arbitrary/sample.js";
+import { invalidSamples, validSamples } from "../../tools/sample/sample.js";
 import { compileSchema } from "../../tools/codegen/validators/compile.js";
 import { messageOf } from "../../tools/io/error.js";
 import { preview } from "../../tools/json/value.js";

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { WORKLOADS } from "../../bench/validator-documents.js";
-import { arbitraryOf } from "../../tools/arbitrary/valid.js";
+import { arbitraryOf } from "../../tools/sample/valid.js";
 import { wrongTypeVerdicts, type Subject } from "../../tools/codegen/testing/typecheck.js";
 import type { Schema } from "../../tools/schema/bundle.js";
 import { bundleOf, loadSchemaArgument } from "../../tools/schema/load.js";

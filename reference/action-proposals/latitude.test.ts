@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assay, folderWith } from "../../tools/cli/testing/assay.js";
+import { assay, folderWith } from "../../tools/testing/assay.js";
 
 const scope = { tenantRef: null, actorRef: "ada", threadId: "t1" };
 const origin = { originRunId: "r1", originMessageId: "m1", originToolCallId: "c1" };

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { referenceTarget } from "../../tools/adapters/reference.js";
+import { referenceTarget } from "../../tools/targets/reference.js";
 import { loadContract } from "../../tools/contract/load.js";
 import {
   eventFrame,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { folderWith } from "../cli/testing/assay.js";
+import { folderWith } from "../testing/assay.js";
 import { loadContract } from "../contract/load.js";
 import { jsonEqual } from "../json/value.js";
 import { loadCases } from "./load.js";

@@ -1,4 +1,4 @@
-import type { Entry } from "../model/entry.js";
+import type { Entry } from "./entry.js";
 import { freeze } from "../model/freeze.js";
 import { type Model, type Permitted, replyOf } from "../model/model.js";
 import { type Choices, groupOf, isMadeBy, placeholders, substitute } from "../model/placeholder.js";

@@ -1,5 +1,5 @@
 import { jsonEqual } from "../json/value.js";
-import type { Entry } from "../model/entry.js";
+import type { Entry } from "./entry.js";
 import type { Model } from "../model/model.js";
 import { apply, type Candidate, type Effect } from "./apply.js";
 import { type Diagnosis, diagnose } from "./diagnose.js";

@@ -1,4 +1,4 @@
-import type { Entry } from "../model/entry.js";
+import type { Entry } from "./entry.js";
 import { type Model, type Permitted, replyOf } from "../model/model.js";
 import { substitute } from "../model/placeholder.js";
 import { type Candidate, type Effect, effectsOf, reusedAmong } from "./apply.js";

@@ -33,8 +33,8 @@ export async function printCertificate(
 ): Promise<void> {
   const [{ terminalText }, { certificatePath }, { exitCodeOf }] = await Promise.all([
     import("../report/terminal.js"),
-    import("../report/write.js"),
-    import("../run/verdict.js"),
+    import("../commands/output/write.js"),
+    import("../certificate/verdict.js"),
   ]);
   if (json) console.log(JSON.stringify(certificate, null, 2));
   else {

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { AssayError } from "../io/error.js";
-import type { TargetOptions } from "../run/executor.js";
+import type { TargetOptions } from "../targets/options.js";
 
 const UNITS_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { expect, test } from "vitest";
 import { packageRoot } from "../contract/locate.js";
-import { assay, folderWith, MAIN } from "./testing/assay.js";
+import { assay, folderWith, MAIN } from "../testing/assay.js";
 
 test("--version is the package's", async () => {
   const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));

@@ -1,29 +1,21 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type BuildFailure, type Plugin } from "esbuild";
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { ReferenceFault } from "../model/fault.js";
+import type { BuiltContract } from "./built.js";
 import { impurityIn } from "./source.js";
-import { type ContractLocation, digestOf, folderOf, packageRoot } from "./locate.js";
+import { type ContractLocation, digestOf, folderOf } from "./locate.js";
 import { digestOfFolder, type Manifest } from "../schema/manifest.js";
-
-/** A contract's code as one ES module that exports `validators` and `reference`. Plain data, so workers can open it. */
-export interface BuiltContract extends ContractLocation {
-  manifest: Manifest;
-  /** SHA-256 over its schemas, reference and cases. */
-  digest: string;
-  referenceFile?: string;
-  code: string;
-  sourceMap: string;
-}
 
 // A reference gets the Assay that is running it, so it works in a CommonJS project and where Assay is not installed.
 const runningAssay: Plugin = {
   name: "running-assay",
   setup(builder) {
-    const path = pathToFileURL(join(packageRoot, "dist", "index.js")).href;
+    const path = pathToFileURL(createRequire(import.meta.url).resolve("assay-contracts")).href;
     builder.onResolve({ filter: /^assay-contracts$/ }, () => ({ path, external: true }));
   },
 };

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { join } from "node:path";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { assay, folderWith } from "../cli/testing/assay.js";
+import { assay, folderWith } from "../testing/assay.js";
 import { generateWorkspace } from "../codegen/generate.js";
-import { init } from "../init/init.js";
+import { init } from "../commands/init/init.js";
 import { ReferenceFault } from "../model/fault.js";
-import { conduct } from "../run/conduct.js";
+import { runSuite } from "../commands/suite.js";
 import { COUNTER, edited } from "../run/testing/counter.js";
 import { loadContract } from "./load.js";
 
@@ -72,7 +72,7 @@ describe("a mistake in a reference", () => {
   ])("is blamed on it, with its file: %s", async (_, edit, message) => {
     const workspace = await workspaceWith(edit);
     const error = await loadContract("jobs", workspace)
-      .then((contract) => conduct(contract, { runs: 5 }))
+      .then((contract) => runSuite(contract, { runs: 5 }))
       .catch((thrown) => thrown);
     expect(error).toBeInstanceOf(ReferenceFault);
     expect(error.message).toMatch(new RegExp(`reference/jobs/index.ts${message.source}`));
@@ -93,7 +93,7 @@ describe("a mistake in a reference", () => {
     const workspace = await workspaceWith(["return token !==", "if ({}[token]) throw 1; return token !=="]);
     const steps = [{ call: "add", args: ["constructor", 1] }];
     writeFileSync(join(workspace, "cases/jobs/inherited.json"), JSON.stringify({ sequences: [{ id: "one", steps }] }));
-    await expect(conduct(await loadContract("jobs", workspace), {})).rejects.toThrow(
+    await expect(runSuite(await loadContract("jobs", workspace), {})).rejects.toThrow(
       'Every object inherits "constructor"',
     );
   });
@@ -113,7 +113,7 @@ describe("a contract in an installed package", () => {
   ])("is certified by the name of %s", async (name, typed, contracts) => {
     const project = folderWith({ [`node_modules/${name}/package.json`]: { name, exports: {} }, "app/a.txt": "" });
     for (const each of contracts) await init(each, { workspace: join(project, "node_modules", name) });
-    const { certificate } = await conduct(await loadContract(typed, join(project, "app")), { runs: 5 });
+    const { certificate } = await runSuite(await loadContract(typed, join(project, "app")), { runs: 5 });
     expect(certificate).toMatchObject({ contract: "jobs", verdict: "conforms" });
     expect(certificate.results.filter(({ layer }) => layer === "sequence")).toHaveLength(2);
   });
@@ -157,7 +157,7 @@ describe("a contract with only schemas and shape cases", () => {
 
   test("holds its schemas to its cases, with or without gen", async () => {
     const workspace = folderWith(files);
-    const certify = async () => (await conduct(await loadContract("shop", workspace), { runs: 5 })).certificate;
+    const certify = async () => (await runSuite(await loadContract("shop", workspace), { runs: 5 })).certificate;
     expect((await certify()).verdict).toBe("conforms");
     await generateWorkspace(workspace);
     writeFileSync(join(workspace, "schemas/shop/money.json"), '{ "type": "integer", "minimum": 1 }');

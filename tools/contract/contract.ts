@@ -4,7 +4,7 @@ import { ReferenceFault } from "../model/fault.js";
 import { type AnyReference, type AnyRule, type Call, createModel, type Model } from "../model/model.js";
 import { placeholders } from "../model/placeholder.js";
 import { refuse, rule } from "../model/rule.js";
-import type { BuiltContract } from "./build.js";
+import type { BuiltContract } from "./built.js";
 import { withCheckedHooks } from "./hooks.js";
 import type { Operation } from "../schema/manifest.js";
 import { mistakeIn } from "./reference.js";

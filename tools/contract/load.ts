@@ -1,4 +1,5 @@
-import { type BuiltContract, buildContract } from "./build.js";
+import { buildContract } from "./build.js";
+import type { BuiltContract } from "./built.js";
 import { type Contract, openContract } from "./contract.js";
 import { locateContract } from "./locate.js";
 

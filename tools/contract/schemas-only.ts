@@ -4,7 +4,7 @@ import { validatorModule } from "../codegen/validators/module.js";
 import { AssayError } from "../io/error.js";
 import type { Schema } from "../schema/bundle.js";
 import { loadSchemas } from "../schema/load.js";
-import type { BuiltContract } from "./build.js";
+import type { BuiltContract } from "./built.js";
 import { type ContractLocation, digestOf, folderOf } from "./locate.js";
 import { digestOfFolder, documentsOfFolder, type Manifest } from "../schema/manifest.js";
 import { outermostOf } from "./outermost.js";

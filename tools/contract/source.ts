@@ -1,6 +1,6 @@
 import { SourceMap } from "node:module";
 import { join, relative } from "node:path";
-import type { BuiltContract } from "./build.js";
+import type { BuiltContract } from "./built.js";
 import { folderOf } from "./locate.js";
 
 // From a contract's bundled code back to the files that its author wrote.

@@ -1,5 +1,5 @@
 /** A call is the document `{method, params}` and a reply `{method, result}`, so that each witness names its operation. */
-import { ARRAY } from "../arbitrary/logic/kinds.js";
+import { ARRAY } from "../logic/kinds.js";
 import { childOf, type Json } from "../json/value.js";
 import { childSite } from "../schema/site.js";
 import type { Pair } from "./changes/graph.js";

@@ -1,5 +1,5 @@
-import { remembered } from "../arbitrary/logic/memo.js";
-import { simplerThan } from "../arbitrary/shrink.js";
+import { remembered } from "../logic/memo.js";
+import { simplerThan } from "../sample/shrink.js";
 import type { Json } from "../json/value.js";
 import type { Edge, Finding, Pair, Way } from "./changes/graph.js";
 import { and, any, type Formula, reference } from "./logic/formula.js";

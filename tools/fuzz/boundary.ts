@@ -20,14 +20,14 @@ function across({ chooser }: Moves, base: Choice): Choice | undefined {
 }
 
 /** Circles one rule with the near misses that matter to it. Careless comparisons let one of them through. */
-export async function probeBoundary({ dice, player }: Run, moves: Moves): Promise<void> {
+export async function probeBoundary({ dice, driver }: Run, moves: Moves): Promise<void> {
   let base = moves.chooser.choose();
-  for (let left = dice.integer(3, 10); base && left > 0 && !player.stopped; left--) {
+  for (let left = dice.integer(3, 10); base && left > 0 && !driver.stopped; left--) {
     const near = across(moves, base);
     if (!near) break;
-    const { state } = player;
+    const { state } = driver;
     await moves.make(near, near.writes);
-    if (player.state !== state) base = moves.chooser.another(base);
+    if (driver.state !== state) base = moves.chooser.another(base);
   }
   if (base) await moves.make(base);
 }

@@ -38,7 +38,7 @@ export interface Chooser extends Drawer {
 }
 
 export function createChooser(run: Run): Chooser {
-  const { contract, operations, dice, player, memory } = run;
+  const { contract, operations, dice, driver, memory } = run;
   const drawer = createDrawer(run);
   // Each run has its own mix, and leaves some operations out: a bug that one operation hides shows without it.
   const weighted = operations.flatMap((operation) => Array<Operation>(dice.pick([0, 1, 1, 1, 3])).fill(operation));
@@ -48,26 +48,26 @@ export function createChooser(run: Run): Chooser {
   const diveRate = dice.pick([0, 0.3, 0.6, 0.8]);
   const written: Call[] = [];
 
-  function preview(call: Call, state = player.state, now = player.now): Choice | undefined {
+  function preview(call: Call, state = driver.state, now = driver.now): Choice | undefined {
     if (!isJudged(contract, call)) return undefined;
     try {
       const [outcome] = contract.model.step(state, call, now, PREVIEW);
       return { call, outcome, writes: outcome.next !== state, field: undefined };
     } catch (error) {
-      throw error instanceof ReferenceFault && state === player.state && now === player.now
+      throw error instanceof ReferenceFault && state === driver.state && now === driver.now
         ? new Misjudged(call, error)
         : error;
     }
   }
 
-  function previewNear(call: Call, state = player.state): Choice | undefined {
+  function previewNear(call: Call, state = driver.state): Choice | undefined {
     const near = nearCall(dice, call, drawer.recall);
     const choice = near && preview(near.call, state);
     if (choice && choice.outcome.rule.id !== contract.model.reference.malformed?.id) choice.field = near.field;
     return choice;
   }
 
-  function previewDrawn(operation: Operation, state = player.state, near = false): Choice | undefined {
+  function previewDrawn(operation: Operation, state = driver.state, near = false): Choice | undefined {
     const call = drawer.draw(operation, state);
     if (!call || near) return call && previewNear(call, state);
     const choice = preview(call, state);
@@ -91,7 +91,7 @@ export function createChooser(run: Run): Chooser {
     }));
     for (const { operation } of ranked.sort((a, b) => a.rank - b.rank)) {
       if (!memory.mayWrite(operation.name)) continue;
-      const choice = previewDrawn(operation, player.state);
+      const choice = previewDrawn(operation, driver.state);
       if (choice && (choice.writes || memory.isNew(choice))) return choice;
     }
     return undefined;
@@ -102,7 +102,7 @@ export function createChooser(run: Run): Chooser {
     let fallback: Choice | undefined;
     for (let tries = 0; tries < TRIES; tries++) {
       // The run's mix may have nothing to do in this state.
-      const choice = propose(player.state, tries < TRIES / 2 ? mix : operations);
+      const choice = propose(driver.state, tries < TRIES / 2 ? mix : operations);
       if (choice && (choice.writes || memory.isNew(choice) || dice.chance(0.6 * memory.rarity(choice)))) return choice;
       fallback = choice ?? fallback;
     }

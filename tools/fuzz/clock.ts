@@ -15,7 +15,7 @@ function collectTimes(value: unknown, into: number[]): number[] {
 }
 
 /** The deadlines ahead, nearest first. */
-export function deadlinesAhead({ contract: { model }, player: { state, now } }: Run): number[] {
+export function deadlinesAhead({ contract: { model }, driver: { state, now } }: Run): number[] {
   const times = model.guard("deadlines", () => model.reference.deadlines?.(state) ?? collectTimes(state, []));
   return times
     .filter((time) => time > now && time <= now + HORIZON_MS)
@@ -25,7 +25,7 @@ export function deadlinesAhead({ contract: { model }, player: { state, now } }: 
 
 /** A few drawn calls that fall under one rule just before the deadline, and under another at it. */
 export function callsTurningAt(
-  { dice, operations, player: { state } }: Run,
+  { dice, operations, driver: { state } }: Run,
   chooser: Chooser,
   deadline: number,
 ): Call[] {
@@ -42,7 +42,7 @@ export function callsTurningAt(
  * An instant at which another rule starts to decide a call, found by bisection. It serves where a deadline is not in
  * the state but follows from it, such as the end of a window.
  */
-export function turningPoint({ player: { state, now } }: Run, chooser: Chooser, call: Call): number | undefined {
+export function turningPoint({ driver: { state, now } }: Run, chooser: Chooser, call: Call): number | undefined {
   const ruleAt = (instant: number): unknown => chooser.preview(call, state, instant)?.outcome.rule;
   const present = ruleAt(now);
   let [same, other] = [now, now + HORIZON_MS];

@@ -10,7 +10,7 @@ import { drawJson } from "./json.js";
 import type { Memory } from "./memory.js";
 import { createNames, type Names } from "./names.js";
 import type { Recall } from "./near-call.js";
-import type { Player } from "./player.js";
+import type { Driver } from "./driver.js";
 import { drawValid } from "./values.js";
 
 /** What one generated run is made with. */
@@ -20,7 +20,7 @@ export interface Run {
   operations: readonly Operation[];
   world: unknown;
   dice: Dice;
-  player: Player;
+  driver: Driver;
   memory: Memory;
 }
 
@@ -31,7 +31,7 @@ export interface Drawer {
   recall: Recall;
 }
 
-export function createDrawer({ contract, world, dice, player }: Run): Drawer {
+export function createDrawer({ contract, world, dice, driver }: Run): Drawer {
   const { model } = contract;
   const names = createNames(dice, model.reference.drawsUnsafeText === true);
   const choices = {
@@ -52,8 +52,8 @@ export function createDrawer({ contract, world, dice, player }: Run): Drawer {
     dice.chance(0.5) || items.length === 0 ? items.at(-1) : dice.pick(items);
 
   function recall(key: string | number): unknown {
-    for (let tries = 0; tries < 3 && player.entries.length > 0; tries++) {
-      const { operation, args, response } = dice.pick(player.entries);
+    for (let tries = 0; tries < 3 && driver.entries.length > 0; tries++) {
+      const { operation, args, response } = dice.pick(driver.entries);
       const params = contract.operations.get(operation)?.params ?? [];
       const named = args.filter((_, index) => index === key || params[index]?.name === key);
       const nested = partsOf([args, response?.kind === "reply" ? response.value : null])
@@ -68,12 +68,12 @@ export function createDrawer({ contract, world, dice, player }: Run): Drawer {
   function familiar(key: string | number, drawn: unknown): unknown {
     const isId = typeof key === "string" && /(id|token|key|ref)$/i.test(key);
     if (dice.chance(isId ? 0.6 : 0.15)) {
-      const issued = recent(player.bindings)?.value;
+      const issued = recent(driver.bindings)?.value;
       if (typeof issued === typeof drawn) return issued;
     }
     const seen = dice.chance(0.5) ? recall(key) : undefined;
     if (seen !== undefined) return seen;
-    if (typeof drawn === "number") return dice.pick([drawn, 1, 2, 3, 10, 100, 1000, player.now + dice.integer(-1, 5)]);
+    if (typeof drawn === "number") return dice.pick([drawn, 1, 2, 3, 10, 100, 1000, driver.now + dice.integer(-1, 5)]);
     return typeof drawn === "string" ? names.name(String(key)) : drawn;
   }
 
@@ -97,7 +97,7 @@ export function createDrawer({ contract, world, dice, player }: Run): Drawer {
   function draw(operation: Operation, state: unknown): Call | undefined {
     const own = model.reference.draw?.[operation.name];
     if (!own) return { operation: operation.name, args: fromSchemas(operation) };
-    const context: Draw<unknown> = { state, now: player.now, ...choices };
+    const context: Draw<unknown> = { state, now: driver.now, ...choices };
     const drawn = model.guard(`the draw for ${operation.name}`, () => {
       try {
         return own(context);

@@ -14,14 +14,14 @@ function pileFor(index: number): number {
 
 /** One client, one call at a time. */
 export async function playHistory(run: Run, index: number): Promise<void> {
-  const { dice, player } = run;
+  const { dice, driver } = run;
   const moves = createMoves(run);
   let pile = pileFor(index);
   const chainRate = dice.chance(0.2) ? 0.3 : 0;
   const probeRate = dice.chance(index < EARLY_RUNS ? 0.5 : 0.1) ? 0.25 : 0;
   const retryRate = dice.chance(index < EARLY_RUNS ? 0.3 : 0.05) ? 0.15 : 0;
   const length = dice.pick([8, 16, 16, 32, 48]) * Math.max(1, run.operations.length / 10);
-  for (let steps = length; steps > 0 && !player.stopped; steps--) {
+  for (let steps = length; steps > 0 && !driver.stopped; steps--) {
     if (pile > 0) {
       if (await pileUp(run, moves, pile)) [pile, steps] = [0, Math.min(steps, 8)];
     } else if (dice.chance(retryRate)) await moves.retry();

@@ -25,7 +25,7 @@ export interface Moves {
 }
 
 export function createMoves(run: Run): Moves {
-  const { contract, operations, dice, player, memory } = run;
+  const { contract, operations, dice, driver, memory } = run;
   const { model } = contract;
   const chooser = createChooser(run);
   // A read can repair what a write left undone, such as a lazy expiry, so some runs hardly read.
@@ -35,7 +35,7 @@ export function createMoves(run: Run): Moves {
   const clockRate = dice.pick([0.03, 0.15, 0.3]);
   const offered = new Set(operations.map(({ name }) => name));
 
-  function readsFor(written?: Call, state = player.state): Call[] {
+  function readsFor(written?: Call, state = driver.state): Call[] {
     const { reads } = model.reference;
     if (reads) {
       const calls = model.guard("reads", () =>
@@ -55,28 +55,28 @@ export function createMoves(run: Run): Moves {
   }
 
   async function readBack(written?: Call): Promise<void> {
-    for (const call of readsFor(written)) await player.call(call);
+    for (const call of readsFor(written)) await driver.call(call);
   }
 
   async function make({ call, outcome, writes }: Choice, surelyRead = false): Promise<void> {
     const around = readsAround && writes ? [...readsFor(call), ...readsFor().slice(0, MOST_READS_AROUND)] : [];
-    for (const each of [...around, call, ...around]) await player.call(each);
+    for (const each of [...around, call, ...around]) await driver.call(each);
     const mayHaveWritten = writes || outcome.rule.kind !== "rule";
-    if (surelyRead || player.needsRead || (mayHaveWritten && dice.chance(readRate))) await readBack(call);
+    if (surelyRead || driver.needsRead || (mayHaveWritten && dice.chance(readRate))) await readBack(call);
   }
 
   /** Makes calls that this deadline bears on, just before it or at it. False if there are none. */
   async function meetDeadline(deadline: number): Promise<boolean> {
     const calls = callsTurningAt(run, chooser, deadline);
     if (calls.length === 0) return false;
-    const wait = deadline + dice.pick([-1, -1, 0, 0, 1]) - player.now;
-    if (wait > 0) await player.advance(wait);
+    const wait = deadline + dice.pick([-1, -1, 0, 0, 1]) - driver.now;
+    if (wait > 0) await driver.advance(wait);
     for (const call of calls) {
       // A call that is late and wrong besides shows which of two refusals comes first.
       const [near] = Array.from({ length: 4 }, () => chooser.previewNear(call) ?? [])
         .flat()
         .sort((a, b) => memory.rarity(b) - memory.rarity(a));
-      if (near && !near.writes) await player.call(near.call);
+      if (near && !near.writes) await driver.call(near.call);
       const choice = chooser.preview(call);
       if (choice) await make(choice);
     }
@@ -86,17 +86,17 @@ export function createMoves(run: Run): Moves {
   async function moveClock(): Promise<void> {
     const deadlines = deadlinesAhead(run);
     if (deadlines.length > 0 && dice.chance(0.6) && (await meetDeadline(dice.pick(deadlines)))) return;
-    const probe = deadlines.length === 0 || dice.chance(0.05) ? chooser.propose(player.state)?.call : undefined;
+    const probe = deadlines.length === 0 || dice.chance(0.05) ? chooser.propose(driver.state)?.call : undefined;
     const turn = probe && turningPoint(run, chooser, probe);
     const deadline = turn ?? (deadlines.length > 0 && dice.chance(0.3) ? dice.pick(deadlines) : deadlines[0]);
-    const near = deadline !== undefined && dice.chance(0.8) ? deadline + dice.pick([-1, 0, 0, 1]) - player.now : 0;
-    await player.advance(near > 0 ? near : dice.pick([1, 1, 1, 2, 1000, 61_000]));
+    const near = deadline !== undefined && dice.chance(0.8) ? deadline + dice.pick([-1, 0, 0, 1]) - driver.now : 0;
+    await driver.advance(near > 0 ? near : dice.pick([1, 1, 1, 2, 1000, 61_000]));
     const choice = probe && turn !== undefined ? chooser.preview(probe) : undefined;
     if (choice) await make(choice);
   }
 
   async function step(): Promise<void> {
-    if (player.entries.length > 0 && dice.chance(clockRate)) return moveClock();
+    if (driver.entries.length > 0 && dice.chance(clockRate)) return moveClock();
     const choice = chooser.choose();
     if (choice) await make(choice);
   }
@@ -107,11 +107,11 @@ export function createMoves(run: Run): Moves {
     await make(choice);
     const callers = [choice.call];
     const takesTurns = dice.chance(0.5);
-    for (let links = dice.integer(10, 20); choice.writes && links > 0 && !player.stopped; links--) {
-      const instants = [player.now, ...deadlinesAhead(run).slice(0, 3)];
-      const when = instants.find((instant) => chooser.preview(choice.call, player.state, instant)?.writes);
+    for (let links = dice.integer(10, 20); choice.writes && links > 0 && !driver.stopped; links--) {
+      const instants = [driver.now, ...deadlinesAhead(run).slice(0, 3)];
+      const when = instants.find((instant) => chooser.preview(choice.call, driver.state, instant)?.writes);
       if (when === undefined) return;
-      if (when > player.now) await player.advance(when - player.now);
+      if (when > driver.now) await driver.advance(when - driver.now);
       const near = takesTurns && callers.length < 4 ? chooser.previewNear(choice.call) : undefined;
       if (near?.writes) callers.push(near.call);
       await make({ ...choice, call: dice.pick(callers) });
@@ -119,7 +119,7 @@ export function createMoves(run: Run): Moves {
   }
 
   async function retry(): Promise<void> {
-    for (const call of chooser.written.slice(-MOST_RETRIES).reverse()) await player.call(call);
+    for (const call of chooser.written.slice(-MOST_RETRIES).reverse()) await driver.call(call);
     await readBack();
   }
 

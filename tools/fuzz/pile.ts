@@ -11,7 +11,7 @@ const MOST_READS = 8;
 const sizeOf = (choice?: Choice): number => (choice ? partsOf(replyOf(choice.outcome)).length : 0);
 
 /** Of each kind of read, such as with a cursor and with no limit, the one with the longest answer. Then some writes. */
-async function usePile({ operations, player }: Run, moves: Moves): Promise<void> {
+async function usePile({ operations, driver }: Run, moves: Moves): Promise<void> {
   const longest = new Map<string, [length: number, Choice]>();
   for (const operation of operations) {
     for (let draws = 0; draws < DRAWS; draws++) {
@@ -28,7 +28,7 @@ async function usePile({ operations, player }: Run, moves: Moves): Promise<void>
     }
   }
   const reads = new Set([...longest.values()].sort(([a], [b]) => b - a).map(([, choice]) => choice.call));
-  for (const call of [...reads].slice(0, MOST_READS)) await player.call(call);
+  for (const call of [...reads].slice(0, MOST_READS)) await driver.call(call);
   for (const operation of [...operations, ...operations]) {
     const choice = moves.chooser.previewDrawn(operation);
     if (choice?.writes) await moves.make(choice, true);
@@ -37,7 +37,7 @@ async function usePile({ operations, player }: Run, moves: Moves): Promise<void>
 
 /** Repeats a write under new names until lists are longer than a page. False if this write does not pile up. */
 export async function pileUp(run: Run, moves: Moves, count: number): Promise<boolean> {
-  const { contract, dice, player } = run;
+  const { contract, dice, driver } = run;
   const { chooser, readsFor } = moves;
   const choice = chooser.choose();
   if (!choice?.writes) return false;
@@ -58,10 +58,10 @@ export async function pileUp(run: Run, moves: Moves, count: number): Promise<boo
   await moves.make(choice);
   if (!copy) return false;
   const tickRate = dice.pick([0, 0.1, 0.5]);
-  for (let made = 1; made < count && !player.stopped; made++) {
-    if (dice.chance(tickRate)) await player.advance(1);
+  for (let made = 1; made < count && !driver.stopped; made++) {
+    if (dice.chance(tickRate)) await driver.advance(1);
     const next = copy();
-    if (contract.isWellFormed(next)) await player.call(next);
+    if (contract.isWellFormed(next)) await driver.call(next);
   }
   await moves.readBack(call);
   await usePile(run, moves);

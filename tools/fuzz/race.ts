@@ -16,22 +16,22 @@ function interfere(chooser: Chooser, first: Choice, call: Call): boolean {
   return !sameAnswer(alone, second) || !sameAnswer(first, chooser.preview(first.call, alone.outcome.next));
 }
 
-function rivalOf({ dice, player }: Run, chooser: Chooser, first: Choice): Call | undefined {
+function rivalOf({ dice, driver }: Run, chooser: Chooser, first: Choice): Call | undefined {
   for (let tries = 0; tries < TRIES; tries++) {
     let call: Call | undefined;
     if (dice.chance(0.15)) call = dice.chance(0.4) ? first.call : chooser.previewNear(first.call)?.call;
-    else call = chooser.propose(dice.chance(0.7) ? player.state : first.outcome.next)?.call;
+    else call = chooser.propose(dice.chance(0.7) ? driver.state : first.outcome.next)?.call;
     if (call && interfere(chooser, first, call)) return call;
   }
   return undefined;
 }
 
 /** Reads whose answers the write changes: the contract's own, and drawn ones, which have filters and pages. */
-function watchersOf({ dice, operations, player, memory }: Run, { chooser, readsFor }: Moves, first: Choice): Call[] {
+function watchersOf({ dice, operations, driver, memory }: Run, { chooser, readsFor }: Moves, first: Choice): Call[] {
   const { next } = first.outcome;
   const reading = operations.filter(({ name }) => !memory.mayWrite(name));
   const drawn = Array.from({ length: reading.length > 0 ? TRIES : 0 }, () =>
-    chooser.draw(dice.pick(reading), dice.chance(0.7) ? player.state : next),
+    chooser.draw(dice.pick(reading), dice.chance(0.7) ? driver.state : next),
   );
   return [...readsFor(first.call, next), ...drawn.filter((call) => call !== undefined)].filter(
     (call) => !sameAnswer(chooser.preview(call), chooser.preview(call, next)),
@@ -56,36 +56,36 @@ function clientsAround(run: Run, moves: Moves, first: Choice): Call[][] {
 }
 
 /** Calls that need have nothing to do with each other. They meet only in what an implementation shares by mistake. */
-function strangers({ dice, player }: Run, { chooser, readsFor }: Moves): Call[][] {
+function strangers({ dice, driver }: Run, { chooser, readsFor }: Moves): Call[][] {
   const reads = readsFor();
   const readRate = reads.length > 1 ? dice.pick([0, 0.5, 1]) : 0;
-  const call = (): Call | undefined => (dice.chance(readRate) ? dice.pick(reads) : chooser.propose(player.state)?.call);
+  const call = (): Call | undefined => (dice.chance(readRate) ? dice.pick(reads) : chooser.propose(driver.state)?.call);
   return Array.from({ length: dice.integer(2, 4) }, call).flatMap((each) => (each ? [[each]] : []));
 }
 
-async function race({ dice, player }: Run, moves: Moves, clients: Call[][]): Promise<void> {
+async function race({ dice, driver }: Run, moves: Moves, clients: Call[][]): Promise<void> {
   if (clients.length < 2) return;
   clients.push(...clients.splice(0, dice.integer(0, clients.length - 1)));
-  await player.race(clients);
+  await driver.race(clients);
   const reads = [...new Set(clients.flat())].flatMap((call) => moves.readsFor(call));
-  for (const call of new Map(reads.map((read) => [JSON.stringify(read), read])).values()) await player.call(call);
+  for (const call of new Map(reads.map((read) => [JSON.stringify(read), read])).values()) await driver.call(call);
 }
 
 /** A history in which writes, the rarer the likelier, are raced by calls that they interfere with. */
 export async function playRaces(run: Run): Promise<void> {
-  const { dice, player, memory } = run;
+  const { dice, driver, memory } = run;
   const moves = createMoves(run);
   const waitRate = dice.pick([0.05, 0.15, 0.3]);
-  for (let steps = dice.pick([12, 20, 32]); steps > 0 && !player.stopped; steps--) {
+  for (let steps = dice.pick([12, 20, 32]); steps > 0 && !driver.stopped; steps--) {
     // Who takes over what has just expired is a race of its own.
     const [deadline] = dice.chance(waitRate) ? deadlinesAhead(run) : [];
-    if (deadline !== undefined) await player.advance(deadline - player.now);
+    if (deadline !== undefined) await driver.advance(deadline - driver.now);
     const first = moves.chooser.choose(true);
     if (!first) await moves.step();
     else if (first.writes && dice.chance(0.9 * memory.rarity(first)))
       await race(run, moves, clientsAround(run, moves, first));
-    else await player.call(first.call);
-    if (player.needsRead && first) await moves.readBack(first.call);
+    else await driver.call(first.call);
+    if (driver.needsRead && first) await moves.readBack(first.call);
   }
   await race(run, moves, strangers(run, moves));
   await moves.readBack();

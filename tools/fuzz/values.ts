@@ -1,6 +1,6 @@
 import type { Arbitrary } from "fast-check";
-import { nearMissOf } from "../arbitrary/near-miss.js";
-import { arbitraryOf } from "../arbitrary/valid.js";
+import { nearMissOf } from "../sample/near-miss.js";
+import { arbitraryOf } from "../sample/valid.js";
 import type { Contract } from "../contract/contract.js";
 import { suggest } from "../io/suggest.js";
 import type { Dice } from "./dice.js";

@@ -51,9 +51,9 @@ export function replyOf(outcome: Permitted, state: unknown = outcome.next): unkn
   return (typeof outcome.reply === "function" ? outcome.reply(state) : outcome.reply) ?? null;
 }
 
-/** A model that is not `watchful` freezes nothing. It is faster, and misses a rule that changes its state in place. */
-export function createModel({ reference, isWellFormed, isReply, placeOf }: ModelSource, watchful = true): Model {
-  const protect = watchful ? freeze : <Value>(value: Value): Value => value;
+/** A model without `freezes` is faster, and misses a rule that changes its state in place. */
+export function createModel({ reference, isWellFormed, isReply, placeOf }: ModelSource, freezes = true): Model {
+  const protect = freezes ? freeze : <Value>(value: Value): Value => value;
   const asTiers = (rows: readonly (AnyRule | readonly AnyRule[])[] = []): AnyRule[][] =>
     rows.map((row) => [row].flat());
   const tiers = new Map(Object.entries(reference.operations).map(([name, rows]) => [name, asTiers(rows)]));

@@ -1,5 +1,5 @@
 import type { Failure, Result } from "../../generated/assay/index.js";
-import { type Group, grouped } from "./grouped.js";
+import { type Group, grouped } from "../json/grouped.js";
 
 export type Failed = Result & { failure: Failure };
 

@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { conclude } from "../run/verdict.js";
+import { conclude } from "../certificate/verdict.js";
 import { junitXml } from "./junit.js";
 import { markdownSummary } from "./markdown.js";
 import { htmlPage } from "./page/page.js";
-import { factsOf } from "./read.js";
+import { factsOf } from "../certificate/read.js";
 import { withHostileText } from "./testing/hostile.js";
 import { certified, CORRECT, LATE_EXPIRY, RACY } from "./testing/runs.js";
 

@@ -2,7 +2,7 @@ import type { Certificate, Result } from "../../generated/assay/index.js";
 import { LAYERS } from "../run/options.js";
 import { type Markup, markup } from "./markup.js";
 import { failureText } from "./terminal.js";
-import { staleSentence } from "./words.js";
+import { staleSentence } from "../certificate/words.js";
 
 interface TestCase {
   name: string;

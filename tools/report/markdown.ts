@@ -1,8 +1,8 @@
 import type { Certificate } from "../../generated/assay/index.js";
-import { visible } from "../run/table.js";
+import { visible } from "../failure/table.js";
 import { failuresByRule } from "./failures.js";
 import { failureText, summaryText } from "./terminal.js";
-import { counted, MARKS, number, verdictSentence } from "./words.js";
+import { counted, MARKS, number, verdictSentence } from "../certificate/words.js";
 
 // A summary is pasted into job pages and pull requests, which limit its size. Text that Assay did not write appears
 // only as code, where no link, mention or tag takes effect.

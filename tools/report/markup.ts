@@ -1,4 +1,4 @@
-import { visible } from "../run/table.js";
+import { visible } from "../failure/table.js";
 
 /** HTML or XML that is safe to put in a document as it is. */
 export class Markup {

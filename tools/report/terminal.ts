@@ -1,8 +1,8 @@
 import { styleText } from "node:util";
 import type { Certificate, Result } from "../../generated/assay/index.js";
-import { isWritten } from "../run/baseline.js";
+import { isWritten } from "../certificate/baseline.js";
 import { LAYERS } from "../run/options.js";
-import { stepLines, visible } from "../run/table.js";
+import { stepLines, visible } from "../failure/table.js";
 import { type Failed, failuresByRule } from "./failures.js";
 import {
   counted,
@@ -13,7 +13,7 @@ import {
   replayCommand,
   staleSentence,
   verdictSentence,
-} from "./words.js";
+} from "../certificate/words.js";
 
 const MOST_FAILURES = 8;
 

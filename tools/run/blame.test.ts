@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { assay, folderWith } from "../cli/testing/assay.js";
+import { assay, folderWith } from "../testing/assay.js";
 import { certifyCounter, counterWith, edited } from "./testing/counter.js";
 
 const FILES = [

@@ -1,20 +1,20 @@
 import type { CaseFile, Failure, HistoryEvent } from "../../generated/assay/index.js";
-import { referenceTarget } from "../adapters/reference.js";
-import type { Target } from "../adapters/target.js";
+import { referenceTarget } from "../targets/reference.js";
+import type { Target } from "../targets/target.js";
 import { type Case, caseFileOf } from "../cases/case.js";
 import { patchesBetween } from "../cases/patch.js";
 import { copyJson } from "../json/copy.js";
 import { partsOf } from "../json/walk.js";
 import { ReferenceFault } from "../model/fault.js";
 import { replyOf } from "../model/model.js";
-import { failureIn } from "./failure.js";
-import { calledIn, historyOf } from "./log.js";
+import { failureIn } from "../failure/failure.js";
+import { calledIn, historyOf } from "../check/log.js";
 import { playCase } from "./play.js";
-import type { Rig, Session } from "./session.js";
-import { showSteps } from "./show.js";
-import { attemptsFor, sequenceOf } from "./shrink.js";
-import { sharedObjectViolation, type Violation } from "./stop.js";
-import { stepLines } from "./table.js";
+import type { Harness, Session } from "./session.js";
+import { showSteps } from "../failure/show.js";
+import { attemptsFor, sequenceOf } from "./shrink/shrink.js";
+import { sharedObjectViolation, type Violation } from "../failure/violation.js";
+import { stepLines } from "../failure/table.js";
 
 /** A failure, and the files that go with it. */
 export interface Finding {
@@ -28,7 +28,11 @@ export interface Finding {
 /** A replay tries this many times harder than shrinking did. */
 const REPLAY_EFFORT = 25;
 
-function referenceFault({ rig: { contract }, log, entries }: Session, message: string, world: unknown): ReferenceFault {
+function referenceFault(
+  { harness: { contract }, log, entries }: Session,
+  message: string,
+  world: unknown,
+): ReferenceFault {
   const last = entries.at(-1);
   const malformation = last && contract.malformation(last);
   const lines = stepLines(showSteps(contract, log, undefined, world)).map((line) => `  ${line}`);
@@ -49,14 +53,17 @@ const isUnexplained = ({ stop, log }: Session): boolean =>
   stop?.kind === "violation" && log.flatMap(calledIn).some(({ entry, effect }) => entry === stop.entry && !effect);
 
 /** Whether a case fails only when the module's objects are changed. The change itself need not show in a reply. */
-async function isDueToScribbling(rig: Rig, written: Case): Promise<boolean> {
+async function isDueToMutation(harness: Harness, written: Case): Promise<boolean> {
   const sparing: Target = {
-    ...rig.target,
-    call: async (call) => ({ ...(await rig.target.call(call)), objects: undefined }),
+    ...harness.target,
+    call: async (call) => ({ ...(await harness.target.call(call)), objects: undefined }),
   };
   // Several rounds, so that an implementation which fails at random is not misjudged.
   for (let round = 0; round < 4; round++) {
-    if ((await playCase({ ...rig, target: sparing }, written)).stopped || !(await playCase(rig, written)).stopped)
+    if (
+      (await playCase({ ...harness, target: sparing }, written)).stopped ||
+      !(await playCase(harness, written)).stopped
+    )
       return false;
   }
   return true;
@@ -64,23 +71,23 @@ async function isDueToScribbling(rig: Rig, written: Case): Promise<boolean> {
 
 /** What a stopped session found, where `written` replays it. A fault of the reference is thrown. */
 export async function findingOf(session: Session, written: Case, world: unknown): Promise<Finding> {
-  const { rig, log } = session;
-  const { contract } = rig;
+  const { harness, log } = session;
+  const { contract } = harness;
   // A wrong reference would accuse a right implementation, so it must get through the same case first.
   const own =
     session.stop?.kind === "reference"
       ? session
-      : await playCase({ ...rig, target: referenceTarget(contract) }, written);
+      : await playCase({ ...harness, target: referenceTarget(contract) }, written);
   if (own.stop?.kind === "reference") throw referenceFault(own, own.stop.signature, world);
   if (isUnexplained(own)) throw referenceFault(own, contract.model.fault(CONTRADICTS_ITSELF).message, world);
   const violation = session.stop as Violation;
   const timed = log.some(({ kind }) => kind === "race" || kind === "crash");
   const isShared =
-    session.scribbled && !timed && violation.rule !== "assay.no-reply" && (await isDueToScribbling(rig, written));
+    session.mutated && !timed && violation.rule !== "assay.no-reply" && (await isDueToMutation(harness, written));
   const { entry, differences, signature } = violation;
   const blamed = isShared ? { ...sharedObjectViolation(entry, differences), signature } : violation;
   return {
-    failure: failureIn(session, blamed, world),
+    failure: failureIn(contract, session, blamed, world),
     repro: caseFileOf(contract.name, written),
     history: timed ? historyOf(log) : undefined,
     stuck: violation.stuck === true,
@@ -89,7 +96,7 @@ export async function findingOf(session: Session, written: Case, world: unknown)
 
 /** A generated session as the plainest kind of case that says the same. */
 export function caseOf(session: Session, id: string, world: unknown): Case {
-  const { contract } = session.rig;
+  const { contract } = session.harness;
   const [entry, second] = session.entries;
   const answers =
     entry && !second && session.stop?.kind === "violation" && contract.operations.get(entry.operation)?.answers;

@@ -2,7 +2,7 @@ import type { Layer } from "../../generated/assay/index.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import type { Shard } from "./campaign.js";
-import type { TargetOptions } from "./executor.js";
+import type { TargetOptions } from "../targets/options.js";
 
 export const LAYERS: readonly Layer[] = ["shape", "state", "sequence", "property", "concurrency", "crash"];
 

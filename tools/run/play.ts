@@ -6,9 +6,9 @@ import { resolve } from "../cases/template.js";
 import { type Contract, describeIssue, isJudged } from "../contract/contract.js";
 import { preview } from "../json/value.js";
 import type { Call } from "../model/model.js";
-import { type Called, calledIn } from "./log.js";
-import { type Rig, Session } from "./session.js";
-import { A_THROW, responseOf, ruleViolation, toolkitViolation, type Violation } from "./stop.js";
+import { type Called, calledIn } from "../check/log.js";
+import { type Harness, Session } from "./session.js";
+import { A_THROW, responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
 import type { Tally } from "./tally.js";
 
 type Expectation = Pick<CallStep, "expect" | "throws" | "rule" | "notRule">;
@@ -56,8 +56,8 @@ async function playSteps(session: Session, { steps, samples }: CaseIn<"sequence"
   async function take(step: CallStep, send: (call: Call) => Promise<Called | undefined>): Promise<() => void> {
     const call = attempt(step, () => {
       const built = { operation: step.call, args: resolve(step.args ?? [], lookup) as unknown[] };
-      if (isJudged(session.rig.contract, built)) return built;
-      throw new CaseMistake(`${session.rig.contract.malformation(built)}`);
+      if (isJudged(session.harness.contract, built)) return built;
+      throw new CaseMistake(`${session.harness.contract.malformation(built)}`);
     });
     const expect = attempt(step, () => resolve(step.expect, lookup));
     const called = call && (await send(call));
@@ -119,10 +119,10 @@ export function judgeShape(
 }
 
 /** Plays a case that has calls, once. */
-export async function playCase(rig: Rig, written: Case, tally?: Tally): Promise<Session> {
-  const { contract } = rig;
+export async function playCase(harness: Harness, written: Case, tally?: Tally): Promise<Session> {
+  const { contract } = harness;
   const start = (written.layer === "sequence" ? written.start : undefined) ?? DEFAULT_START;
-  const session = await Session.open(rig, start, tally);
+  const session = await Session.open(harness, start, tally);
   if (written.layer === "sequence") await playSteps(session, written);
   else if (written.layer === "shape") {
     await session.call({ operation: shapeOperationOf(contract, written) as string, args: [written.value] });
@@ -132,9 +132,9 @@ export async function playCase(rig: Rig, written: Case, tally?: Tally): Promise<
 }
 
 /** Plays a case until it stops, as often as it says. */
-export async function playRepeatedly(rig: Rig, written: Case, tally?: Tally): Promise<Session> {
+export async function playRepeatedly(harness: Harness, written: Case, tally?: Tally): Promise<Session> {
   for (let left = (written.layer === "sequence" && written.attempts) || 1; ; left--) {
-    const session = await playCase(rig, written, tally);
+    const session = await playCase(harness, written, tally);
     if (session.stopped || left <= 1) return session;
   }
 }

@@ -1,22 +1,22 @@
 import type { CallStep, Step } from "../../generated/assay/index.js";
 import { isObject } from "../json/value.js";
 import { mapParts } from "../json/walk.js";
-import { type Chosen, sourceOf } from "./chosen.js";
-import { type Called, calledIn } from "./log.js";
+import { type Chosen, sourceOf } from "../failure/chosen.js";
+import { type Called, calledIn } from "../check/log.js";
 import type { Session } from "./session.js";
 
 const looksLikeForm = (part: unknown): boolean =>
   isObject(part) && ["$from", "$literal"].some((key) => Object.hasOwn(part, key));
 
 /** What a session did, as steps that any implementation can take: a value that it chose becomes a `$from`. */
-export function recordSteps({ log, rig }: Session): Step[] {
+export function recordSteps({ log, harness }: Session): Step[] {
   const chosen: Chosen[] = [];
   const stepOfEntry = new Map<number, CallStep>();
 
   function record({ entry }: Called): CallStep {
     const args = mapParts(entry.args, (part, path) => {
       if (looksLikeForm(part)) return { $literal: part };
-      const { source, twist } = sourceOf(rig.contract, chosen, entry, part, path) ?? {};
+      const { source, twist } = sourceOf(harness.contract, chosen, entry, part, path) ?? {};
       if (!source) return undefined;
       const name = `reply${source.entry.id}`;
       (stepOfEntry.get(source.entry.id) as CallStep).as = name;

@@ -1,23 +1,23 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { NoReply, type Target } from "../adapters/target.js";
+import { NoReply, type Target } from "../targets/target.js";
 import type { Effect } from "../check/apply.js";
 import { type Checker, createChecker, SEARCH_BUDGET } from "../check/checker.js";
 import type { Binding } from "../check/match.js";
 import type { Contract } from "../contract/contract.js";
-import type { Player } from "../fuzz/player.js";
-import type { Entry } from "../model/entry.js";
+import type { Driver } from "../fuzz/driver.js";
+import type { Entry } from "../check/entry.js";
 import { ReferenceFault } from "../model/fault.js";
 import { type Call, replyOf } from "../model/model.js";
-import { type Called, eventsOf, type Logged, type Raced } from "./log.js";
-import { scribble, scribbleStored } from "./scribble.js";
-import { noReplyViolation, replySchemaViolation, type Stop, unexplainedViolation } from "./stop.js";
+import { type Called, eventsOf, type Logged, type Raced } from "../check/log.js";
+import { mutateShared, mutateStored } from "../targets/shared-objects.js";
+import { noReplyViolation, replySchemaViolation, type CaseEnd, unexplainedViolation } from "../failure/violation.js";
 import { countCall, countEffect, countRule, countTransitions, type Tally } from "./tally.js";
 
 const MANY_CANDIDATES = 8;
-const PAST_BUDGET: Stop = { kind: "undecided", reason: `no order was found among the first ${SEARCH_BUDGET} tried` };
+const PAST_BUDGET: CaseEnd = { kind: "undecided", reason: `no order was found among the first ${SEARCH_BUDGET} tried` };
 
 /** A contract and an implementation of it, ready for one case after another. */
-export interface Rig {
+export interface Harness {
   contract: Contract;
   target: Target;
   nextDataDir(): () => string;
@@ -39,31 +39,31 @@ async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boo
 }
 
 /** One case in progress: it drives the implementation, and has the checker judge each reply as it comes. */
-export class Session implements Player {
+export class Session implements Driver {
   readonly log: Logged[] = [];
   readonly entries: Entry[] = [];
   readonly bindings: Binding[] = [];
-  stop: Stop | undefined;
+  stop: CaseEnd | undefined;
   now: number;
   /** It has changed objects that a module took or gave. */
-  scribbled = false;
+  mutated = false;
   private hidesFresh = false;
   private readonly checker: Checker;
   private readonly dataDir: () => string;
 
   private constructor(
-    readonly rig: Rig,
+    readonly harness: Harness,
     readonly start: number,
     private readonly tally?: Tally,
   ) {
     this.now = start;
-    this.checker = createChecker(rig.contract.model);
-    this.dataDir = rig.nextDataDir();
+    this.checker = createChecker(harness.contract.model);
+    this.dataDir = harness.nextDataDir();
   }
 
-  static async open(rig: Rig, start: number, tally?: Tally): Promise<Session> {
-    const session = new Session(rig, start, tally);
-    await rig.target.reset(start, session.dataDir).catch((error) => session.fail(error));
+  static async open(harness: Harness, start: number, tally?: Tally): Promise<Session> {
+    const session = new Session(harness, start, tally);
+    await harness.target.reset(start, session.dataDir).catch((error) => session.fail(error));
     return session;
   }
 
@@ -91,15 +91,15 @@ export class Session implements Player {
     const called = this.begin(call);
     this.log.push(called);
     try {
-      const answer = await this.rig.target.call(call);
+      const answer = await this.harness.target.call(call);
       called.entry.response = answer.response;
       this.checker.open(called.entry);
       this.judge(called);
       // Which parts of a reply are stored data is told by their being frozen.
       if (answer.objects && called.effect && Object.isFrozen(call.args)) {
-        this.scribbled = true;
-        scribble(answer.objects.args);
-        scribbleStored(answer.objects.reply, replyOf(called.effect.outcome));
+        this.mutated = true;
+        mutateShared(answer.objects.args);
+        mutateStored(answer.objects.reply, replyOf(called.effect.outcome));
       }
     } catch (error) {
       this.fail(error, called.entry);
@@ -110,7 +110,7 @@ export class Session implements Player {
   async advance(ms: number): Promise<void> {
     if (this.stop) return;
     this.log.push({ kind: "advance", ms });
-    await this.rig.target.setClock((this.now += ms)).catch((error) => this.fail(error));
+    await this.harness.target.setClock((this.now += ms)).catch((error) => this.fail(error));
   }
 
   race(clients: Call[][]): Promise<void> {
@@ -131,7 +131,7 @@ export class Session implements Player {
       const raced: Raced = { ...this.begin(call), client, start: (tick += 2), end: Number.MAX_SAFE_INTEGER };
       calls.push(raced);
       try {
-        const answer = await this.rig.target.call(call);
+        const answer = await this.harness.target.call(call);
         raced.entry.response = answer.response;
         raced.end = answer.atOnce ? raced.start + 1 : (tick += 2);
       } catch (error) {
@@ -155,18 +155,18 @@ export class Session implements Player {
   async crash(): Promise<void> {
     if (this.stop) return;
     this.log.push({ kind: "crash", now: this.now });
-    await this.rig.target.kill();
+    await this.harness.target.kill();
     await this.restart();
   }
 
   async crashAt(call: Call, afterMs: number, orOnReply: boolean): Promise<boolean> {
     if (this.stop) return false;
     const called = this.begin(call);
-    const answer = this.rig.target.call(call);
+    const answer = this.harness.target.call(call);
     const slow = !(await settlesWithin(answer, afterMs));
     this.log.push(slow ? { kind: "crash", now: this.now, during: called, afterMs } : called);
     // Before the reply is judged: a commit that follows the reply takes a fraction of a millisecond.
-    if (slow || orOnReply) await this.rig.target.kill();
+    if (slow || orOnReply) await this.harness.target.kill();
     try {
       // After a kill, no reply is what one expects. One that was already on its way still counts.
       const lost = (error: unknown): undefined => {
@@ -190,9 +190,9 @@ export class Session implements Player {
       if (!this.checker.crash(this.now)) this.stop = PAST_BUDGET;
       if (this.tally) {
         this.tally.crashes++;
-        countTransitions(this.tally, this.rig.contract.model, before, this.state);
+        countTransitions(this.tally, this.harness.contract.model, before, this.state);
       }
-      await this.rig.target.reopen(this.now, this.dataDir);
+      await this.harness.target.reopen(this.now, this.dataDir);
     } catch (error) {
       this.fail(error);
     }
@@ -207,7 +207,7 @@ export class Session implements Player {
 
   private judge(called: Called): void {
     const { entry } = called;
-    const { contract } = this.rig;
+    const { contract } = this.harness;
     const judgement = this.checker.close(entry);
     if (judgement.kind === "undecided") this.stop = PAST_BUDGET;
     else if (judgement.kind === "unexplained") {
@@ -224,7 +224,7 @@ export class Session implements Player {
   }
 
   private checkReplySchema({ entry, outcome, bindings }: Effect): void {
-    const { contract, target } = this.rig;
+    const { contract, target } = this.harness;
     const violation = replySchemaViolation(contract, entry);
     if (!violation) return;
     if (target.hello.reference) {

@@ -1,13 +1,12 @@
-import { join } from "node:path";
+import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import type { Hello } from "../../generated/assay/index.js";
-import { createTail, NoReply, startTimeout } from "../adapters/target.js";
+import { createTail, NoReply, startTimeout } from "../targets/target.js";
 import type { Contract } from "../contract/contract.js";
 import { builtOf } from "../contract/load.js";
-import { packageRoot } from "../contract/locate.js";
 import { AssayError } from "../io/error.js";
 import type { Executor } from "./executor.js";
-import { BEAT, createPulse, LAST_ENTRY, OPEN_ENTRY, type Trap } from "./pulse.js";
+import { BEAT, createHeartbeat, LAST_ENTRY, OPEN_ENTRY, type RecordedHang } from "../targets/heartbeat.js";
 import type { Unit, UnitResult } from "./unit.js";
 import type { FromWorker, Reply, ToWorker, WorkerData } from "./worker.js";
 
@@ -15,7 +14,7 @@ const TICK_MS = 50;
 /** Outside the module it is Assay or the reference that is working, and a long search is no hang. */
 const OWN_WORK_MS = 60_000;
 const CLOSE_MS = 1000;
-const MOST_TRAPS = 40;
+const MOST_HANGS = 40;
 const MEMORY_MB = 2048;
 /** Nearly all that a run makes dies young, and a larger nursery saves a sixth of its time. */
 const YOUNG_MB = 192;
@@ -27,7 +26,7 @@ interface Thread {
 }
 
 function startThread(data: WorkerData): Thread {
-  const worker = new Worker(join(packageRoot, "dist", "run", "worker.js"), {
+  const worker = new Worker(createRequire(import.meta.url).resolve("#worker"), {
     workerData: data,
     execArgv: [],
     stdout: true,
@@ -74,7 +73,7 @@ function startThread(data: WorkerData): Thread {
     // Ticks are counted, not time, so that a suspended laptop is not taken for a hang.
     let [lastBeat, quietMs] = [-1, 0];
     const timer = setInterval(() => {
-      const beat = Atomics.load(data.pulse, BEAT);
+      const beat = Atomics.load(data.heartbeat, BEAT);
       [lastBeat, quietMs] = [beat, beat === lastBeat ? quietMs + TICK_MS : 0];
       if (quietMs >= limitMs()) die(`It did not answer within ${limitMs() / 1000} s: it hangs or loops.`, true);
     }, TICK_MS);
@@ -92,13 +91,13 @@ export async function workerExecutor(
   scratch: string,
   timeoutMs: number,
 ): Promise<Executor> {
-  let pulse = createPulse();
+  let heartbeat = createHeartbeat();
   let thread: Thread;
   let closed = false;
 
   async function start(): Promise<Hello> {
-    pulse = createPulse();
-    thread = startThread({ built: builtOf(contract), module, scratch, pulse });
+    heartbeat = createHeartbeat();
+    thread = startThread({ built: builtOf(contract), module, scratch, heartbeat });
     return (await thread
       .ask(undefined, () => startTimeout(timeoutMs))
       .catch((error: unknown) => {
@@ -111,23 +110,23 @@ export async function workerExecutor(
   }
 
   const limitMs = (): number =>
-    pulse[OPEN_ENTRY] ? timeoutMs : pulse[LAST_ENTRY] ? OWN_WORK_MS : startTimeout(timeoutMs);
+    heartbeat[OPEN_ENTRY] ? timeoutMs : heartbeat[LAST_ENTRY] ? OWN_WORK_MS : startTimeout(timeoutMs);
 
-  async function run(unit: Unit, traps: Trap[] = []): Promise<UnitResult> {
-    pulse[LAST_ENTRY] = 0;
+  async function run(unit: Unit, hangs: RecordedHang[] = []): Promise<UnitResult> {
+    heartbeat[LAST_ENTRY] = 0;
     try {
-      return (await thread.ask({ unit, traps }, limitMs)) as UnitResult;
+      return (await thread.ask({ unit, hangs }, limitMs)) as UnitResult;
     } catch (error) {
       if (!(error instanceof NoReply) || closed) throw error;
       const { message, stuck, stderr } = error;
-      if (module === undefined || (stuck && !pulse[OPEN_ENTRY] && pulse[LAST_ENTRY])) {
+      if (module === undefined || (stuck && !heartbeat[OPEN_ENTRY] && heartbeat[LAST_ENTRY])) {
         throw contract.model.fault(`it seems to loop for ever. ${message}`);
       }
-      if (traps.length >= MOST_TRAPS) throw new AssayError(`${module} keeps ending at a different call. ${message}`);
-      const trap = { entry: pulse[OPEN_ENTRY] || pulse[LAST_ENTRY] || 1, message, stuck, output: stderr };
+      if (hangs.length >= MOST_HANGS) throw new AssayError(`${module} keeps ending at a different call. ${message}`);
+      const hang = { entry: heartbeat[OPEN_ENTRY] || heartbeat[LAST_ENTRY] || 1, message, stuck, output: stderr };
       await start();
-      // With a time budget, the second go might stop short of the trap.
-      return run("batch" in unit ? { batch: { ...unit.batch, budgetMs: undefined } } : unit, [...traps, trap]);
+      // With a time budget, the second go might stop short of the hang.
+      return run("batch" in unit ? { batch: { ...unit.batch, budgetMs: undefined } } : unit, [...hangs, hang]);
     }
   }
 

@@ -2,28 +2,28 @@ import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
 import { parentPort, workerData } from "node:worker_threads";
 import type { Hello } from "../../generated/assay/index.js";
-import { importFactory } from "../adapters/import.js";
-import type { BuiltContract } from "../contract/build.js";
+import { importFactory } from "../targets/import.js";
+import type { BuiltContract } from "../contract/built.js";
 import { openContract } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import { type Executor, factoryExecutor, referenceExecutor } from "./executor.js";
-import { createMonitor, type Pulse, type Trap } from "./pulse.js";
+import { createMonitor, type Heartbeat, type RecordedHang } from "../targets/heartbeat.js";
 import type { Unit, UnitResult } from "./unit.js";
 
 export interface WorkerData {
   built: BuiltContract;
   module: string | undefined;
   scratch: string;
-  pulse: Pulse;
+  heartbeat: Heartbeat;
 }
 
-export type ToWorker = { unit: Unit; traps: Trap[] } | "close";
+export type ToWorker = { unit: Unit; hangs: RecordedHang[] } | "close";
 export type Reply = Hello | UnitResult | null;
 export type FromWorker = { reply: Reply } | { error: string; expected: boolean } | { child: number; running: boolean };
 
-const { built, module, scratch, pulse } = workerData as WorkerData;
+const { built, module, scratch, heartbeat } = workerData as WorkerData;
 const post = (message: FromWorker): void => parentPort?.postMessage(message);
-const monitor = createMonitor(pulse);
+const monitor = createMonitor(heartbeat);
 let executor: Executor;
 
 async function answer(work: () => Promise<Reply>): Promise<void> {
@@ -45,7 +45,7 @@ subscribe("child_process", (message) => {
 parentPort?.on("message", (message: ToWorker) =>
   answer(async () => {
     if (message === "close") return executor.close().then(() => null);
-    monitor.beginUnit(message.traps);
+    monitor.beginUnit(message.hangs);
     return executor.run(message.unit);
   }),
 );

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AuditOptions } from "../../audit/result.js";
+import type { AuditOptions } from "../../commands/audit/result.js";
 import { wholeNumber } from "../flags.js";
 
 export function auditCommand(program: Command): void {
@@ -17,8 +17,8 @@ export function auditCommand(program: Command): void {
     .addHelpText("after", "\nExample:\n  assay audit my-contract --docs docs/my-contract.md")
     .action(async (contract: string, flags: AuditOptions & { json?: boolean }) => {
       const [{ audit }, { auditText }] = await Promise.all([
-        import("../../audit/audit.js"),
-        import("../../audit/text.js"),
+        import("../../commands/audit/audit.js"),
+        import("../../commands/audit/text.js"),
       ]);
       const result = await audit(contract, flags);
       console.log(flags.json ? JSON.stringify(result, null, 2) : auditText(result));

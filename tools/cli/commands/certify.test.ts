@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { serve } from "../../api.js";
 import { COUNTER, COUNTER_PROGRAM, counterWith, edited } from "../../run/testing/counter.js";
-import { assay, folderWith, MAIN } from "../testing/assay.js";
+import { assay, folderWith, MAIN } from "../../testing/assay.js";
 
 const moduleWith = (...edits) => folderWith({ "my counter.ts": `export default ${edited(COUNTER, ...edits)};` });
 const programWith = (...edits) => folderWith({ "counter.mjs": edited(COUNTER_PROGRAM, ...edits) });

@@ -62,7 +62,7 @@ export function certifyCommand(program: Command): void {
     .option("--json", "print only the certificate")
     .addHelpText("after", EXAMPLES)
     .action(async (contract: string | undefined, flags: Flags) => {
-      const { certify } = await import("../../report/commands.js");
+      const { certify } = await import("../../commands/certify.js");
       for (const [index, name] of (await contractsToCertify(contract, flags)).entries()) {
         const certificate = await attended((hooks) =>
           certify(name, { ...flags, ...targetOf(flags), timeMs: flags.time, ...hooks }),

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { assay, folderWith } from "../testing/assay.js";
+import { assay, folderWith } from "../../testing/assay.js";
 
 const FILES = { "old.yaml": "enum: [a]", "new.yaml": "enum: [a, '`<b>`']" };
 

@@ -23,7 +23,7 @@ export function fuzzCommand(program: Command): void {
     .option("--json", "print only the certificate")
     .addHelpText("after", "\nExample:\n  assay fuzz my-contract --module ./store.ts --time 5m")
     .action(async (contract: string, flags: Flags) => {
-      const { fuzz } = await import("../../report/commands.js");
+      const { fuzz } = await import("../../commands/fuzz.js");
       await printCertificate(
         await attended((hooks) => fuzz(contract, { ...flags, ...targetOf(flags), timeMs: flags.time, ...hooks })),
         flags,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Initialised } from "../../init/init.js";
+import type { Initialised } from "../../commands/init/init.js";
 
 interface Flags {
   from?: string;
@@ -20,7 +20,7 @@ export function initCommand(program: Command): void {
     .option("--json", "print the result as JSON")
     .addHelpText("after", EXAMPLES)
     .action(async (name: string, { from, json }: Flags) => {
-      const { init } = await import("../../init/init.js");
+      const { init } = await import("../../commands/init/init.js");
       const result = await init(name, { from });
       for (const warning of result.warnings) console.error(`warning: ${warning}`);
       console.log(json ? JSON.stringify(result) : summaryOf(name, result));

@@ -17,7 +17,7 @@ export function replayCommand(program: Command): void {
     .option("--json", "print only the certificate")
     .addHelpText("after", "\nExample:\n  assay replay reports/repro/add.no-lease.3fa2c1.json --module ./store.ts")
     .action(async (file: string, flags: Flags) => {
-      const { replay } = await import("../../report/commands.js");
+      const { replay } = await import("../../commands/replay.js");
       await printCertificate(
         await attended((hooks) => replay(file, { contract: flags.contract, ...targetOf(flags), ...hooks })),
         flags,

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { COUNTER, edited } from "../../run/testing/counter.js";
-import { assay, folderWith } from "../testing/assay.js";
+import { assay, folderWith } from "../../testing/assay.js";
 
 const LATE_EXPIRY = ["clock() < lease", "clock() <= lease"];
 const source = (...edits) => `export default ${edited(COUNTER, ...edits)};`;

@@ -17,7 +17,7 @@ export function reportCommand(program: Command): void {
     .option("--json", "print only the certificate")
     .addHelpText("after", EXAMPLES)
     .action(async (files: string[], flags: { out: string; json?: boolean }) => {
-      const { report } = await import("../../report/commands.js");
+      const { report } = await import("../../commands/report.js");
       await printCertificate(await report(files, flags), flags);
     });
 }

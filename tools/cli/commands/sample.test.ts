@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assay, folderWith } from "../testing/assay.js";
+import { assay, folderWith } from "../../testing/assay.js";
 
 test("--json prints one array, and a negative count is refused", async () => {
   const cwd = folderWith({ "s.json": { const: "a" } });

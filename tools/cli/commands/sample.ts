@@ -34,7 +34,7 @@ export function sampleCommand(program: Command): void {
 async function run(schema: string, { count, seed = Math.random() * 2 ** 32, invalid, json }: Flags): Promise<void> {
   if (count < 0) throw new AssayError("-n cannot be negative.");
   const { loadSchemaArgument } = await import("../../schema/load.js");
-  const { invalidSamples, validSamples } = await import("../../arbitrary/sample.js");
+  const { invalidSamples, validSamples } = await import("../../sample/sample.js");
   const loaded = loadSchemaArgument(schema);
   for (const warning of loaded.warnings) console.error(`warning: ${warning}`);
   const samples = (invalid ? invalidSamples : validSamples)(loaded, count, seed);

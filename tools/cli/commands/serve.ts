@@ -10,7 +10,7 @@ export function serveCommand(program: Command): void {
     .addHelpText("after", "\nExample:\n  assay serve my-contract --port 8080")
     .action(async (contract: string, flags: { port?: number }) => {
       const [{ serveReference }, { loadContract }] = await Promise.all([
-        import("../../adapters/serve.js"),
+        import("../../targets/serve.js"),
         import("../../contract/load.js"),
       ]);
       const { url } = await serveReference(await loadContract(contract), flags);

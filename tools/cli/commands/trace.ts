@@ -13,8 +13,8 @@ export function traceCommand(program: Command): void {
     .addHelpText("after", "\nExample:\n  zcat calls.jsonl.gz | assay trace my-contract -")
     .action(async (contract: string, history: string, { json }: { json?: boolean }) => {
       const [{ trace }, { traceText }] = await Promise.all([
-        import("../../trace/trace.js"),
-        import("../../trace/text.js"),
+        import("../../commands/trace/trace.js"),
+        import("../../commands/trace/text.js"),
       ]);
       const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text);
       const result = await trace(contract, history, {

@@ -28,7 +28,7 @@ export function validateCommand(program: Command): void {
 
 async function run(schema: string, documents: string[], { json, ...flags }: Flags, command: Command): Promise<void> {
   if (documents.length === 0 && process.stdin.isTTY) command.error("error: name a document, or pipe one in");
-  const { validateFiles } = await import("../../codegen/validators/validate.js");
+  const { validateFiles } = await import("../../commands/validate.js");
   const { issueText } = await import("../../codegen/validators/runtime/validator.js");
   const print = (text: string): unknown => process.stdout.write(text) || once(process.stdout, "drain");
   let printed = 0;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compile } from "./api.js";
+import { compile } from "../../api.js";
 import { issueText } from "./runtime/validator.js";
 
 const [text, integer] = [{ type: "string" }, { type: "integer" }];

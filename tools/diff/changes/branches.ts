@@ -1,5 +1,5 @@
 /** Which branch of a new union is which of the old one. A wrong guess costs only clarity: verdicts do not use it. */
-import { type Kinds, OBJECT } from "../../arbitrary/logic/kinds.js";
+import { type Kinds, OBJECT } from "../../logic/kinds.js";
 import { among, conjunctsOf, type Formula } from "../logic/formula.js";
 import { areApart, type Outline, outlineOf, project } from "../logic/project.js";
 import type { Located } from "./place.js";

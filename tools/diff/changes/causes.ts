@@ -1,5 +1,5 @@
 /** A value's types and listed values can change because of something further down, and the change belongs there. */
-import { ARRAY, type Kinds, kindsIn, OBJECT } from "../../arbitrary/logic/kinds.js";
+import { ARRAY, type Kinds, kindsIn, OBJECT } from "../../logic/kinds.js";
 import { and, any, type Formula, not, or } from "../logic/formula.js";
 import type { Located } from "./place.js";
 import { child, formulaOf, opened, type Part, type Scene } from "./view.js";

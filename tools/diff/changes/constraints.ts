@@ -1,4 +1,4 @@
-import { ARRAY, type Kinds, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
+import { ARRAY, type Kinds, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import type { SchemaObject } from "../../schema/bundle.js";
 import { and, not, ofKinds, TRUE } from "../logic/formula.js";
 import { EMPTY } from "../solve/answer.js";

@@ -2,8 +2,8 @@
  * Walks two versions side by side, to name their differences. What differs in text is only a suspicion: it carries
  * the set of values that would show it, and is dropped when that set is empty.
  */
-import { ANY, ARRAY, type Kinds, OBJECT } from "../../arbitrary/logic/kinds.js";
-import { remembered } from "../../arbitrary/logic/memo.js";
+import { ANY, ARRAY, type Kinds, OBJECT } from "../../logic/kinds.js";
+import { remembered } from "../../logic/memo.js";
 import { isObject, type Json, preview, withValueAt } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import { addressOf } from "../../schema/site.js";

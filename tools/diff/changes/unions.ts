@@ -1,4 +1,4 @@
-import { ANY } from "../../arbitrary/logic/kinds.js";
+import { ANY } from "../../logic/kinds.js";
 import { all, among, and, any, at, conjunctsOf, FALSE, type Formula, not, ofKinds } from "../logic/formula.js";
 import { holds } from "../logic/holds.js";
 import { areApart } from "../logic/project.js";

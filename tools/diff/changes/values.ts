@@ -1,5 +1,5 @@
-import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, kindOf, type Kinds } from "../../arbitrary/logic/kinds.js";
-import { NULL, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
+import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, kindOf, type Kinds } from "../../logic/kinds.js";
+import { NULL, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import { among, and, any, FALSE, type Formula, not, ofKinds, type Scalar, TRUE } from "../logic/formula.js";
 import { holds } from "../logic/holds.js";
 import { EMPTY } from "../solve/answer.js";

@@ -1,4 +1,4 @@
-import type { Kinds } from "../../arbitrary/logic/kinds.js";
+import type { Kinds } from "../../logic/kinds.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { all, type Formula, TRUE } from "../logic/formula.js";
 import type { Solve } from "../solve/solver.js";

@@ -1,5 +1,5 @@
-import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, type Kinds, kindsOf } from "../../arbitrary/logic/kinds.js";
-import { NULL, NUMBER, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
+import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, type Kinds, kindsOf } from "../../logic/kinds.js";
+import { NULL, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import { type Json, preview } from "../../json/value.js";
 import type { SchemaObject } from "../../schema/bundle.js";
 import { TRUE } from "../logic/formula.js";

@@ -2,7 +2,7 @@
  * Sets of JSON values as boolean formulas over a few atoms. Equal formulas are one object, so whatever two schemas
  * share cancels at no cost. An atom is false for a value of a kind that it does not speak of.
  */
-import { ANY, ARRAY, kindOf, type Kinds, OBJECT } from "../../arbitrary/logic/kinds.js";
+import { ANY, ARRAY, kindOf, type Kinds, OBJECT } from "../../logic/kinds.js";
 import type { Json } from "../../json/value.js";
 
 export type Scalar = null | boolean | number | string;

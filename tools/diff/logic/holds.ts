@@ -1,8 +1,8 @@
-import { multipleVerdict } from "../../arbitrary/logic/decimal.js";
-import { formatVerdict } from "../../arbitrary/logic/formats.js";
-import { kindOf } from "../../arbitrary/logic/kinds.js";
-import { regExpOf } from "../../arbitrary/logic/memo.js";
-import { INVALID, VALID, type Verdict } from "../../arbitrary/logic/verdict.js";
+import { multipleVerdict } from "../../logic/decimal.js";
+import { formatVerdict } from "../../logic/formats.js";
+import { kindOf } from "../../logic/kinds.js";
+import { regExpOf } from "../../logic/memo.js";
+import { INVALID, VALID, type Verdict } from "../../logic/verdict.js";
 import { codePoints, firstRepeat, isMultiple } from "../../codegen/validators/runtime/checks.js";
 import { isObject, type Json } from "../../json/value.js";
 import { hasFormat } from "./formats.js";

@@ -1,4 +1,4 @@
-import { fingerprint } from "../../arbitrary/logic/judge.js";
+import { fingerprint } from "../../logic/judge.js";
 import type { Json } from "../../json/value.js";
 import { and, type Formula, listing, not } from "../logic/formula.js";
 import { holds } from "../logic/holds.js";

@@ -1,4 +1,4 @@
-import { multipleVerdict } from "../../arbitrary/logic/decimal.js";
+import { multipleVerdict } from "../../logic/decimal.js";
 import { holds, isDisputed } from "../logic/holds.js";
 import { type Answer, EMPTY, found, type Literals, only, unknown } from "./answer.js";
 

@@ -1,4 +1,4 @@
-import { ARRAY, FRACTION, INTEGER, type Kinds, OBJECT, STRING } from "../../arbitrary/logic/kinds.js";
+import { ARRAY, FRACTION, INTEGER, type Kinds, OBJECT, STRING } from "../../logic/kinds.js";
 import { FALSE, type Formula } from "../logic/formula.js";
 import { holds } from "../logic/holds.js";
 import { project } from "../logic/project.js";

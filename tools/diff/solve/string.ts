@@ -1,6 +1,6 @@
-import { isRegular } from "../../arbitrary/draw/regular.js";
-import { formatVerdict, spellingsOf } from "../../arbitrary/logic/formats.js";
-import { DISPUTED_VALID } from "../../arbitrary/logic/verdict.js";
+import { isRegular } from "../../logic/regular.js";
+import { formatVerdict, spellingsOf } from "../../logic/formats.js";
+import { DISPUTED_VALID } from "../../logic/verdict.js";
 import { code } from "../changes/place.js";
 import { boundsOf, isWithin } from "../logic/formats.js";
 import { holds } from "../logic/holds.js";

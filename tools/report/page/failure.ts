@@ -1,9 +1,9 @@
 import type { Certificate, Failure, ShownDifference, ShownStep } from "../../../generated/assay/index.js";
-import { isWritten } from "../../run/baseline.js";
+import { isWritten } from "../../certificate/baseline.js";
 import type { Failed } from "../failures.js";
-import type { Group } from "../grouped.js";
+import type { Group } from "../../json/grouped.js";
 import { type Markup, markup } from "../markup.js";
-import { counted, replayCommand } from "../words.js";
+import { counted, replayCommand } from "../../certificate/words.js";
 import { type Anchors, badge, listSection, pastPage } from "./tables.js";
 import { type Numbered, timelines } from "./timeline.js";
 

@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import type * as Dagre from "@dagrejs/dagre";
 import type { Certificate, LifecycleTransition } from "../../../generated/assay/index.js";
-import { visible } from "../../run/table.js";
-import { grouped } from "../grouped.js";
+import { visible } from "../../failure/table.js";
+import { grouped } from "../../json/grouped.js";
 import { type Markup, markup } from "../markup.js";
-import { counted, number } from "../words.js";
+import { counted, number } from "../../certificate/words.js";
 
 const require = createRequire(import.meta.url);
 

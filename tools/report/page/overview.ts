@@ -1,7 +1,16 @@
 import type { Certificate, Layer } from "../../../generated/assay/index.js";
 import { LAYERS } from "../../run/options.js";
 import { type Content, type Markup, markup } from "../markup.js";
-import { counted, countOf, listed, MARKS, number, runsOf, staleSentence, verdictSentence } from "../words.js";
+import {
+  counted,
+  countOf,
+  listed,
+  MARKS,
+  number,
+  runsOf,
+  staleSentence,
+  verdictSentence,
+} from "../../certificate/words.js";
 
 const STATUSES = ["pass", "fail", "known", "skip"] as const;
 

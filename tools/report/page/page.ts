@@ -3,7 +3,7 @@ import type { Certificate } from "../../../generated/assay/index.js";
 import { LAYERS } from "../../run/options.js";
 import { failuresByRule } from "../failures.js";
 import { Markup, markup } from "../markup.js";
-import { MARKS, STATUS_WORDS, verdictSentence } from "../words.js";
+import { MARKS, STATUS_WORDS, verdictSentence } from "../../certificate/words.js";
 import { failuresSection } from "./failure.js";
 import { lifecycleSection } from "./lifecycle.js";
 import { coverageSection, verdictHeader } from "./overview.js";

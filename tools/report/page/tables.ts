@@ -1,8 +1,8 @@
 import type { Certificate, Result, RuleCoverage } from "../../../generated/assay/index.js";
 import type { Failed } from "../failures.js";
-import { grouped } from "../grouped.js";
+import { grouped } from "../../json/grouped.js";
 import { type Content, type Markup, markup } from "../markup.js";
-import { counted, number, STATUS_WORDS } from "../words.js";
+import { counted, number, STATUS_WORDS } from "../../certificate/words.js";
 
 /** The id of each failure's element. */
 export type Anchors = ReadonlyMap<Failed, string>;

@@ -1,5 +1,5 @@
 import type { ShownStep } from "../../../generated/assay/index.js";
-import { grouped } from "../grouped.js";
+import { grouped } from "../../json/grouped.js";
 import { type Markup, markup } from "../markup.js";
 
 /** A step, with the number that the table of steps gives its call. */

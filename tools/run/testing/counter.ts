@@ -1,8 +1,8 @@
-import { createScratch } from "../../adapters/data-dirs.js";
-import type { Factory } from "../../adapters/module.js";
+import { createScratch } from "../../targets/data-dirs.js";
+import type { Factory } from "../../targets/module.js";
 import { loadCases } from "../../cases/load.js";
 import { loadContract } from "../../contract/load.js";
-import { type ConductOptions, conductOn } from "../conduct.js";
+import { type SuiteOptions, runSuiteOn } from "../../commands/suite.js";
 import { factoryExecutor } from "../executor.js";
 
 /** A correct counter, as source text, for tests to plant faults in. */
@@ -54,12 +54,12 @@ for await (const line of readline.createInterface({ input: process.stdin })) {
 }`;
 
 /** Certifies a factory in this thread. */
-export async function certifyCounter(factory: Factory, options: ConductOptions = {}) {
+export async function certifyCounter(factory: Factory, options: SuiteOptions = {}) {
   const contract = await loadContract("counter");
   const scratch = createScratch();
   try {
     const executor = await factoryExecutor(contract, factory, "counter", scratch.folder);
-    const { certificate, findings } = await conductOn(contract, loadCases(contract, options.cases), [executor], {
+    const { certificate, findings } = await runSuiteOn(contract, loadCases(contract, options.cases), [executor], {
       runs: 40,
       ...options,
     });

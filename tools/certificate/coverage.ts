@@ -1,0 +1,28 @@
+import type { Certificate } from "../../generated/assay/index.js";
+import type { Contract } from "../contract/contract.js";
+import type { Operation } from "../schema/manifest.js";
+import type { Tally } from "../run/tally.js";
+
+/** What a tally says of the covered operations and their rules. */
+export function coverageOf(
+  { model }: Contract,
+  covered: readonly Operation[],
+  tally: Tally,
+): Pick<Certificate, "calls" | "overlappingCalls" | "crashes" | "operations" | "rules" | "lifecycle"> {
+  const sentences = new Map(
+    covered.flatMap(({ name }) => model.rulesOf(name)).map(({ id, sentence }) => [id, sentence]),
+  );
+  const transitions = [...tally.transitions].sort().map(([key, count]) => {
+    const [from, to] = JSON.parse(key) as [string | null, string];
+    return { from, to, count };
+  });
+  const { lifecycle } = model.reference;
+  return {
+    calls: tally.calls,
+    overlappingCalls: tally.overlappingCalls,
+    crashes: tally.crashes,
+    operations: covered.map(({ name }) => ({ name, calls: 0, succeeded: 0, wrote: 0, ...tally.operations.get(name) })),
+    rules: [...sentences].map(([id, sentence]) => ({ id, sentence, reached: tally.rules.get(id) ?? 0 })),
+    lifecycle: lifecycle && { name: lifecycle.name, transitions },
+  };
+}

@@ -1,0 +1,122 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { stringify } from "yaml";
+import { readOpenRpc } from "../../codegen/openrpc.js";
+import { documentsOfFolder } from "../../schema/manifest.js";
+import { outermostOf } from "../../contract/outermost.js";
+import { syntaxOf } from "../../io/document.js";
+import { AssayError } from "../../io/error.js";
+import { childOf, isObject } from "../../json/value.js";
+import { createBundler, isInert } from "../../schema/bundler.js";
+import { loadSchemaArgument } from "../../schema/load.js";
+import { givenName } from "../../schema/names.js";
+import { addFile, createRegistry, isApiDocument, namedSites } from "../../schema/registry.js";
+import { childSite, placeOf, resourceOf, type Site, type Source, topOf } from "../../schema/site.js";
+import type { Files } from "./template.js";
+
+/** A user's schemas, as they will lie in `schemas/<name>/`. */
+export interface Sources {
+  /** By their paths in that folder. */
+  files: Files;
+  /** A `$ref` from that folder to each schema that the contract is about. */
+  roots: string[];
+  /** The names that their generated code will export. */
+  exported: string[];
+}
+
+const DIALECTS: Record<string, string> = {
+  "07": "http://json-schema.org/draft-07/schema#",
+  "2019-09": "https://json-schema.org/draft/2019-09/schema",
+};
+
+export function isWithin(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path.split(sep)[0] !== ".." && !isAbsolute(path);
+}
+
+function commonFolder(files: readonly string[]): string {
+  let folder = dirname(resolve(files[0] as string));
+  while (!files.every((file) => isWithin(folder, file)) && dirname(folder) !== folder) folder = dirname(folder);
+  return folder;
+}
+
+const isOpenRpc = ({ value }: Source): boolean => childOf(value, "openrpc") !== undefined;
+
+/** A file that took its dialect from the one that refers to it must now say so, since `gen` reads each by itself. */
+function textOf(source: Source, path: string): string {
+  const { value, file = "" } = source;
+  const $schema = DIALECTS[resourceOf(topOf(source)).dialect.draft];
+  const inherits = $schema !== undefined && isObject(value) && !("$schema" in value) && !isApiDocument(topOf(source));
+  if (!inherits && syntaxOf(path) === syntaxOf(file)) return readFileSync(file, "utf8");
+  const written = inherits ? { $schema, ...value } : value;
+  return syntaxOf(path) === "yaml" ? stringify(written) : `${JSON.stringify(written, null, 2)}\n`;
+}
+
+function schemasOfMethods(top: Site): Site[] {
+  const { methods, root } = readOpenRpc(top.source.file as string, "");
+  const slots = methods.flatMap(({ params, result }) => [...params, result].map(({ schema }) => schema));
+  return [...slots, ...(root ? [root] : [])].map(({ path }) => path.reduce(childSite, top));
+}
+
+/** Reads `file`, `file#Definition` or a folder, and every file that they refer to. `home` is `schemas/<name>/`. */
+export function readSources(from: string, home: string): Sources {
+  const cut = existsSync(from) ? -1 : from.lastIndexOf("#");
+  const given = cut === -1 ? from : from.slice(0, cut);
+  const isFolder = existsSync(given) && statSync(given).isDirectory();
+  const registry = createRegistry();
+  const bundler = createBundler(registry, true);
+  const entries = (isFolder ? documentsOfFolder(given) : [given]).map((file) => addFile(registry, file));
+
+  // `gen` exports all that a file defines, and a definition that the entry does not use may need further files.
+  const sources = new Set<Source>();
+  let bundled = bundler.finish();
+  for (let known = -1; known < sources.size; bundled = bundler.finish()) {
+    known = sources.size;
+    for (const { root } of registry.resources.values()) {
+      if (root.source.file === undefined || sources.has(root.source)) continue;
+      sources.add(root.source);
+      const top = topOf(root.source);
+      for (const [name, site] of namedSites(top)) bundler.expose(site, name);
+      if (isOpenRpc(top.source)) for (const site of schemasOfMethods(top)) bundler.keyOf(site);
+      if (!isApiDocument(top) && !(isInert(top) && namedSites(top).length > 0)) bundler.expose(top, givenName(top)!);
+    }
+  }
+  const { sites, exported, collisions } = bundled;
+  if (collisions.length > 0) throw new AssayError(`${collisions.join("\n")} Rename one; "title" names a file's root.`);
+  if (sites.size === 0) throw new AssayError(`${from}: there is no schema in it.`);
+
+  const paths = [...sources].map(({ file }) => file as string);
+  const base = paths.every((path) => isWithin(home, path)) ? home : commonFolder(paths);
+  function pathOf(source: Source): string {
+    const path = relative(base, source.file as string).replaceAll(sep, "/");
+    if (!isOpenRpc(source)) return /\.(json|ya?ml)$/i.test(path) ? path : `${path}.json`;
+    if (!path.includes("/")) return "openrpc.json";
+    throw new AssayError(`${source.file}: an OpenRPC document must lie beside or above the schemas that it uses.`);
+  }
+
+  function rootSites(): Site[] {
+    if (cut !== -1) {
+      const { bundle, placeOf: placeOfKey } = loadSchemaArgument(from);
+      const named = [...sites.values()].find((site) => placeOf(site) === placeOfKey(bundle.root as string));
+      if (named) return [named];
+      throw new AssayError(`${from}: name a definition, not a part of one.`);
+    }
+    const whole = isFolder
+      ? undefined
+      : [...sites.values()].find((site) => site.pointer === "" && site.source === entries[0]?.source);
+    if (whole) return [whole];
+    const isOwn = (key: string): boolean => entries.some(({ source }) => source === sites.get(key)?.source);
+    const outermost = outermostOf(
+      { ...bundled, exported: exported.filter(isOwn) },
+      (key) => sites.get(key)?.pointer === "",
+    );
+    return outermost.map((key) => sites.get(key) as Site);
+  }
+
+  const encoded = (path: string): string => encodeURI(path).replace(/[#?:]/g, encodeURIComponent);
+  return {
+    files: new Map([...sources].map((source) => [pathOf(source), textOf(source, pathOf(source))])),
+    roots: rootSites().map(({ source, pointer }) => encoded(pathOf(source)) + (pointer && `#${encoded(pointer)}`)),
+    exported,
+  };
+}

@@ -1,0 +1,159 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Certificate, Layer, Result } from "../../generated/assay/index.js";
+import { createScratch } from "../targets/data-dirs.js";
+import { type Cases, loadCases } from "../cases/load.js";
+import type { Contract } from "../contract/contract.js";
+import { applyBaseline, knownToProperties, readBaseline } from "../certificate/baseline.js";
+import { type Campaign, createCampaign } from "../run/campaign.js";
+import { coverageOf } from "../certificate/coverage.js";
+import { openExecutor } from "../run/open.js";
+import type { Executor } from "../run/executor.js";
+import type { Finding } from "../run/finding.js";
+import { createLedger } from "../run/ledger.js";
+import { type CertifyOptions, checkOptions, narrowingOf, targetFlags } from "../run/options.js";
+import { profilesOf } from "../certificate/profiles.js";
+import { DEFAULT_RUNS, EFFORT, propertiesOf, type Property } from "../run/properties.js";
+import { redacted } from "../certificate/redact.js";
+import { conclude } from "../certificate/verdict.js";
+import { NOT_DURABLE, runWrittenCase } from "../run/written.js";
+
+const PROGRESS_MS = 200;
+/** After an interruption, work in hand gets this long to end, since it may be shrinking a failure. */
+const WIND_DOWN_MS = 9000;
+/** A crash within this process costs next to nothing, so there can be more. */
+const CHEAP_CRASHES = 8;
+
+export interface SuiteOptions extends CertifyOptions {
+  jobs?: number;
+  /** Go on after a property fails, to find other failures. */
+  exhaustive?: boolean;
+  /** The command that chose the narrowing options, to be named in place of flags that the user never gave. */
+  narrowedBy?: string;
+  /** Told of each failure at once. A shorter case of it may follow. */
+  onFinding?: (finding: Finding) => void;
+}
+
+export interface SuiteResult {
+  certificate: Certificate;
+  findings: ReadonlyMap<Result, Finding>;
+}
+
+async function selectorOf({
+  only,
+  case: glob,
+}: CertifyOptions): Promise<(each: { layer: Layer; id: string }) => boolean> {
+  // An id is no path: a star matches slashes and dots too.
+  const matches = glob
+    ? (await import("picomatch")).default(glob, { bash: true, dot: true })
+    : () => glob === undefined;
+  return ({ layer, id }) => (only?.includes(layer) ?? true) && matches(id);
+}
+
+async function untilInterrupted(work: Promise<unknown>, signal?: AbortSignal): Promise<void> {
+  const stop = new AbortController();
+  const windDown = async (): Promise<void> => {
+    await once(signal ?? new EventTarget(), "abort", { signal: stop.signal });
+    await sleep(WIND_DOWN_MS, undefined, { signal: stop.signal });
+  };
+  await Promise.race([work, windDown()]).finally(() => stop.abort());
+}
+
+/** Runs a contract's cases and properties on executors that are already open. */
+export async function runSuiteOn(
+  contract: Contract,
+  cases: Cases,
+  executors: readonly [Executor, ...Executor[]],
+  options: SuiteOptions,
+): Promise<SuiteResult> {
+  const { seed = 1, runs = DEFAULT_RUNS, timeMs, shard = { index: 1, count: 1 }, signal, exhaustive = false } = options;
+  const [{ hello }] = executors;
+  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name);
+  const profiles = profilesOf(contract, hello, options.require);
+  const covered = [...contract.operations.values()].filter(({ profile }) => profiles.covered.includes(profile));
+  const isSelected = await selectorOf(options);
+  const written = cases.written.filter(isSelected).filter((_, i) => i % shard.count === shard.index - 1);
+  const everyProperty = propertiesOf(contract, covered, cases.sampleLists);
+  const selected = everyProperty.filter(isSelected);
+  const properties = selected.filter(({ kind }) => kind !== "crash" || hello.durable);
+  const runsOf = ({ kind }: Property): number =>
+    Math.ceil(runs * EFFORT[kind].runs * (kind === "crash" && options.cmd === undefined ? CHEAP_CRASHES : 1));
+
+  const ledger = createLedger(contract);
+  let campaign: Campaign | undefined;
+  async function work(): Promise<void> {
+    for (const each of written) if (!signal?.aborted) await runWrittenCase(contract, executors[0], each, ledger);
+    if (properties.length === 0) return;
+    const known = knownToProperties(baseline ?? [], everyProperty);
+    const running = createCampaign(
+      properties,
+      { seed, runsOf, timeMs, shard, world: cases.ownWorld(), known, exhaustive, signal },
+      ledger,
+    );
+    campaign = running;
+    await Promise.all(executors.map(running.work));
+  }
+  const reporter = setInterval(() => {
+    options.onProgress?.({
+      stage: campaign ? "generated cases" : "written cases",
+      done: campaign?.progress() ?? ledger.results.length / (written.length || 1),
+      calls: ledger.tally.calls,
+      failures: ledger.findings.size + (campaign?.failures() ?? 0),
+    });
+  }, PROGRESS_MS);
+  await untilInterrupted(work(), signal).finally(() => clearInterval(reporter));
+  campaign?.finish();
+  for (const { layer, id } of selected.filter((each) => !properties.includes(each)))
+    ledger.add({ layer, id, status: "skip", reason: NOT_DURABLE });
+
+  const narrowed = options.narrowedBy ? [options.narrowedBy] : narrowingOf(options);
+  const interrupted = signal?.aborted || undefined;
+  const whole = narrowed.length === 0 && !interrupted;
+  const sight = { loaded: [...cases.written, ...everyProperty], complete: !options.cases, whole };
+  const certificate = conclude({
+    format: 1,
+    contract: contract.name,
+    contractVersion: contract.manifest.version,
+    contractDigest: contract.digest,
+    implementation: hello.name,
+    target: targetFlags(options),
+    seed,
+    evidence: hello.reference ? "reference-only" : "implementation",
+    narrowed,
+    profiles,
+    ...coverageOf(contract, covered, ledger.tally),
+    staleBaseline: baseline && applyBaseline(baseline, ledger.results, sight),
+    interrupted,
+    results: [...ledger.results],
+  });
+  certificate.implementation = redacted(certificate.implementation, options);
+  for (const result of certificate.results) if (result.failure) result.failure = redacted(result.failure, options);
+  for (const finding of ledger.findings.values()) finding.history &&= redacted(finding.history, options);
+  return { certificate, findings: ledger.findings };
+}
+
+function observed(executor: Executor, options: SuiteOptions): Executor {
+  const run: Executor["run"] = async (unit) => {
+    const result = await executor.run(unit);
+    for (const finding of result.findings)
+      options.onFinding?.({ ...finding, history: redacted(finding.history, options) });
+    return result;
+  };
+  return { hello: executor.hello, run, close: () => executor.close() };
+}
+
+/** One whole run: it opens the implementation, and leaves nothing of it behind. */
+export async function runSuite(contract: Contract, options: SuiteOptions): Promise<SuiteResult> {
+  checkOptions(options);
+  const { jobs = 1 } = options;
+  const cases = loadCases(contract, options.cases);
+  const scratch = createScratch();
+  const opening = Array.from({ length: jobs }, () => openExecutor(contract, options, scratch.folder, jobs > 1));
+  try {
+    const executors = (await Promise.all(opening)).map((executor) => observed(executor, options));
+    return await runSuiteOn(contract, cases, executors as [Executor], options);
+  } finally {
+    await Promise.allSettled(opening.map(async (executor) => (await executor).close()));
+    scratch.remove();
+  }
+}

@@ -1,0 +1,115 @@
+import { createReadStream } from "node:fs";
+import { type HistoryEvent, isHistoryEvent, validateHistoryEvent } from "../../../generated/assay/index.js";
+import { type Contract, describeIssue, type Issue, isJudged } from "../../contract/contract.js";
+import { type Document, parseDocuments, unreadable } from "../../io/document.js";
+import { AssayError, messageOf } from "../../io/error.js";
+import { linesOf } from "../../io/lines.js";
+import { suggest } from "../../io/suggest.js";
+import type { Entry } from "../../check/entry.js";
+
+/** How many lines a call may stay open before its reply counts as lost. */
+const LOOKAHEAD = 100_000;
+
+/** A call's `id` is its line. */
+export type Happening =
+  | { kind: "call" | "return"; line: number; entry: Entry }
+  | { kind: "crash"; line: number; now: number };
+
+export const nameOfHistory = (history: string): string => (history === "-" ? "<stdin>" : history);
+
+function parseLine(name: string, bytes: Buffer, line: number): Document | undefined {
+  try {
+    return parseDocuments(name, bytes, "json", line)[0];
+  } catch (error) {
+    const hint =
+      line === 1
+        ? "A history has one JSON object on each line."
+        : "The lines above it show no violation. If the log was cut off here, remove this line.";
+    throw new AssayError(`${messageOf(error)}\n${hint}`);
+  }
+}
+
+function eventOf(name: string, bytes: Buffer, line: number): HistoryEvent {
+  const document = parseLine(name, bytes, line);
+  if (isHistoryEvent(document?.value)) return document.value;
+  const issue = validateHistoryEvent(document?.value).issues?.[0] as Issue;
+  throw new AssayError(`${document?.locate(issue.path)}: not an event of a history: ${describeIssue(issue)}`);
+}
+
+function callMistake(contract: Contract, entry: Entry): string | undefined {
+  const { operation } = entry;
+  if (!contract.operations.has(operation))
+    return `${contract.name} has no operation ${JSON.stringify(operation)}.${suggest(operation, [...contract.operations.keys()])}`;
+  if (isJudged(contract, entry)) return undefined;
+  return `the contract says nothing of a call that breaks its schemas: ${contract.malformation(entry)}`;
+}
+
+/**
+ * What a history says happened, in order, some lines at a time. The checker needs the response of every open call, so
+ * a call is held back, with all that follows it, until it has returned or is known to be lost.
+ */
+export async function* happeningsIn(contract: Contract, history: string): AsyncGenerator<Happening[]> {
+  const name = nameOfHistory(history);
+  const open = new Map<string | number, Entry>();
+  const held: Happening[] = [];
+  let [line, lastCrash, lastGiven] = [0, 0, 0];
+  const mistake = (problem: string): AssayError => new AssayError(`${name}:${line}: ${problem}`);
+
+  function happeningOf(event: HistoryEvent): Happening {
+    if (event.event === "crash") {
+      open.clear();
+      return { kind: "crash", line: (lastCrash = line), now: event.now };
+    }
+    const sent = open.get(event.id);
+    const id = JSON.stringify(event.id);
+    if (event.event === "call") {
+      if (sent) throw mistake(`the call at line ${sent.id} has the id ${id} too, and has not returned.`);
+      const entry: Entry = {
+        id: line,
+        operation: event.operation,
+        args: event.args,
+        now: event.now,
+        response: undefined,
+      };
+      const problem = callMistake(contract, entry);
+      if (problem !== undefined) throw mistake(problem);
+      open.set(event.id, entry);
+      return { kind: "call", line, entry };
+    }
+    if (!sent) throw mistake(`no open call has the id ${id}. A history starts with an empty implementation.`);
+    if (sent.id <= lastGiven)
+      throw mistake(`the call at line ${sent.id} returns more than ${LOOKAHEAD} lines later, which is past the limit.`);
+    if (event.threw !== undefined && event.reply !== undefined)
+      throw mistake('a return has "reply" or "threw", not both.');
+    open.delete(event.id);
+    sent.response =
+      event.threw === undefined
+        ? { kind: "reply", value: event.reply ?? null }
+        : { kind: "throw", message: event.threw };
+    return { kind: "return", line, entry: sent };
+  }
+
+  function ready(): Happening[] {
+    const waits = (each: Happening): boolean =>
+      each.kind === "call" && !each.entry.response && each.line > lastCrash && line - each.line <= LOOKAHEAD;
+    const first = held.findIndex(waits);
+    const given = held.splice(0, first === -1 ? held.length : first);
+    lastGiven = given.at(-1)?.line ?? lastGiven;
+    return given;
+  }
+
+  try {
+    for await (const lines of linesOf(name, history === "-" ? process.stdin : createReadStream(history))) {
+      for (const bytes of lines) {
+        line++;
+        if (bytes.some((byte) => byte > 0x20)) held.push(happeningOf(eventOf(name, bytes, line)));
+      }
+      yield ready();
+    }
+  } catch (error) {
+    // A violation above a broken line is still the first thing wrong.
+    yield held;
+    throw unreadable(name, error);
+  }
+  yield held;
+}
