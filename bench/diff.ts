@@ -1,7 +1,7 @@
 // `assay diff` of two schemas of about 400 KB, beside stock Ajv compiling both. Run: npx tsx bench/diff.ts
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Dice } from "../tools/sample/draw/dice.js";
+import { Dice } from "../tools/sample/draw/draw.js";
 import { disguised, mutated } from "../tools/diff/testing/mutate.js";
 import { ASSAY, bestOf, measure, scratch } from "./process.js";
 

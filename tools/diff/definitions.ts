@@ -1,4 +1,4 @@
-import { remembered } from "../logic/memo.js";
+import { remembered } from "../json/memo.js";
 import type { Json } from "../json/value.js";
 import { partsOf } from "../json/walk.js";
 import type { Pair } from "./changes/graph.js";

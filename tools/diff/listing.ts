@@ -1,4 +1,4 @@
-import { remembered } from "../logic/memo.js";
+import { remembered } from "../json/memo.js";
 import { keysOf } from "../schema/site.js";
 import { type Finding, type Pair, type Way, WAYS } from "./changes/graph.js";
 import { type Place, sentence } from "./changes/place.js";

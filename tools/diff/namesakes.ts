@@ -1,5 +1,5 @@
 /** Which definition of the new version is which of the old. */
-import { remembered } from "../logic/memo.js";
+import { remembered } from "../json/memo.js";
 import { partsOf } from "../json/walk.js";
 import { pascalCase } from "../schema/names.js";
 import type { Named, Version } from "./version.js";

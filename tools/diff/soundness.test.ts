@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Dice } from "../sample/draw/dice.js";
+import { Dice } from "../sample/draw/draw.js";
 import { compileSchema } from "../codegen/validators/compile.js";
 import { diffOf } from "./diff.js";
 import { disguised, mutated } from "./testing/mutate.js";

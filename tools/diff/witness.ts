@@ -1,4 +1,4 @@
-import { remembered } from "../logic/memo.js";
+import { remembered } from "../json/memo.js";
 import { simplerThan } from "../sample/shrink.js";
 import type { Json } from "../json/value.js";
 import type { Edge, Finding, Pair, Way } from "./changes/graph.js";

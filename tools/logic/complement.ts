@@ -1,6 +1,6 @@
 import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import { ANY, ARRAY, type Kinds, kindsOf, NUMBER, OBJECT, STRING } from "./kinds.js";
-import { memoised } from "./memo.js";
+import { memoised } from "../json/memo.js";
 
 /** One way to go on from a choice: the values of these kinds that pass `all`, fail `none` and fail `unless`. */
 export interface Option {

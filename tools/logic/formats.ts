@@ -1,5 +1,5 @@
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { regExpOf } from "./memo.js";
+import { regExpOf } from "./regex/compiled.js";
 import { disputably, INVALID, VALID, type Verdict } from "./verdict.js";
 
 /** A string format as patterns of the whole string. */

@@ -3,7 +3,8 @@ import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import { multipleVerdict } from "./decimal.js";
 import { formatVerdict } from "./formats.js";
 import { ANY, ARRAY, kindOf, type Kinds, kindsOf, NUMBER, OBJECT, STRING } from "./kinds.js";
-import { memoised, regExpOf } from "./memo.js";
+import { memoised } from "../json/memo.js";
+import { regExpOf } from "./regex/compiled.js";
 import {
   counted,
   disputably,

@@ -1,5 +1,5 @@
 import type { Bundle, Schema, SchemaObject, TypeName } from "../schema/bundle.js";
-import { memoised } from "./memo.js";
+import { memoised } from "../json/memo.js";
 
 /** A set of JSON's kinds of value, a bit for each. Numbers are two kinds, so that "not an integer" is a set too. */
 export type Kinds = number;

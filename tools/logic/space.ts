@@ -26,7 +26,7 @@ import {
 import { acceptsAll, complementOf, type Option, without } from "./complement.js";
 import { type Judge, judgeOf } from "./judge.js";
 import { ANY, ARRAY, BOOLEAN, kindOf, type Kinds, kindsOf, NULL, NUMBER, OBJECT, STRING } from "./kinds.js";
-import { memoised, remembered } from "./memo.js";
+import { memoised, remembered } from "../json/memo.js";
 import { INVALID } from "./verdict.js";
 
 export interface Branch {

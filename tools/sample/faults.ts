@@ -1,7 +1,8 @@
+import { Random } from "../json/random.js";
 import { type Json, type Path, preview } from "../json/value.js";
 import type { Bundle, Schema, SchemaObject, TypeName } from "../schema/bundle.js";
-import { Dice, type Draw, SMALLEST } from "./draw/dice.js";
-import { drawerOf } from "./draw/drawer.js";
+import { type Draw, SMALLEST } from "./draw/draw.js";
+import { samplerOf } from "./draw/sampler.js";
 import { not, without } from "../logic/complement.js";
 import { isInherited } from "../logic/judge.js";
 import { FRACTION, KINDS, kindsOf } from "../logic/kinds.js";
@@ -154,8 +155,8 @@ function breachesAt(bundle: Bundle, { schema, pointer, path }: Site): Breach[] {
 
 /** Every fault that a document of the definition might have. Whether one can stand alone is worked out on demand. */
 export function faultsOf(bundle: Bundle, key: string): Fault[] {
-  const drawOf = drawerOf(bundle);
-  const hasValue = (schema: Schema): boolean => drawOf([schema], "brief")(new Dice(0), SMALLEST) !== undefined;
+  const drawOf = samplerOf(bundle);
+  const hasValue = (schema: Schema): boolean => drawOf([schema], "brief")(new Random(0), SMALLEST) !== undefined;
   const faultAt = (site: Site, { fault, key: member, schemas }: Breach): Fault => {
     let resolved: ReturnType<Fault["resolve"]> | null;
     const firstWithAValue = (): typeof resolved => {

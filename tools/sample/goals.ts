@@ -1,7 +1,7 @@
 import { isObject, type Json, preview } from "../json/value.js";
 import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import { appliedTo, schemasForKey } from "../logic/judge.js";
-import { remembered } from "../logic/memo.js";
+import { remembered } from "../json/memo.js";
 import { spaceOf } from "../logic/space.js";
 import { INVALID } from "../logic/verdict.js";
 import { amended, type Site, sitesOf } from "./sites.js";

@@ -1,8 +1,8 @@
-import { Arbitrary, type Random, Stream, Value } from "fast-check";
+import { Arbitrary, type Random as FastCheckRandom, Stream, Value } from "fast-check";
+import { Random } from "../json/random.js";
 import { AssayError } from "../io/error.js";
 import type { Json } from "../json/value.js";
 import type { Bundle, Schema } from "../schema/bundle.js";
-import { Dice } from "./draw/dice.js";
 import { type Fault, faultsOf, type NearMiss } from "./faults.js";
 import { spaceOf } from "../logic/space.js";
 import { INVALID, VALID } from "../logic/verdict.js";
@@ -27,13 +27,13 @@ class NearMissArbitrary extends Arbitrary<NearMiss> {
     );
   }
 
-  override generate(random: Random): Value<NearMiss> {
-    const dice = new Dice(random.nextInt());
+  override generate(source: FastCheckRandom): Value<NearMiss> {
+    const random = new Random(source.nextInt());
     const faults = (this.faults ??= faultsOf(this.bundle, this.key));
     for (let attempt = 0; attempt < 100 + 20 * faults.length; attempt++) {
-      const { path, fault, resolve } = dice.pick(faults);
+      const { path, fault, resolve } = random.pick(faults);
       const resolved = resolve();
-      const value = resolved?.draw(dice.refilled(), path.length + dice.below(3));
+      const value = resolved?.draw(random, path.length + random.below(3));
       if (value !== undefined && this.isInvalid(value)) return new Value({ value, path, fault }, resolved?.schema);
     }
     throw new AssayError(`${this.key}: found no invalid value.`);

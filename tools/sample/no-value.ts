@@ -1,8 +1,9 @@
+import { Random } from "../json/random.js";
 import { AssayError } from "../io/error.js";
 import { preview } from "../json/value.js";
 import type { Bundle, Schema } from "../schema/bundle.js";
-import { Dice, SMALLEST } from "./draw/dice.js";
-import { drawerOf } from "./draw/drawer.js";
+import { SMALLEST } from "./draw/draw.js";
+import { samplerOf } from "./draw/sampler.js";
 import { requiredKeys, schemasAtIndex, schemasAtKey, sizeRange } from "../logic/alternative.js";
 import { ARRAY, OBJECT } from "../logic/kinds.js";
 import { spaceOf } from "../logic/space.js";
@@ -12,7 +13,7 @@ export type PlaceOf = (key: string) => string;
 /** Follows the required keys and items that can have no value, to the innermost one. */
 export function noValueError(bundle: Bundle, key: string, placeOf: PlaceOf): AssayError {
   const { of } = spaceOf(bundle);
-  const isEmpty = (schemas: Schema[]): boolean => drawerOf(bundle)(schemas)(new Dice(0), SMALLEST) === undefined;
+  const isEmpty = (schemas: Schema[]): boolean => samplerOf(bundle)(schemas)(new Random(0), SMALLEST) === undefined;
   const seen = new Set<unknown>();
   let [schemas, path, definition] = [[bundle.definitions[key] as Schema], "", key];
   for (;;) {

@@ -1,9 +1,9 @@
+import { Random } from "../json/random.js";
 import { AssayError } from "../io/error.js";
 import type { Json } from "../json/value.js";
 import type { Schema } from "../schema/bundle.js";
 import type { LoadedBundle } from "../schema/load.js";
-import { Dice } from "./draw/dice.js";
-import { drawerOf } from "./draw/drawer.js";
+import { samplerOf } from "./draw/sampler.js";
 import { faultsOf } from "./faults.js";
 import { type Goal, goalsOf, routesTo } from "./goals.js";
 import { spaceOf } from "../logic/space.js";
@@ -16,9 +16,9 @@ export type Samples = Generator<Json, string[]>;
 /** Valid values of the root. A goal that chance does not reach in time gets a value aimed at it. */
 export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, seed: number): Samples {
   const key = bundle.root as string;
-  const dice = new Dice(seed);
+  const random = new Random(seed);
   const drawAny = validDraw(bundle, key, () => true, placeOf);
-  drawAny(dice); // A schema without values is reported before each of its goals is tried.
+  drawAny(random); // A schema without values is reported before each of its goals is tried.
   const { unreached, strikeOff } = goalsOf(bundle, key);
   const goalCount = unreached.size;
   const hopeless: Goal[] = [];
@@ -27,7 +27,7 @@ export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, 
     for (const goal of unreached) {
       unreached.delete(goal);
       for (const { schema, depth } of routesTo(goal)) {
-        const value = drawerOf(bundle)([schema], "brief")(dice.refilled(), depth + 3);
+        const value = samplerOf(bundle)([schema], "brief")(random, depth + 3);
         if (value !== undefined) return value;
       }
       hopeless.push(goal);
@@ -39,7 +39,7 @@ export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, 
     // Chance reaches most goals at a fraction of the cost, so it goes first while enough values are left for the rest.
     const canWait = i < 2 * goalCount && count - i > unreached.size;
     let value = canWait ? undefined : aimed();
-    if (value === undefined) value = drawAny(dice);
+    if (value === undefined) value = drawAny(random);
     if (unreached.size > 0) strikeOff(value);
     yield value;
   }
@@ -54,14 +54,14 @@ export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, 
 /** Near misses of the root: every fault once, in a shuffled order, before any comes again. */
 export function* invalidSamples({ bundle, placeOf }: LoadedBundle, count: number, seed: number): Samples {
   const key = bundle.root as string;
-  const dice = new Dice(seed);
+  const random = new Random(seed);
   const { judge } = spaceOf(bundle);
   const faults = faultsOf(bundle, key);
   for (let made = 0, emptyRounds = 0; made < count; emptyRounds++) {
     if (emptyRounds > 50) throw new AssayError(`${placeOf(key)}: found no value that every validator refuses.`);
     // Recursion repeats each fault at every depth, and the copies would crowd out the others.
-    for (const { path, resolve } of dice.shuffled(faults).toSorted((a, b) => a.laps - b.laps)) {
-      const value = resolve()?.draw(dice.refilled(), path.length + dice.below(3));
+    for (const { path, resolve } of random.shuffled(faults).toSorted((a, b) => a.laps - b.laps)) {
+      const value = resolve()?.draw(random, path.length + random.below(3));
       if (value === undefined || judge(bundle.definitions[key] as Schema, value) !== INVALID) continue;
       yield value;
       emptyRounds = 0;

@@ -1,7 +1,7 @@
+import { Random } from "../json/random.js";
 import type { Path } from "../json/value.js";
 import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
-import { Dice } from "./draw/dice.js";
-import { drawerOf } from "./draw/drawer.js";
+import { samplerOf } from "./draw/sampler.js";
 import { PLAIN_KEY } from "./draw/object.js";
 import { acceptsAll, not } from "../logic/complement.js";
 import { KINDS, type Kinds, kindsIn } from "../logic/kinds.js";
@@ -38,7 +38,7 @@ export function amended(
 /** A name that fits `shape`, is allowed, and is not declared. */
 export function undeclaredKey(bundle: Bundle, schema: SchemaObject, ...shape: Schema[]): string | undefined {
   const declared = not({ enum: Object.keys(schema.properties ?? {}) });
-  const key = drawerOf(bundle)([{ type: ["string"] }, ...shape, declared])(new Dice(1), 1);
+  const key = samplerOf(bundle)([{ type: ["string"] }, ...shape, declared])(new Random(1), 1);
   return typeof key === "string" ? key : undefined;
 }
 

@@ -1,8 +1,9 @@
+import type { Random } from "../json/random.js";
 import { AssayError } from "../io/error.js";
 import type { Json } from "../json/value.js";
 import type { Bundle, Schema } from "../schema/bundle.js";
-import type { Dice, Draw } from "./draw/dice.js";
-import { drawerOf } from "./draw/drawer.js";
+import type { Draw } from "./draw/draw.js";
+import { samplerOf } from "./draw/sampler.js";
 import { noValueError, type PlaceOf } from "./no-value.js";
 
 const TRIES = 50;
@@ -13,12 +14,12 @@ export function validDraw(
   key: string,
   is: (value: Json) => boolean,
   placeOf: PlaceOf = String,
-): (dice: Dice) => Json {
+): (random: Random) => Json {
   let draw: Draw | undefined;
-  return (dice) => {
-    draw ??= drawerOf(bundle)([bundle.definitions[key] as Schema]);
+  return (random) => {
+    draw ??= samplerOf(bundle)([bundle.definitions[key] as Schema]);
     for (let attempt = 0; attempt < TRIES; attempt++) {
-      const value = draw(dice.refilled(), dice.between(2, 8));
+      const value = draw(random, random.integer(2, 8));
       if (value === undefined) throw noValueError(bundle, key, placeOf);
       if (is(value)) return value;
     }

@@ -1,7 +1,7 @@
-import { Arbitrary, type Random, Stream, Value } from "fast-check";
+import { Arbitrary, type Random as FastCheckRandom, Stream, Value } from "fast-check";
+import { Random } from "../json/random.js";
 import type { Json } from "../json/value.js";
 import type { Bundle } from "../schema/bundle.js";
-import { Dice } from "./draw/dice.js";
 import { spaceOf } from "../logic/space.js";
 import { VALID } from "../logic/verdict.js";
 import { simplerThan } from "./shrink.js";
@@ -9,14 +9,14 @@ import { validDraw } from "./valid-draw.js";
 
 class ValidArbitrary extends Arbitrary<Json> {
   constructor(
-    private readonly draw: (dice: Dice) => Json,
+    private readonly draw: (random: Random) => Json,
     private readonly accepts: (value: Json) => boolean,
   ) {
     super();
   }
 
-  override generate(random: Random): Value<Json> {
-    return new Value(this.draw(new Dice(random.nextInt())), undefined);
+  override generate(source: FastCheckRandom): Value<Json> {
+    return new Value(this.draw(new Random(source.nextInt())), undefined);
   }
 
   override canShrinkWithoutContext(value: unknown): value is Json {

@@ -3,7 +3,7 @@
  * the set of values that would show it, and is dropped when that set is empty.
  */
 import { ANY, ARRAY, type Kinds, OBJECT } from "../../logic/kinds.js";
-import { remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
 import { isObject, type Json, preview, withValueAt } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import { addressOf } from "../../schema/site.js";

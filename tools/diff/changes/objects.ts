@@ -1,5 +1,6 @@
 import { OBJECT } from "../../logic/kinds.js";
-import { regExpOf, remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
+import { regExpOf } from "../../logic/regex/compiled.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { among, and, any, at, FALSE, type Formula, matching, not, ofKinds, or, some, TRUE } from "../logic/formula.js";
 import { code, inside, type Located, type Place, withKey, withSuffix } from "./place.js";

@@ -1,4 +1,4 @@
-import { memoised } from "../../logic/memo.js";
+import { memoised } from "../../json/memo.js";
 import type { Schema } from "../../schema/bundle.js";
 import { givenName } from "../../schema/names.js";
 import { childSite, type Site } from "../../schema/site.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Dice } from "../../sample/draw/dice.js";
+import { Dice } from "../../sample/draw/draw.js";
 import { FORMAT_TESTS } from "../../codegen/validators/formats.js";
 import { boundsOf, hasFormat, isWithin } from "./formats.js";
 

@@ -1,5 +1,5 @@
 import { spellingsOf } from "../../logic/formats.js";
-import { remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
 import { compileBundle } from "../../codegen/validators/compile.js";
 import { FORMAT_TESTS } from "../../codegen/validators/formats.js";
 import type { Format } from "../../schema/keywords.js";

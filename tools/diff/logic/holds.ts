@@ -1,7 +1,7 @@
 import { multipleVerdict } from "../../logic/decimal.js";
 import { formatVerdict } from "../../logic/formats.js";
 import { kindOf } from "../../logic/kinds.js";
-import { regExpOf } from "../../logic/memo.js";
+import { regExpOf } from "../../logic/regex/compiled.js";
 import { INVALID, VALID, type Verdict } from "../../logic/verdict.js";
 import { codePoints, firstRepeat, isMultiple } from "../../codegen/validators/runtime/checks.js";
 import { isObject, type Json } from "../../json/value.js";

@@ -1,4 +1,4 @@
-import { remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
 import { subschemasOf } from "../../codegen/validators/simplify.js";
 import type { Bundle, Schema, SchemaObject } from "../../schema/bundle.js";
 import { type Formula, type Of, reference } from "./formula.js";

@@ -1,5 +1,5 @@
 import { ARRAY, kindOf, type Kinds, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
-import { memoised, remembered } from "../../logic/memo.js";
+import { memoised, remembered } from "../../json/memo.js";
 import { all, among, and, any, conjunctsOf, FALSE, type Formula, not, type Scalar, TRUE } from "./formula.js";
 import { holds } from "./holds.js";
 

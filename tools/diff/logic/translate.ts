@@ -1,5 +1,5 @@
 import { ARRAY, type Kinds, kindsOf, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
-import { remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
 import type { Bundle, Schema, SchemaObject } from "../../schema/bundle.js";
 import { above, all, among, and, any, at, counting, exactlyOne, FALSE, formatted, type Formula } from "./formula.js";
 import { implies, item, listing, matching, multipleOf, not, ofKinds, repeats, sized, some, TRUE } from "./formula.js";

@@ -1,5 +1,5 @@
 /** `unevaluated*` as plain formulas: a member is exempt when one of the subschemas that would evaluate it applies. */
-import { remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
 import { AssayError } from "../../io/error.js";
 import type { Bundle, Schema, SchemaObject } from "../../schema/bundle.js";
 import { all, among, and, any, at, counting, FALSE, type Formula, matching, not, or, some, TRUE } from "./formula.js";

@@ -1,4 +1,4 @@
-import { remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
 import type { Json } from "../../json/value.js";
 import { all, and, any, type Formula, listing, not, type Of } from "../logic/formula.js";
 import { type Answer, type Context, either, EMPTY, found, LARGEST_WITNESS, type Literals } from "./answer.js";

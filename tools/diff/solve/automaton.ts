@@ -1,5 +1,5 @@
-import { type Before, classOf, everything, languageOf, nothing, type Term } from "../../logic/regular.js";
-import { remembered } from "../../logic/memo.js";
+import { type Before, classOf, everything, languageOf, nothing, type Term } from "../../logic/regex/terms.js";
+import { remembered } from "../../json/memo.js";
 import { type Answer, type Context, EMPTY, found, LARGEST_WITNESS, TOO_LARGE, unknown } from "./answer.js";
 
 const MOST_STATES = 30_000;

@@ -1,5 +1,5 @@
 import { STRING } from "../../logic/kinds.js";
-import { remembered } from "../../logic/memo.js";
+import { remembered } from "../../json/memo.js";
 import type { Json } from "../../json/value.js";
 import { all, among, and, type Formula, not, type Of, ofKinds, sized, TRUE } from "../logic/formula.js";
 import { holds } from "../logic/holds.js";

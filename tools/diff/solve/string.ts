@@ -1,4 +1,4 @@
-import { isRegular } from "../../logic/regular.js";
+import { isRegular } from "../../logic/regex/terms.js";
 import { formatVerdict, spellingsOf } from "../../logic/formats.js";
 import { DISPUTED_VALID } from "../../logic/verdict.js";
 import { code } from "../changes/place.js";

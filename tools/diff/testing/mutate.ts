@@ -1,4 +1,4 @@
-import type { Dice } from "../../sample/draw/dice.js";
+import type { Dice } from "../../sample/draw/draw.js";
 import { isObject, type Path, withValueAt } from "../../json/value.js";
 
 type Node = Record<string, unknown>;

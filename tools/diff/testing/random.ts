@@ -1,5 +1,5 @@
 /** Small schemas and small values over the same few keys, strings and numbers, so that they often meet. */
-import type { Dice } from "../../sample/draw/dice.js";
+import type { Dice } from "../../sample/draw/draw.js";
 import type { Json } from "../../json/value.js";
 
 const KEYS = ["a", "b", "ab", "c"];

@@ -1,12 +1,12 @@
-import { remembered } from "../../logic/memo.js";
-import type { Dice } from "./dice.js";
-import { type Before, classOf, everything, languageOf, nothing, type Term } from "../../logic/regular.js";
+import type { Random } from "../../json/random.js";
+import { remembered } from "../../json/memo.js";
+import { type Before, classOf, everything, languageOf, nothing, type Term } from "../../logic/regex/terms.js";
 
 /** Draws strings of an exact length from a set that patterns describe. */
 export interface Automaton {
   /** The first lengths, from `min` up to `max`, that some string has. */
   lengths(min: number, max: number, count: number): number[];
-  draw(dice: Dice, length: number): string;
+  draw(random: Random, length: number): string;
 }
 
 /** Whether a string of exactly some length is left to read: yes, no, or no and none longer either. */
@@ -110,11 +110,11 @@ function build(patterns: string[], excluded: string[], alphabet: "ascii" | "wide
       }
       return found;
     },
-    draw(dice, length) {
+    draw(random, length) {
       let text = "";
       for (let state = start, left = length; left > 0; left--) {
-        const edge = dice.pick(state.steps[left] ?? stepsFrom(state, left));
-        text += edge.chars.length === 1 ? edge.chars[0] : dice.pick(edge.chars);
+        const edge = random.pick(state.steps[left] ?? stepsFrom(state, left));
+        text += edge.chars.length === 1 ? edge.chars[0] : random.pick(edge.chars);
         state = edge.to;
       }
       return text;

@@ -1,8 +1,9 @@
+import type { Random } from "../../json/random.js";
 import { allOf, type Alternative, numberRange } from "../../logic/alternative.js";
 import { leastCommonMultiple } from "../../logic/decimal.js";
 import { INTEGER_FORMATS } from "../../logic/formats.js";
 import { FRACTION, INTEGER, kindOf } from "../../logic/kinds.js";
-import { type Dice, type Draw, SMALLEST } from "./dice.js";
+import { type Draw, SMALLEST } from "./draw.js";
 
 /** Drops the noise of binary arithmetic: 3 × 0.1 is 0.3. */
 function tidy(number: number): number {
@@ -10,14 +11,14 @@ function tidy(number: number): number {
 }
 
 /** A whole number in a range: often an end of it or small, sometimes large. */
-function wholeBetween(dice: Dice, size: number, low: number, high: number): number {
+function wholeBetween(random: Random, size: number, low: number, high: number): number {
   const plainest = Math.min(Math.max(0, low), high);
   if (size <= SMALLEST) return plainest;
-  const roll = dice.fraction();
+  const roll = random.fraction();
   if (roll < 0.12 && low > -Infinity) return low;
   if (roll > 0.88 && high < Infinity) return high;
-  const reach = dice.pick(REACHES);
-  return dice.between(Math.max(low, plainest - reach), Math.min(high, plainest + reach));
+  const reach = random.pick(REACHES);
+  return random.integer(Math.max(low, plainest - reach), Math.min(high, plainest + reach));
 }
 
 const REACHES = [3, 10, 10, 100, 100, 1000, 100_000, 2_000_000_000];
@@ -49,13 +50,17 @@ export function numberDraw(alternative: Alternative): Draw {
   });
   const offGrid = [min, max, min / 2 + max / 2, min * 2, max * 2].filter((number) => fits(number) && isSafe(number));
 
-  return (dice, size) => {
-    if (offGrid.length > 0 && multiples.length === 0 && (grids.length === 0 || (size > SMALLEST && dice.chance(0.15))))
-      return dice.pick(offGrid) + 0;
-    const grid = size <= SMALLEST ? grids[0] : dice.pick(grids);
+  return (random, size) => {
+    if (
+      offGrid.length > 0 &&
+      multiples.length === 0 &&
+      (grids.length === 0 || (size > SMALLEST && random.chance(0.15)))
+    )
+      return random.pick(offGrid) + 0;
+    const grid = size <= SMALLEST ? grids[0] : random.pick(grids);
     if (!grid) return undefined;
-    const number = tidy(wholeBetween(dice, size, grid.low, grid.high) * grid.step);
+    const number = tidy(wholeBetween(random, size, grid.low, grid.high) * grid.step);
     if (fits(number) && isSafe(number)) return number;
-    return safe ? undefined : dice.pick(offGrid);
+    return safe ? undefined : random.pick(offGrid);
   };
 }

@@ -1,3 +1,4 @@
+import type { Random } from "../../json/random.js";
 import type { Json, JsonObject } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import {
@@ -10,7 +11,7 @@ import {
 } from "../../logic/alternative.js";
 import { isInherited, type Judge } from "../../logic/judge.js";
 import { VALID } from "../../logic/verdict.js";
-import type { Dice, Draw } from "./dice.js";
+import type { Draw } from "./draw.js";
 
 interface Member {
   key: string;
@@ -42,8 +43,8 @@ export function objectDraw(alternative: Alternative, drawOf: (schemas: readonly 
   const members: Member[] = [...listed].filter(isAllowed).map((key) => ({ key, required: required.has(key) }));
   const optional = members.filter((member) => !member.required);
   const inherited = new Set(optional.filter(({ key }) => isInherited(key)));
-  const valueOf = (member: Member, dice: Dice, size: number): Json | undefined =>
-    (member.draw ??= drawOf(schemasAtKey(alternative, member.key)))(dice, size - 1);
+  const valueOf = (member: Member, random: Random, size: number): Json | undefined =>
+    (member.draw ??= drawOf(schemasAtKey(alternative, member.key)))(random, size - 1);
 
   const parts = [...alternative.parts.map(({ schema }) => schema), ...alternative.unless];
   const patterns = parts.flatMap((schema) => Object.keys(schema.patternProperties ?? {}));
@@ -55,39 +56,39 @@ export function objectDraw(alternative: Alternative, drawOf: (schemas: readonly 
   if (!isClosed) keyShapes.push(names.length > 0 || alternative.unless.length > 0 ? ANY_KEY : PLAIN_KEY);
   const keyDraws: Draw[] = [];
 
-  function addUndeclared(object: JsonObject, dice: Dice, size: number): boolean {
+  function addUndeclared(object: JsonObject, random: Random, size: number): boolean {
     if (keyShapes.length === 0) return false;
-    const shape = dice.below(keyShapes.length);
-    const key = (keyDraws[shape] ??= drawOf([keyShapes[shape] as Schema, ...names]))(dice, 1);
+    const shape = random.below(keyShapes.length);
+    const key = (keyDraws[shape] ??= drawOf([keyShapes[shape] as Schema, ...names]))(random, 1);
     if (typeof key !== "string" || key in object || listed.has(key)) return false;
-    const value = drawOf(schemasAtKey(alternative, key))(dice, Math.min(size - 1, isMap ? Infinity : 0));
+    const value = drawOf(schemasAtKey(alternative, key))(random, Math.min(size - 1, isMap ? Infinity : 0));
     if (value !== undefined) object[key] = value;
     return value !== undefined;
   }
 
-  return (dice, size) => {
+  return (random, size) => {
     const object: JsonObject = {};
-    const share = size <= 0 ? 0 : Math.min(dice.fraction() * 1.2, USUAL_KEYS / optional.length);
+    const share = size <= 0 ? 0 : Math.min(random.fraction() * 1.2, USUAL_KEYS / optional.length);
     let count = required.size;
     for (const member of members) {
-      if (!member.required && !(count < max && (dice.chance(share) || inherited.has(member)))) continue;
-      const value = valueOf(member, dice, size);
+      if (!member.required && !(count < max && (random.chance(share) || inherited.has(member)))) continue;
+      const value = valueOf(member, random, size);
       if (value === undefined && member.required) return undefined;
       if (value === undefined) continue;
       put(object, member.key, value);
       if (!member.required) count++;
     }
-    const extras = size <= 0 ? 0 : isMap ? dice.below(4) : Number(dice.chance(0.05));
-    for (let i = 0; i < extras && count < max; i++) if (addUndeclared(object, dice, size)) count++;
+    const extras = size <= 0 ? 0 : isMap ? random.below(4) : Number(random.chance(0.05));
+    for (let i = 0; i < extras && count < max; i++) if (addUndeclared(object, random, size)) count++;
     if (count >= min) return object;
 
-    for (const member of dice.shuffled(optional)) {
-      const value = count < min && !Object.hasOwn(object, member.key) ? valueOf(member, dice, size) : undefined;
+    for (const member of random.shuffled(optional)) {
+      const value = count < min && !Object.hasOwn(object, member.key) ? valueOf(member, random, size) : undefined;
       if (value === undefined) continue;
       put(object, member.key, value);
       count++;
     }
-    for (let tries = 20 + 10 * min; count < min && tries > 0; tries--) if (addUndeclared(object, dice, size)) count++;
+    for (let tries = 20 + 10 * min; count < min && tries > 0; tries--) if (addUndeclared(object, random, size)) count++;
     return count >= min ? object : undefined;
   };
 }

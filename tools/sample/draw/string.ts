@@ -1,10 +1,11 @@
+import type { Random } from "../../json/random.js";
 import { allOf, type Alternative, type Range, sizeRange } from "../../logic/alternative.js";
 import { spellingsOf } from "../../logic/formats.js";
-import { regExpOf } from "../../logic/memo.js";
+import { regExpOf } from "../../logic/regex/compiled.js";
 import { automatonOf } from "./automaton.js";
-import { type Dice, SMALLEST } from "./dice.js";
+import { SMALLEST } from "./draw.js";
 
-type DrawText = (dice: Dice, size: number) => string | undefined;
+type DrawText = (random: Random, size: number) => string | undefined;
 
 export const LONGEST_STRING = 2_000_000;
 /** A maximum up to this is often drawn. A greater one is reached only by aiming at it. */
@@ -17,14 +18,14 @@ const ALPHABETS = [LETTERS, LETTERS, PLAIN, PLAIN, AWKWARD];
 const SLIPS = ["", "", "9", "g", "G", "!", " ", "-", "("];
 
 function freeText({ min, max }: Range): DrawText {
-  return (dice, size) => {
+  return (random, size) => {
     if (size <= SMALLEST) return "a".repeat(min);
-    const roll = dice.fraction();
+    const roll = random.fraction();
     const length =
-      roll < 0.08 ? min : roll > 0.92 && max <= USUAL_MAXIMUM ? max : Math.min(max, min + 1 + dice.below(11));
-    const alphabet = dice.pick(ALPHABETS);
+      roll < 0.08 ? min : roll > 0.92 && max <= USUAL_MAXIMUM ? max : Math.min(max, min + 1 + random.below(11));
+    const alphabet = random.pick(ALPHABETS);
     let text = "";
-    for (let i = 0; i < length; i++) text += alphabet[dice.below(alphabet.length)];
+    for (let i = 0; i < length; i++) text += alphabet[random.below(alphabet.length)];
     // An astral character counts as two to some validators, so it goes only where both counts are within bounds.
     return alphabet === AWKWARD && length + 2 <= max && roll < 0.4 ? `${text}😀` : text;
   };
@@ -38,9 +39,9 @@ function matchingText(patterns: string[], excluded: string[], { min, max }: Rang
     if (max <= USUAL_MAXIMUM) lengths.push(...automaton.lengths(max, max, 1));
     // Only these two are beyond the automaton, and short strings have the best chance with them.
     const inexact = [...patterns, ...excluded].some((pattern) => /\(\?<[=!]|\\[1-9k]/.test(pattern));
-    return (dice, size) => {
-      const among = size <= SMALLEST ? 1 : inexact ? dice.between(1, lengths.length) : lengths.length;
-      const text = automaton.draw(dice, lengths[dice.below(among)] as number);
+    return (random, size) => {
+      const among = size <= SMALLEST ? 1 : inexact ? random.integer(1, lengths.length) : lengths.length;
+      const text = automaton.draw(random, lengths[random.below(among)] as number);
       return !inexact || patterns.every((pattern) => regExpOf(pattern).test(text)) ? text : undefined;
     };
   }
@@ -80,12 +81,12 @@ export function stringDraw(alternative: Alternative): DrawText {
 
   // A string that must break a pattern says more when it is one slip away from matching.
   const kept = [...patterns, ...formats.map((format) => spellingsOf(format)?.agreed ?? "")].map(regExpOf);
-  return (dice, size) => {
-    const chars = Array.from(almost(dice, size) ?? "");
-    chars.splice(dice.below(chars.length + 1), dice.below(2), ...dice.pick(SLIPS));
+  return (random, size) => {
+    const chars = Array.from(almost(random, size) ?? "");
+    chars.splice(random.below(chars.length + 1), random.below(2), ...random.pick(SLIPS));
     const text = chars.join("");
     const fits = chars.length >= range.min && text.length <= range.max && kept.every((it) => it.test(text));
     if (fits && !excluded.some((pattern) => regExpOf(pattern).test(text))) return text;
-    return dice.chance(0.7) ? undefined : anyText(dice, size);
+    return random.chance(0.7) ? undefined : anyText(random, size);
   };
 }

@@ -1,18 +1,19 @@
+import { Random } from "../../json/random.js";
 import type { Json } from "../../json/value.js";
 import type { Bundle, Schema } from "../../schema/bundle.js";
 import { allOf, type Alternative, requiredKeys, schemasAtKey } from "../../logic/alternative.js";
 import { ARRAY, OBJECT, STRING } from "../../logic/kinds.js";
-import { memoised } from "../../logic/memo.js";
+import { memoised } from "../../json/memo.js";
 import { type Branch, spaceOf } from "../../logic/space.js";
 import { DISPUTED_VALID, INVALID, VALID } from "../../logic/verdict.js";
 import { arrayDraw } from "./array.js";
-import { Dice, type Draw, SMALLEST } from "./dice.js";
+import { type Draw, SMALLEST } from "./draw.js";
 import { numberDraw } from "./number.js";
 import { objectDraw } from "./object.js";
 import { stringDraw } from "./string.js";
 
-/** Gives a draw that always finds a value, or never does. What it draws depends on the dice alone. */
-export type Drawer = (schemas: readonly Schema[], search?: keyof typeof DEAD_ENDS) => Draw;
+/** Gives a draw that always finds a value, or never does. What it draws depends on the random numbers alone. */
+export type Sampler = (schemas: readonly Schema[], search?: keyof typeof DEAD_ENDS) => Draw;
 
 /** What has been worked out about one alternative. */
 interface Node {
@@ -24,6 +25,8 @@ interface Node {
   draw?: Draw;
 }
 
+const PARTS_OF_A_VALUE = 250;
+const PARTS_OF_A_WITNESS = 30;
 const TRIES_FOR_A_WITNESS = 60;
 const TRIES_FOR_A_VALUE = 12;
 /** How many dead ends a search may meet. Many goals and faults are out of reach, so a search for one gives up sooner. */
@@ -33,7 +36,7 @@ function copyOf(value: Json): Json {
   return typeof value === "object" ? structuredClone(value) : value === 0 ? 0 : value;
 }
 
-export const drawerOf = memoised((bundle: Bundle): Drawer => {
+export const samplerOf = memoised((bundle: Bundle): Sampler => {
   const { of, split, judge } = spaceOf(bundle);
   const nodeOf = memoised((alternative: Alternative): Node => ({
     alternative,
@@ -41,6 +44,7 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     searching: undefined,
     draw: undefined,
   }));
+  const budget = { parts: 0 };
   let depth = 0;
   let shallowestCycle = Infinity;
   let deadEnds = 0;
@@ -56,7 +60,9 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     const outerCycle = shallowestCycle;
     shallowestCycle = Infinity;
     node.searching = depth++;
+    const { parts } = budget;
     const value = search(node);
+    budget.parts = parts;
     node.searching = undefined;
     const witness = value === undefined ? null : { value };
     // A result that was cut short by a search further out holds only within that search.
@@ -83,11 +89,11 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
       }
       return undefined;
     }
-    const dice = new Dice(0);
+    const random = new Random(0);
     const draw = (node.draw ??= leafDraw(alternative));
     for (let attempt = 0; attempt < TRIES_FOR_A_WITNESS && deadEnds <= patience; attempt++) {
-      dice.room = 30;
-      const value = draw(dice, attempt === 0 ? SMALLEST : Math.min(attempt >> 1, 2));
+      budget.parts = PARTS_OF_A_WITNESS;
+      const value = draw(random, attempt === 0 ? SMALLEST : Math.min(attempt >> 1, 2));
       if (value !== undefined) return value;
       deadEnds += 0.2;
     }
@@ -103,7 +109,8 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
       const agreed = atLeast(VALID);
       const usable = agreed.length > 0 ? agreed : atLeast(DISPUTED_VALID);
       if (usable.length === 0) return () => undefined;
-      return (dice, size) => copyOf(size <= SMALLEST || usable.length === 1 ? (usable[0] as Json) : dice.pick(usable));
+      return (random, size) =>
+        copyOf(size <= SMALLEST || usable.length === 1 ? (usable[0] as Json) : random.pick(usable));
     }
     const draw = typeDraw(alternative);
     const steps =
@@ -111,8 +118,8 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     const repeatsItem = unless.some((it) => it.uniqueItems);
     const checked = repeatsItem ? origin : steps;
     if (unless.length + checked.length === 0) return draw;
-    return (dice, size) => {
-      const value = draw(dice, size);
+    return (random, size) => {
+      const value = draw(random, size);
       if (value === undefined || unless.some((it) => judge(it, value) !== INVALID)) return undefined;
       return checked.every((it) => judge(it, value) === VALID) ? value : undefined;
     };
@@ -120,14 +127,14 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
 
   function typeDraw(alternative: Alternative): Draw {
     if (alternative.kinds === STRING) return stringDraw(alternative);
-    if (alternative.kinds === ARRAY) return arrayDraw(alternative, drawOf);
+    if (alternative.kinds === ARRAY) return arrayDraw(alternative, { drawOf, budget });
     return alternative.kinds === OBJECT ? objectDraw(alternative, drawOf, judge) : numberDraw(alternative);
   }
 
   /** A branch that has a value, by weight. */
-  function chosen(branches: readonly Branch[], dice: Dice): Node | undefined {
+  function chosen(branches: readonly Branch[], random: Random): Node | undefined {
     for (let left = branches; left.length > 0;) {
-      let roll = dice.fraction() * left.reduce((sum, { weight }) => sum + weight, 0);
+      let roll = random.fraction() * left.reduce((sum, { weight }) => sum + weight, 0);
       const at = left.findIndex(({ weight }) => (roll -= weight) < 0);
       const next = left.at(at)?.alternative();
       const node = next && nodeOf(next);
@@ -137,18 +144,18 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     return undefined;
   }
 
-  function drawFrom(node: Node, dice: Dice, size: number): Json | undefined {
+  function drawFrom(node: Node, random: Random, size: number): Json | undefined {
     const witness = witnessOf(node);
     if (!witness) return undefined;
     if (size <= SMALLEST) return copyOf(witness.value);
     const branches = node.draw ? undefined : split(node.alternative);
     if (branches) {
-      const next = chosen(branches, dice);
-      return next ? drawFrom(next, dice, size) : copyOf(witness.value);
+      const next = chosen(branches, random);
+      return next ? drawFrom(next, random, size) : copyOf(witness.value);
     }
     const draw = (node.draw ??= leafDraw(node.alternative));
-    for (let attempt = 0; attempt < TRIES_FOR_A_VALUE && (attempt < 2 || dice.room > -1000); attempt++) {
-      const value = draw(dice, --dice.room > 0 ? size : Math.min(size, 0));
+    for (let attempt = 0; attempt < TRIES_FOR_A_VALUE && (attempt < 2 || budget.parts > -1000); attempt++) {
+      const value = draw(random, --budget.parts > 0 ? size : Math.min(size, 0));
       if (value !== undefined) return value;
     }
     return copyOf(witness.value);
@@ -158,14 +165,15 @@ export const drawerOf = memoised((bundle: Bundle): Drawer => {
     const alternative = of(schemas);
     if (!alternative) return () => undefined;
     const node = nodeOf(alternative);
-    return (dice, size) => drawFrom(node, dice, size);
+    return (random, size) => drawFrom(node, random, size);
   }
 
   return (schemas, effort = "thorough") => {
     const draw = drawOf(schemas);
-    return (dice, size) => {
+    return (random, size) => {
       patience = DEAD_ENDS[effort];
-      return draw(dice, size);
+      budget.parts = PARTS_OF_A_VALUE;
+      return draw(random, size);
     };
   };
 });

@@ -5,7 +5,7 @@
  * are tested after drawing.
  */
 import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
-import { remembered } from "./memo.js";
+import { remembered } from "../../json/memo.js";
 
 /** What comes before a position, as far as `^` and `\b` care. */
 export type Before = "start" | "word" | "other";
