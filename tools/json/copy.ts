@@ -1,9 +1,13 @@
+import { fromBigInt } from "./number.js";
+import { jsonText, parseJsonText } from "./text.js";
+
 const MAX_DIRECT_DEPTH = 64;
 
 /** The value as it would arrive over the wire. Plain data is copied directly, which is several times faster. */
 export function copyJson(value: unknown, depth = 0): unknown {
   if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
   if (typeof value === "number") return Number.isFinite(value) ? value + 0 : null;
+  if (typeof value === "bigint") return fromBigInt(value);
   if (typeof value === "object" && depth < MAX_DIRECT_DEPTH && !("toJSON" in value)) {
     if (Array.isArray(value)) {
       const items: unknown[] = [];
@@ -19,6 +23,6 @@ export function copyJson(value: unknown, depth = 0): unknown {
       return copy;
     }
   }
-  const text = JSON.stringify(value);
-  return text === undefined ? undefined : JSON.parse(text);
+  const text = jsonText(value);
+  return text === undefined ? undefined : parseJsonText(text);
 }

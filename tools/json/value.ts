@@ -1,3 +1,7 @@
+import { comparable, isNumber } from "./number.js";
+import { jsonText } from "./text.js";
+
+/** An integer past 2^53 is a `bigint`. */
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json;
@@ -34,6 +38,7 @@ export function withValueAt(value: unknown, path: Path, part: unknown): unknown 
 /** Equality of JSON values: key order does not count, and a key that holds undefined is absent. */
 export function jsonEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
+  if (typeof a !== typeof b) return isNumber(a) && isNumber(b) && comparable(a) === comparable(b);
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
   if (!isObject(a) || !isObject(b)) return false;
   for (const key in a) if (!jsonEqual(a[key], childOf(b, key))) return false;
@@ -43,6 +48,6 @@ export function jsonEqual(a: unknown, b: unknown): boolean {
 
 /** A value on one line for a message, cut to `width` characters. */
 export function preview(value: unknown, width = 80): string {
-  const text = JSON.stringify(value) ?? "nothing";
+  const text = jsonText(value) ?? "nothing";
   return text.length <= width ? text : `${text.slice(0, width - 1)}…`;
 }

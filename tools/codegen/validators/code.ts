@@ -1,6 +1,7 @@
 import { _Code } from "ajv/dist/compile/codegen/code.js";
 import { _, getProperty, Name, type Code, type CodeGen } from "ajv/dist/compile/codegen/index.js";
 import type { Schema, TypeName } from "../../schema/bundle.js";
+import type { Scalar } from "./facts.js";
 
 /** What the code for a keyword can ask of the program that it is part of. */
 export interface Emitter {
@@ -52,8 +53,8 @@ export function has(object: Code, key: string): Code {
   return _`${property(object, key)} !== undefined`;
 }
 
-export function isAmong(emitter: Emitter, data: Code, options: (string | number | boolean | null)[]): Code {
-  if (options.length <= 16) return any(options.map((option) => _`${data} === ${option}`));
+export function isAmong(emitter: Emitter, data: Code, options: Scalar[]): Code {
+  if (options.length <= 16) return any(options.map((option) => _`${data} === ${option as string}`));
   return _`${emitter.constant(_`new Set(${new _Code(JSON.stringify(options))})`)}.has(${data})`;
 }
 

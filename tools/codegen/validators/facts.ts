@@ -1,7 +1,7 @@
 import type { Json } from "../../json/value.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 
-export type Scalar = string | number | boolean | null;
+export type Scalar = Exclude<Json, object>;
 
 /** What is true of every value that a schema accepts. Knowing less is always safe. */
 export interface Facts {

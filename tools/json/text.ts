@@ -1,0 +1,127 @@
+import { numberIn, type JsonNumber } from "./number.js";
+
+export const MAX_DEPTH = 256;
+export const TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
+/** Bytes alone do not bound memory: `{},` is three bytes of text and over sixty of heap. */
+export const MAX_VALUES = 5_000_000;
+export const TOO_MANY = "more than the limit of 5 million values";
+
+/** Text that may well be JSON, but is past a limit. */
+export class JsonLimitError extends RangeError {
+  readonly offset: number;
+
+  constructor(message: string, offset: number) {
+    super(message);
+    this.offset = offset;
+  }
+}
+
+/** `JSON.parse`, with integers past 2^53 as `bigint`. Throws a `SyntaxError` or a `JsonLimitError`. */
+export function parseJsonText(text: string): unknown {
+  return parseCountingKeys(text).value;
+}
+
+/** Also says how many keys the text has, which is more than the value has if one is repeated. */
+export function parseCountingKeys(text: string): { value: unknown; keys: number } {
+  const { keys, large } = scan(text);
+  return { value: large.length === 0 ? JSON.parse(text) : parseExactly(text, large), keys };
+}
+
+/** `JSON.stringify`, with a `bigint` written as its digits. */
+export function jsonText(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch {
+    // Each bigint goes through as a marked string. If the count is off, one of the value's own strings has the mark.
+    for (let attempt = 0; ; attempt++) {
+      let pending = 0;
+      const mark = (_: string, part: unknown): unknown =>
+        typeof part === "bigint" ? (pending++, `bigint${attempt}:${part}`) : part;
+      const marked = new RegExp(`"bigint${attempt}:(-?\\d+)"`, "g");
+      const text = JSON.stringify(value, mark, indent).replace(marked, (_, digits: string) => (pending--, digits));
+      if (pending === 0) return text;
+    }
+  }
+}
+
+interface Literal {
+  start: number;
+  end: number;
+  value: JsonNumber;
+}
+
+/** Holds the limits before anything is allocated, and finds the numbers past 2^53. */
+function scan(text: string): { keys: number; large: Literal[] } {
+  const large: Literal[] = [];
+  let keys = 0;
+  let depth = 0;
+  let values = 1;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code <= 0x20) continue;
+    if (code === 0x22 /* " */) at = closingQuote(text, at);
+    else if (code === 0x3a /* : */) keys++;
+    else if (code === 0x2c /* , */) {
+      if (++values > MAX_VALUES) throw new JsonLimitError(TOO_MANY, at);
+    } else if (code === 0x5b /* [ */ || code === 0x7b /* { */) {
+      if (++depth > MAX_DEPTH) throw new JsonLimitError(TOO_DEEP, at);
+      // `]` and `}` stand two codes after their openers. The first member has no comma to count it.
+      if (text.charCodeAt(at + 1) !== code + 2 && ++values > MAX_VALUES) throw new JsonLimitError(TOO_MANY, at);
+    } else if (code === 0x5d /* ] */ || code === 0x7d /* } */) depth--;
+    else if (code === 0x2d /* - */ || (code >= 0x30 && code <= 0x39)) at = scanNumber(text, at, large) - 1;
+  }
+  return { keys, large };
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text.charCodeAt(at - backslashes - 1) === 0x5c) backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
+
+/** Returns where the number ends. */
+function scanNumber(text: string, start: number, large: Literal[]): number {
+  let end = start;
+  let point = Infinity;
+  let hasExponent = false;
+  while (++end < text.length) {
+    const code = text.charCodeAt(end);
+    if (code >= 0x30 && code <= 0x39) continue;
+    if (code === 0x2e /* . */) point = end;
+    else if (code === 0x65 /* e */ || code === 0x45 /* E */) hasExponent = true;
+    else if (code !== 0x2b /* + */ && code !== 0x2d /* - */) break;
+  }
+  if (!hasExponent && Math.min(point, end) - start < 16) return end;
+  const literal = text.slice(start, end);
+  const value = NUMBER.test(literal) ? numberIn(literal) : 0;
+  if (value === Infinity || value === -Infinity) throw new JsonLimitError("this number is too large", start);
+  if (value > Number.MAX_SAFE_INTEGER || value < Number.MIN_SAFE_INTEGER) large.push({ start, end, value });
+  return end;
+}
+
+/** The first stand-in. They count up in twos, as doubles do here, and no other number left in the text is so large. */
+const STAND_IN = 2 ** 53;
+
+/** Node 20 shows a reviver no source text, so each large number goes through `JSON.parse` as a numbered stand-in. */
+function parseExactly(text: string, large: Literal[]): unknown {
+  const pieces = large.map(({ start }, index) => text.slice(large[index - 1]?.end, start) + (STAND_IN + 2 * index));
+  const restore = (part: unknown): unknown => {
+    if (typeof part === "number") return part < STAND_IN ? part : large[(part - STAND_IN) / 2]!.value;
+    if (typeof part !== "object" || part === null) return part;
+    const holder = part as Record<string | number, unknown>;
+    for (const key of Array.isArray(part) ? part.keys() : Object.keys(part)) holder[key] = restore(holder[key]);
+    return part;
+  };
+  try {
+    return restore(JSON.parse(pieces.join("") + text.slice(large.at(-1)!.end)));
+  } catch (error) {
+    // The message should quote the text as it was written.
+    JSON.parse(text);
+    throw error;
+  }
+}
