@@ -1,0 +1,3 @@
+import { boardWith } from "./board.mjs";
+
+export default boardWith("open post");
