@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Dice } from "../../sample/draw/draw.js";
+import { Random } from "../../json/random.js";
 import { FORMAT_TESTS } from "../../codegen/validators/formats.js";
 import { boundsOf, hasFormat, isWithin } from "./formats.js";
 
@@ -11,9 +11,9 @@ const EDGES =
 const SLIPS = ["", ...Array.from('aFZT0369-_.:/@%#?[{"\\ \n~é😀')];
 
 test("every format lies between the two patterns that stand for it in a proof", () => {
-  const dice = new Dice(1);
-  const slipped = (text, at = dice.below(text.length + 1)) =>
-    text.slice(0, at) + dice.pick(SLIPS) + text.slice(at + dice.below(2));
+  const random = new Random(1);
+  const slipped = (text, at = random.below(text.length + 1)) =>
+    text.slice(0, at) + random.pick(SLIPS) + text.slice(at + random.below(2));
   const texts = EDGES.flatMap((text) => [text, ...Array.from({ length: 100 }, () => slipped(text))]);
   for (const format of FORMATS) {
     const [inner, outer] = [boundsOf(format).inner, boundsOf(format).outer].map((it) => new RegExp(it, "u"));
