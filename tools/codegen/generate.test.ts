@@ -135,6 +135,13 @@ describe("a workspace", () => {
     expect(errors.map((error) => error.split(",")[0])).toEqual(["use.ts(5", "use.ts(6"]);
   });
 
+  test("the manifest says when parameters go by position only", async () => {
+    contract(["by-position", "either"].map((paramStructure) => ({ ...find, name: paramStructure, paramStructure })));
+    await generateContract(home, "shop");
+    const { operations } = JSON.parse(read("generated/shop/contract.json"));
+    expect(operations.map(({ paramStructure }) => paramStructure)).toEqual(["by-position", undefined]);
+  });
+
   test("a contract may have no operations", async () => {
     contract([]);
     await generateWorkspace(home);

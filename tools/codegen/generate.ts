@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { digestOfFolder, filesOfFolder, type Manifest } from "../schema/manifest.js";
+import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { loadSchemas, type LoadedBundle } from "../schema/load.js";
 import { declarationsOf } from "./declarations.js";
 import { interfacesOf } from "./implementation.js";
-import { readOpenRpc, type OpenRpc, type Slot } from "./openrpc.js";
+import { readOpenRpc, slotsOf, type OpenRpc, type Slot } from "./openrpc.js";
 import { bears, markAsModule, namesIn, noticeOf, settle, type Generated, type Output } from "./output.js";
 import { validatorModule } from "./validators/module.js";
 
@@ -72,6 +73,11 @@ async function folderOutput(workspace: string, name: string): Promise<Output> {
   const file = join(source, "openrpc.json");
   const notice = noticeOf(`schemas/${name}`);
   const openRpc = existsSync(file) ? readOpenRpc(file, name) : undefined;
+  const byName = openRpc?.methods.findIndex(({ paramStructure }) => paramStructure === "by-name") ?? -1;
+  if (byName !== -1) {
+    const place = readDocument(file).locate(["methods", byName, "paramStructure"]);
+    throw new AssayError(`${place}: Assay passes parameters by position. Use "by-position" or "either".`);
+  }
   const slots = openRpc ? slotsOf(openRpc) : [];
   const loaded = loadSchemas(schemaFiles(source), { also: slots.map((slot) => ({ ...slot, file })) });
   const output = { ...(await outputOf(loaded, folder, notice)), isExclusive: true };
@@ -98,11 +104,6 @@ async function outputOf({ bundle, warnings }: LoadedBundle, folder: string, noti
   const output = { folder, files, isExclusive: false, warnings: [...warnings] };
   markAsModule(output, notice);
   return output;
-}
-
-function slotsOf({ methods, root, samples }: OpenRpc): Slot[] {
-  const ofMethods = methods.flatMap(({ params, result }) => [...params, result].map(({ schema }) => schema));
-  return [...(root ? [root] : []), ...samples.map(([, slot]) => slot), ...ofMethods];
 }
 
 function manifestOf(openRpc: OpenRpc, keyOf: (slot: Slot) => string, loaded: LoadedBundle, digest: string): Manifest {

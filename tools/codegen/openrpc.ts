@@ -12,6 +12,8 @@ export interface Slot {
 }
 
 export interface Method extends Omit<Operation, "params" | "result"> {
+  /** Absent when parameters may go either way. */
+  paramStructure?: "by-position" | "by-name";
   params: { name: string; required: boolean; description?: string; schema: Slot }[];
   result: { description?: string; schema: Slot };
 }
@@ -41,6 +43,7 @@ const IS: Record<keyof Kinds, (value: unknown) => boolean> = {
 };
 
 const ANSWERS = ["shapeCases", "stateCases"] as const;
+const STRUCTURES = ["by-position", "by-name", "either"] as const;
 
 /** A method with no tag belongs to a profile named after the contract. */
 export function readOpenRpc(file: string, contract: string): OpenRpc {
@@ -61,13 +64,18 @@ export function readOpenRpc(file: string, contract: string): OpenRpc {
   };
 }
 
+/** Every schema that the document holds. */
+export function slotsOf({ methods, root, samples }: OpenRpc): Slot[] {
+  const ofMethods = methods.flatMap(({ params, result }) => [...params, result].map(({ schema }) => schema));
+  return [...(root ? [root] : []), ...samples.map(([, slot]) => slot), ...ofMethods];
+}
+
 function readMethod(document: Document, path: Path, contract: string): Method {
   const listAt = (key: string): Path[] =>
     entriesAt(document, [...path, key], optional(document, [...path, key], "a list"));
   const name = nameAt(document, path);
   if (name.startsWith("assay.")) refuse(document, [...path, "name"], 'names that begin with "assay." are reserved.');
-  if (valueAt(document.value, [...path, "paramStructure"]) === "by-name")
-    refuse(document, [...path, "paramStructure"], 'Assay passes parameters by position. Use "by-position".');
+  const structure = choiceAt(document, [...path, "paramStructure"], STRUCTURES, "parameter structure");
 
   need(document, [...path, "params"], "a list");
   const paramPaths = listAt("params");
@@ -90,20 +98,26 @@ function readMethod(document: Document, path: Path, contract: string): Method {
     name,
     profile: tag ? nameAt(document, tag) : contract,
     description: descriptionAt(document, path),
+    paramStructure: structure === "either" ? undefined : structure,
     params,
     result: {
       description: descriptionAt(document, result),
       schema: slotAt(document, [...result, "schema"], `${name} result`),
     },
-    answers: answersAt(document, [...path, "x-answers"]),
+    answers: choiceAt(document, [...path, "x-answers"], ANSWERS, "kind of case"),
   };
 }
 
-function answersAt(document: Document, path: Path): Method["answers"] {
+function choiceAt<T extends string>(
+  document: Document,
+  path: Path,
+  choices: readonly T[],
+  what: string,
+): T | undefined {
   const given = optional(document, path, "a string");
   if (given === undefined) return undefined;
-  const known = ANSWERS.find((answers) => answers === given);
-  return known ?? refuse(document, path, `unknown kind of case ${preview(given)}.${suggest(given, ANSWERS)}`);
+  const known = choices.find((choice) => choice === given);
+  return known ?? refuse(document, path, `unknown ${what} ${preview(given)}.${suggest(given, choices)}`);
 }
 
 function entriesAt(document: Document, path: Path, list: unknown[] = []): Path[] {
