@@ -17,7 +17,7 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { shellWord } from "../../tools/run/options.js";
+import { shellWord } from "../../tools/io/shell.js";
 
 interface Block {
   info: string;

@@ -1,5 +1,5 @@
 import type { BaselineEntry, Certificate, Result } from "../../generated/assay/index.js";
-import { shellWord } from "../run/options.js";
+import { shellWord } from "../io/shell.js";
 
 // Every format says these things in the same words.
 

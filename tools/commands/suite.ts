@@ -11,7 +11,8 @@ import { openExecutor } from "../run/open.js";
 import type { Executor } from "../run/executor.js";
 import type { Finding } from "../run/finding.js";
 import { createLedger } from "../run/ledger.js";
-import { type CertifyOptions, checkOptions, narrowingOf, targetFlags } from "../run/options.js";
+import { type CertifyOptions, checkOptions, narrowingOf } from "../run/options.js";
+import { targetFlags } from "../targets/flags.js";
 import { profilesOf } from "../certificate/profiles.js";
 import { DEFAULT_RUNS, EFFORT, propertiesOf, type Property } from "../run/properties.js";
 import { redacted } from "../certificate/redact.js";
@@ -19,8 +20,8 @@ import { conclude } from "../certificate/verdict.js";
 import { NOT_DURABLE, runWrittenCase } from "../run/written.js";
 
 const PROGRESS_MS = 200;
-/** After an interruption, work in hand gets this long to end, since it may be shrinking a failure. */
-const WIND_DOWN_MS = 9000;
+/** After an interruption, an executor gets this long to hand in what it has found. */
+const WIND_DOWN_MS = 1000;
 /** A crash within this process costs next to nothing, so there can be more. */
 const CHEAP_CRASHES = 8;
 

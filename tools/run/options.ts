@@ -1,5 +1,6 @@
 import type { Layer } from "../../generated/assay/index.js";
 import { AssayError } from "../io/error.js";
+import { shellWord } from "../io/shell.js";
 import { suggest } from "../io/suggest.js";
 import type { Shard } from "./campaign.js";
 import type { TargetOptions } from "../targets/options.js";
@@ -58,15 +59,4 @@ export function narrowingOf({ cases = [], case: glob, only, shard }: CertifyOpti
     ...(only ? [`--only ${only.join()}`] : []),
     ...(shard ? [`--shard ${shard.index}/${shard.count}`] : []),
   ];
-}
-
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
-/** The flags that reach the same implementation again, with nothing that may be a secret. */
-export function targetFlags({ module, cmd, url }: TargetOptions): string {
-  if (module !== undefined) return `--module ${shellWord(module)}`;
-  if (cmd !== undefined) return `--cmd ${shellWord(cmd)}`;
-  return url === undefined ? "" : `--url ${shellWord(new URL(url).origin + new URL(url).pathname)}`;
 }

@@ -1,5 +1,5 @@
 import { counted, listed, number } from "../../certificate/words.js";
-import { shellWord } from "../../run/options.js";
+import { shellWord } from "../../io/shell.js";
 import { stepLines, visible } from "../../failure/table.js";
 import { keyOf } from "./audit.js";
 import { type Explored, WAITS_IN_A_PATH } from "./explore.js";
