@@ -24,7 +24,7 @@ export interface SchemaObject {
   pattern?: string;
   /** Present only when it is asserted. */
   format?: string;
-  /** A format that checks nothing here, such as `int32`. Other validators may assert it. */
+  /** A format that checks nothing here, such as `int32` or `password`. Other validators may assert it. */
   unassertedFormat?: string;
 
   prefixItems?: Schema[];
@@ -62,6 +62,7 @@ export interface SchemaObject {
   examples?: Json[];
   deprecated?: boolean;
   readOnly?: boolean;
+  writeOnly?: boolean;
 }
 
 /** Schemas resolved and normalised once, as plain JSON. Validators, types, arbitraries and diffs all read this. */

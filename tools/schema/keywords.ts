@@ -1,5 +1,4 @@
 import { isObject } from "../json/value.js";
-import { childSite, childSites, type Site } from "./site.js";
 
 export type Draft = "07" | "2019-09" | "2020-12";
 
@@ -104,16 +103,6 @@ export function vocabulariesOf(draft: Draft): Record<string, Record<string, Shap
       writeOnly: "boolean",
     },
   };
-}
-
-/** The schemas that stand directly inside this one. */
-export function subschemaSites(site: Site, keywords: Keywords): Site[] {
-  return Object.keys(site.value as object).flatMap((keyword) => {
-    const shape = keywords.get(keyword);
-    if (!shape?.startsWith("schema")) return [];
-    const child = childSite(site, keyword);
-    return shape === "schemasByKey" || Array.isArray(child.value) ? childSites(child).map(([, item]) => item) : [child];
-  });
 }
 
 /** The formats that Assay asserts. Any other is an annotation. */

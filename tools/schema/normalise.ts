@@ -21,8 +21,8 @@ export interface Normaliser {
 }
 
 const REFERENCES = ["$ref", "$dynamicRef", "$recursiveRef"];
-const ANNOTATIONS = ["title", "description", "default", "examples", "deprecated", "readOnly"];
-const DROPPED = /^(\$(schema|id|comment|defs|vocabulary|\w*[aA]nchor)|definitions|content\w+|writeOnly)$/;
+const ANNOTATIONS = ["title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"];
+const DROPPED = /^(\$(schema|id|comment|defs|vocabulary|\w*[aA]nchor)|definitions|content\w+)$/;
 
 export function enter(scope: Scope, site: Site): Scope {
   const { dynamicAnchors } = resourceOf(site);

@@ -4,8 +4,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { readDocument } from "../io/document.js";
 import { suggest } from "../io/suggest.js";
 import { childOf, isObject } from "../json/value.js";
-import { DEFAULT_DIALECT, dialectAt, publishedMetaschema, type Dialect } from "./dialect.js";
-import { subschemaSites } from "./keywords.js";
+import { DEFAULT_DIALECT, type Dialect } from "./dialect.js";
+import type { Keywords } from "./keywords.js";
+import { dialectAt, publishedMetaschema } from "./metaschema.js";
 import { childSite, childSites, IN_MEMORY, keysOf, placeOf, refuse, resourceOf, topOf } from "./site.js";
 import type { Resource, Site, Source } from "./site.js";
 
@@ -91,6 +92,16 @@ function index(registry: Registry, site: Site, outer: Pick<Resource, "uri" | "di
   for (const keyword in schema) registry.keywords.add(keyword);
   if (isObject(site.value))
     for (const child of subschemaSites(site, dialect.keywords)) index(registry, child, resource, depth + 1);
+}
+
+/** The schemas that stand directly inside this one. */
+function subschemaSites(site: Site, keywords: Keywords): Site[] {
+  return Object.keys(site.value as object).flatMap((keyword) => {
+    const shape = keywords.get(keyword);
+    if (!shape?.startsWith("schema")) return [];
+    const child = childSite(site, keyword);
+    return shape === "schemasByKey" || Array.isArray(child.value) ? childSites(child).map(([, item]) => item) : [child];
+  });
 }
 
 function register(registry: Registry, resource: Resource): void {
