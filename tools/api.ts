@@ -1,3 +1,4 @@
+import type { Arbitrary } from "fast-check";
 import type { Certificate } from "../generated/assay/index.js";
 import type { Factory } from "./targets/module.js";
 import type { ServeOptions } from "./targets/serve.js";
@@ -12,6 +13,10 @@ import type { CertifyOptions } from "./run/options.js";
 import type { TraceOptions, TraceResult } from "./commands/trace/trace.js";
 import type { Validated, ValidateOptions } from "./commands/validate.js";
 import type { Validator } from "./codegen/validators/compile.js";
+import type { DiffInput, DiffOptions } from "./commands/diff/diff.js";
+import type { SampleOptions } from "./commands/sample.js";
+import type { Diff } from "./diff/result.js";
+import type { Json } from "./json/value.js";
 import type { SchemaOptions } from "./schema/load.js";
 
 // Every reference imports the package, so what does the work is loaded only when it is called.
@@ -67,4 +72,19 @@ export async function compile<T = unknown>(schema: unknown, options?: SchemaOpti
 /** What `assay validate` does. */
 export async function validateFiles(schema: string, inputs: string[], options?: ValidateOptions): Promise<Validated> {
   return (await import("./commands/validate.js")).validateFiles(schema, inputs, options);
+}
+
+/** The values that `assay sample` prints, for a path as on the command line or a schema that is in memory. */
+export async function sample<T = Json>(schema: unknown, options?: SampleOptions): Promise<T[]> {
+  return [...(await import("./commands/sample.js")).samplesOf(schema, options)] as T[];
+}
+
+/** A fast-check arbitrary of the schema's valid values, which shrinks to valid values. Rejects if there are none. */
+export async function arbitrary<T = Json>(schema: unknown, options?: SchemaOptions): Promise<Arbitrary<T>> {
+  return (await import("./commands/arbitrary.js")).arbitraryFor(schema, options) as Arbitrary<T>;
+}
+
+/** Says whether a change to a schema or a contract breaks anyone, as `assay diff --json` does. */
+export async function diff(before: DiffInput, after: DiffInput, options?: DiffOptions): Promise<Diff> {
+  return (await import("./commands/diff/diff.js")).diffOf(before, after, options);
 }

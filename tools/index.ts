@@ -9,9 +9,21 @@ export type { Environment, Factory } from "./targets/module.js";
 export { record } from "./commands/trace/record.js";
 
 // The commands.
-export { audit, certify, compile, fuzz, init, replay, report, serve, trace, validateFiles } from "./api.js";
-export { arbitrary } from "./sample/api.js";
-export { diff } from "./diff/api.js";
+export {
+  arbitrary,
+  audit,
+  certify,
+  compile,
+  diff,
+  fuzz,
+  init,
+  replay,
+  report,
+  sample,
+  serve,
+  trace,
+  validateFiles,
+} from "./api.js";
 export { AssayError } from "./io/error.js";
 
 // Their results. Without a name for one, a caller that emits declarations cannot return it.

@@ -9,10 +9,10 @@ import { Dice } from "../../tools/sample/draw/draw.js";
 import { remembered } from "../../tools/json/memo.js";
 import { invalidSamples, validSamples } from "../../tools/sample/sample.js";
 import { compileSchema } from "../../tools/codegen/validators/compile.js";
-import { diffOf } from "../../tools/diff/diff.js";
+import { diffOf } from "../../tools/commands/diff/diff.js";
 import type { Diff } from "../../tools/diff/result.js";
 import { disguised, mutated } from "../../tools/diff/testing/mutate.js";
-import { faultsIn, type Judge } from "../../tools/diff/testing/verify.js";
+import { faultsIn, type Accepts } from "../../tools/diff/testing/verify.js";
 import type { Json } from "../../tools/json/value.js";
 import { bundleOf } from "../../tools/schema/load.js";
 
@@ -51,7 +51,7 @@ assert.deepEqual(release.changes.map(({ message, breaks }) => `${message} ${brea
   '`turnSubmitResponse.body.disposition` may now also be `"scheduled"`. forward',
 ]);
 assert.deepEqual([release.backward, release.forward, release.bump], ["breaking", "breaking", "major"]);
-const [byOld, byNew] = frames.map((file): Judge => stockAjv().compile(read(file)));
+const [byOld, byNew] = frames.map((file): Accepts => stockAjv().compile(read(file)));
 assert.deepEqual(faultsIn(release, byOld!, byNew!, []), []);
 console.log("the release has its eight changes, and no other");
 
@@ -97,7 +97,7 @@ for (const [file, mutations] of Object.entries({ [LOGISA]: 200, [CONVERSATION]: 
     answers[diff.forward]++;
     const isProved = diff.backward === "compatible" || diff.forward === "compatible";
     const samples = isProved ? remembered(pools, name, () => samplesOf(before!, name === "" ? 40 : 8)) : [];
-    const judge = ajv.getSchema(name === "" ? "real" : `real#/$defs/${name}`) as Judge;
+    const judge = ajv.getSchema(name === "" ? "real" : `real#/$defs/${name}`) as Accepts;
     const [fault] = faultsIn(diff, judge, compileSchema(after).is, samples);
     assert.equal(fault, undefined, `${file}, mutated at ${path.join("/")}: ${fault}`);
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compileSchema } from "../codegen/validators/compile.js";
-import { diffOf } from "./diff.js";
+import { diffOf } from "../commands/diff/diff.js";
 import { CLOSED, INTEGER, object, ref, STRING, tagged, tree } from "./testing/schemas.js";
 import { faultsIn } from "./testing/verify.js";
 

@@ -6,18 +6,18 @@ import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { isAmong, sharedSubjects, subjectOf, unsharedKeys, unsharedSubjects } from "./definitions.js";
 import { changeOf, listChanges, type Listing } from "./listing.js";
-import { TRUE, withFormulas } from "./logic/formula.js";
-import { meaningsOf } from "./logic/meaning.js";
-import type { Translator } from "./logic/translate.js";
+import { TRUE, withFormulas } from "./formula/formula.js";
+import { meaningsOf } from "./formula/meaning.js";
+import type { Translator } from "./formula/translate.js";
 import { namesakesOf, renamingOf } from "./namesakes.js";
 import { notesOn } from "./notes.js";
 import { operationSubjects, withMovedParams } from "./operations.js";
 import { worstOf } from "./result.js";
 import { createSolver } from "./solve/solver.js";
-import type { Comparison, JudgedSide, Subject } from "./subject.js";
+import type { Comparison, JudgedSide, DocumentKind } from "./subject.js";
 import type { Version } from "./version.js";
 
-export interface Outcome extends Listing {
+export interface VersionDiff extends Listing {
   notes: string[];
 }
 
@@ -27,7 +27,7 @@ function sideOf(version: Version, translator: Translator, latestKey: JudgedSide[
   return { ...version, ...translator, accepts, latestKey };
 }
 
-export function compareVersions(before: Version, after: Version): Outcome {
+export function compareVersions(before: Version, after: Version): VersionDiff {
   return withFormulas(() => {
     const [was, is] = meaningsOf([before.bundle, after.bundle]);
     const sides = [sideOf(before, was!, renamingOf(before, after)), sideOf(after, is!, (key) => key)] as const;
@@ -41,7 +41,7 @@ export function compareVersions(before: Version, after: Version): Outcome {
   });
 }
 
-function subjectsOf(comparison: Comparison, shared: Subject[]): { subjects: Subject[]; notes: string[] } {
+function subjectsOf(comparison: Comparison, shared: DocumentKind[]): { subjects: DocumentKind[]; notes: string[] } {
   const [before, after] = comparison.sides;
   const [was, is] = [before.bundle.root, after.bundle.root];
   if (was !== undefined && is !== undefined) return { subjects: subjectOf(comparison, was, is), notes: [] };

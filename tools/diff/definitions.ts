@@ -4,23 +4,23 @@ import { partsOf } from "../json/walk.js";
 import type { Pair } from "./changes/graph.js";
 import { definitionOf, type Side } from "./changes/place.js";
 import { formulaOf, opened } from "./changes/view.js";
-import { and, conjunctsOf, FALSE, type Formula, not, or, TRUE } from "./logic/formula.js";
-import { EMPTY } from "./solve/answer.js";
+import { and, conjunctsOf, FALSE, type Formula, not, or, TRUE } from "./formula/formula.js";
+import { EMPTY } from "./solve/solution.js";
 import type { Solve } from "./solve/solver.js";
-import type { Comparison, Subject } from "./subject.js";
+import type { Comparison, DocumentKind } from "./subject.js";
 
 /** The subject for one definition of each version, unless they mean the same. */
-export function subjectOf({ sides, graph }: Comparison, was: string, is: string): Subject[] {
+export function subjectOf({ sides, graph }: Comparison, was: string, is: string): DocumentKind[] {
   const pair = graph.pairOf([definitionOf(sides[0], was)], [definitionOf(sides[1], is)]);
   return pair ? [{ pair, judge: (it) => [sides[0].accepts(was, it), sides[1].accepts(is, it)] }] : [];
 }
 
 /** The definitions that both versions give one name. */
-export function sharedSubjects(comparison: Comparison): Subject[] {
+export function sharedSubjects(comparison: Comparison): DocumentKind[] {
   return comparison.namesakes.flatMap(([was, is]) => namedSubject(comparison, was, is));
 }
 
-function namedSubject(comparison: Comparison, was: string, is: string): Subject[] {
+function namedSubject(comparison: Comparison, was: string, is: string): DocumentKind[] {
   const definition = definitionOf(comparison.sides[1], is).place.name;
   return subjectOf(comparison, was, is).map((subject) => ({ ...subject, definition }));
 }
@@ -58,7 +58,7 @@ function innerKeys({ bundle }: Side): Set<string> {
  * The definitions that only one version has by that name. One that was renamed is compared with what it became. One
  * that others use may have been inlined or extracted, and is judged there. Any other is a kind of document in itself.
  */
-export function unsharedSubjects(comparison: Comparison): Subject[] {
+export function unsharedSubjects(comparison: Comparison): DocumentKind[] {
   const { sides, solve } = comparison;
   const keys = unsharedKeys(comparison);
   const meaning = (index: number, key: string): Formula => formulaOf([definitionOf(sides[index]!, key)]);
@@ -74,7 +74,7 @@ export function unsharedSubjects(comparison: Comparison): Subject[] {
     const declared = parts.flatMap(({ schema }) => Object.keys(schema.properties ?? {}));
     return new Set([...declared, ...conjunctsOf(meaning(index, key))]);
   };
-  const subjects: Subject[] = [];
+  const subjects: DocumentKind[] = [];
   const fresh = new Map(come.map((key) => [key, traitsOf(1, key)]));
   for (const was of gone) {
     const traits = [...traitsOf(0, was)];
@@ -89,7 +89,7 @@ export function unsharedSubjects(comparison: Comparison): Subject[] {
   return [...subjects, ...[...fresh.keys()].map((key) => loneSubject(comparison, 1, key))];
 }
 
-function loneSubject({ sides }: Comparison, index: 0 | 1, key: string): Subject {
+function loneSubject({ sides }: Comparison, index: 0 | 1, key: string): DocumentKind {
   const definition = definitionOf(sides[index], key);
   const { place } = definition;
   const predicate = index === 0 ? "is removed" : "is new";

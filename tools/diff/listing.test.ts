@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diffOf } from "./diff.js";
+import { diffOf } from "../commands/diff/diff.js";
 import { CLOSED, INTEGER, object, ref, STRING, tagged } from "./testing/schemas.js";
 
 const messages = (before, after) => diffOf(before, after).changes.map(({ message }) => message);

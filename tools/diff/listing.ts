@@ -1,11 +1,11 @@
 import { remembered } from "../json/memo.js";
 import { keysOf } from "../schema/site.js";
-import { type Finding, type Pair, type Way, WAYS } from "./changes/graph.js";
-import { type Place, sentence } from "./changes/place.js";
+import { type Difference, type Pair, type Way, WAYS } from "./changes/graph.js";
+import { type SchemaPlace, sentence } from "./changes/place.js";
 import { type Change, type Compatibility, type Direction, DIRECTIONS } from "./result.js";
-import { type Answer, EMPTY } from "./solve/answer.js";
+import { type Solution, EMPTY } from "./solve/solution.js";
 import type { Solve } from "./solve/solver.js";
-import type { Subject } from "./subject.js";
+import type { DocumentKind } from "./subject.js";
 import { type Parents, setsShowing, witnessIn } from "./witness.js";
 
 export interface Listing extends Record<Direction, Compatibility> {
@@ -15,29 +15,32 @@ export interface Listing extends Record<Direction, Compatibility> {
 const WITNESS = { lost: "rejectedByNew", gained: "rejectedByOld" } as const;
 const SECOND_WITNESS = { lost: "alsoRejectedByNew", gained: "alsoRejectedByOld" } as const;
 
-function directionOf({ isReply = false }: Subject, way: Way): Direction {
+function directionOf({ isReply = false }: DocumentKind, way: Way): Direction {
   return (way === "lost") === isReply ? "forward" : "backward";
 }
 
-function identityOf({ place, predicate }: Finding): string {
+function identityOf({ place, predicate }: Difference): string {
   return `${place.side.pathOf(place.site)} ${sentence({ ...place, when: [] }, predicate)}`;
 }
 
 /** One sentence for a change that shows under several conditions. */
-function messageOf(findings: Finding[]): string {
+function messageOf(findings: Difference[]): string {
   const { place, predicate } = findings[0]!;
   const conditions = new Set(findings.map((it) => it.place.when.join(" and ")));
   return sentence({ ...place, when: conditions.has("") ? [] : [[...conditions].join(", or when ")] }, predicate);
 }
 
-export function changeOf({ side, site }: Place, message: string): Change {
+export function changeOf({ side, site }: SchemaPlace, message: string): Change {
   const location = site.source.locate?.(keysOf(site.pointer));
   return { path: side.pathOf(site), ...(location === undefined ? {} : { location }), message, breaks: [] };
 }
 
 /** The findings below the subjects, each once however many routes lead to it. */
-export function findingsUnder(subjects: Subject[]): { findings: Map<string, [Pair, Finding][]>; parents: Parents } {
-  const findings = new Map<string, [Pair, Finding][]>();
+export function findingsUnder(subjects: DocumentKind[]): {
+  findings: Map<string, [Pair, Difference][]>;
+  parents: Parents;
+} {
+  const findings = new Map<string, [Pair, Difference][]>();
   const parents: Parents = new Map();
   const pairs = new Set(subjects.map(({ pair }) => pair));
   for (const pair of pairs) {
@@ -50,7 +53,7 @@ export function findingsUnder(subjects: Subject[]): { findings: Map<string, [Pai
   return { findings, parents };
 }
 
-function record(change: Change, subject: Subject, way: Way, answer: Answer): void {
+function record(change: Change, subject: DocumentKind, way: Way, answer: Solution): void {
   const direction = directionOf(subject, way);
   if (answer.is === "empty") return;
   if (subject.operation !== undefined && !change.operations?.includes(subject.operation))
@@ -72,9 +75,9 @@ function record(change: Change, subject: Subject, way: Way, answer: Answer): voi
 }
 
 /** The verdicts come from the subjects' whole sets. The findings only say why, each with its own witnesses. */
-export function listChanges(subjects: Subject[], solve: Solve): Listing {
+export function listChanges(subjects: DocumentKind[], solve: Solve): Listing {
   const { findings, parents } = findingsUnder(subjects);
-  const byPair = new Map<Pair, Subject[]>();
+  const byPair = new Map<Pair, DocumentKind[]>();
   for (const subject of subjects) remembered(byPair, subject.pair, () => []).push(subject);
 
   const changes = [...findings.values()].flatMap((places) => {

@@ -2,10 +2,10 @@
 import { remembered } from "../json/memo.js";
 import { partsOf } from "../json/walk.js";
 import { pascalCase } from "../schema/names.js";
-import type { Named, Version } from "./version.js";
+import type { NamedDefinition, Version } from "./version.js";
 
 /** From the surest to the loosest, so that `a.json#Id` is not taken for `b.json#Id`, nor `user_id` for `userId`. */
-const IDENTITIES: ((named: Named, version: Version) => string)[] = [
+const IDENTITIES: ((named: NamedDefinition, version: Version) => string)[] = [
   ({ name, site }, { pathOf }) => pathOf({ ...site, pointer: "" }) + (site.pointer === "" ? "" : ` ${name}`),
   ({ name }) => name,
   ({ name }) => pascalCase(name),
@@ -14,7 +14,7 @@ const IDENTITIES: ((named: Named, version: Version) => string)[] = [
 /** The old and the new key of each definition that both versions give one name, in the new version's order. */
 export function namesakesOf(before: Version, after: Version): [was: string, is: string][] {
   const left = new Set(before.named);
-  const found = new Map<Named, string>();
+  const found = new Map<NamedDefinition, string>();
   for (const identity of IDENTITIES) {
     const olds = new Map([...left].reverse().map((it) => [identity(it, before), it]));
     for (const named of after.named) {

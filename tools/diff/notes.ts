@@ -5,10 +5,10 @@ import { code, definitionOf } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { findingsUnder, type Listing } from "./listing.js";
-import { EMPTY } from "./solve/answer.js";
-import type { Comparison, Subject } from "./subject.js";
+import { EMPTY } from "./solve/solution.js";
+import type { Comparison, DocumentKind } from "./subject.js";
 
-export function notesOn(comparison: Comparison, shared: Subject[], listing: Listing): string[] {
+export function notesOn(comparison: Comparison, shared: DocumentKind[], listing: Listing): string[] {
   return [
     ...emptied(comparison),
     ...unseenChanges(comparison, shared, listing),
@@ -36,7 +36,7 @@ function emptied(comparison: Comparison): string[] {
 }
 
 /** Definitions can change without effect: nothing uses them, or a wider branch beside them takes the same values. */
-function unseenChanges({ sides }: Comparison, shared: Subject[], { changes }: Listing): string[] {
+function unseenChanges({ sides }: Comparison, shared: DocumentKind[], { changes }: Listing): string[] {
   if (sides.some(({ bundle, sites }) => bundle.root !== undefined && sites.get(bundle.root)!.pointer !== "")) return [];
   const listed = changes.map(({ path }) => `${path}/`);
   const findings = [...findingsUnder(shared).findings.values()].map((places) => places[0]![1].place);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { folderWith } from "../io/testing/folder.js";
-import { diffOf } from "./diff.js";
+import { diffOf } from "../commands/diff/diff.js";
 import { INTEGER } from "./testing/schemas.js";
 
 const SIZE = { $ref: "sizes.json#/$defs/Size" };

@@ -3,13 +3,13 @@ import { ARRAY } from "../logic/kinds.js";
 import { childOf, type Json } from "../json/value.js";
 import { childSite } from "../schema/site.js";
 import type { Pair } from "./changes/graph.js";
-import { code, definitionOf, type Located, type Place, sentence } from "./changes/place.js";
+import { code, definitionOf, type Located, type SchemaPlace, sentence } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { changeOf, type Listing } from "./listing.js";
-import { all, among, and, at, FALSE, type Formula, item, not, sized, TRUE } from "./logic/formula.js";
+import { all, among, and, at, FALSE, type Formula, item, not, sized, TRUE } from "./formula/formula.js";
 import { worstOf } from "./result.js";
-import type { Comparison, JudgedSide, Subject } from "./subject.js";
+import type { Comparison, JudgedSide, DocumentKind } from "./subject.js";
 
 const message = (method: string, key: string, body: Formula): Formula =>
   and(at("method", among([method])), at(key, body));
@@ -35,16 +35,16 @@ function acceptsCall(side: JudgedSide, name: string, call: Json): boolean {
   );
 }
 
-function callSubject({ sides, graph }: Comparison, name: string): Subject {
+function callSubject({ sides, graph }: Comparison, name: string): DocumentKind {
   const [before, after] = sides.map((side) => side.operations?.get(name));
   const [was, is] = [callsOf(sides[0], name), callsOf(sides[1], name)];
-  const placeIn = (index: 0 | 1): Place => {
+  const placeIn = (index: 0 | 1): SchemaPlace => {
     const { site } = sides[index].operations!.get(name)!;
     return { side: sides[index], site, name, lead: "the operation", when: [] };
   };
   const place = placeIn(after ? 1 : 0);
   const pair: Pair = { place, lost: and(was, not(is)), gained: and(is, not(was)), findings: [], edges: [] };
-  const report = (where: Place, predicate: string, shown: Formula): unknown =>
+  const report = (where: SchemaPlace, predicate: string, shown: Formula): unknown =>
     pair.findings.push({ place: where, predicate, lost: shown, gained: shown });
   if (!before || !after) report(place, before ? "is removed" : "is new", TRUE);
 
@@ -69,7 +69,7 @@ function callSubject({ sides, graph }: Comparison, name: string): Subject {
   return { pair, operation: name, judge: (it) => [acceptsCall(sides[0], name, it), acceptsCall(sides[1], name, it)] };
 }
 
-function replySubject({ sides, graph }: Comparison, name: string): Subject[] {
+function replySubject({ sides, graph }: Comparison, name: string): DocumentKind[] {
   const [was, is] = sides.map((side) => side.operations?.get(name)?.result);
   if (was === undefined || is === undefined) return [];
   const to = graph.pairOf([definitionOf(sides[0], was, `${name}()`)], [definitionOf(sides[1], is, `${name}()`)]);
@@ -84,7 +84,7 @@ function replySubject({ sides, graph }: Comparison, name: string): Subject[] {
   return [{ pair, operation: name, isReply: true, judge }];
 }
 
-export function operationSubjects(comparison: Comparison): Subject[] {
+export function operationSubjects(comparison: Comparison): DocumentKind[] {
   const names = new Set(comparison.sides.flatMap(({ operations }) => [...(operations?.keys() ?? [])]));
   return [...names].flatMap((name) => [callSubject(comparison, name), ...replySubject(comparison, name)]);
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Dice } from "../sample/draw/draw.js";
 import { compileSchema } from "../codegen/validators/compile.js";
-import { diffOf } from "./diff.js";
+import { diffOf } from "../commands/diff/diff.js";
 import { disguised, mutated } from "./testing/mutate.js";
 import { randomSchema, randomValue } from "./testing/random.js";
 import { faultsIn } from "./testing/verify.js";

@@ -17,7 +17,7 @@ export interface Comparison {
 }
 
 /** One kind of whole document on which the versions may differ: a root, a definition, a call or a reply. */
-export interface Subject {
+export interface DocumentKind {
   pair: Pair;
   /** The verdicts of the old and the new validator. */
   judge(document: Json): [boolean, boolean];

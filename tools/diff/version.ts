@@ -17,24 +17,25 @@ export interface Version {
   sites: ReadonlyMap<string, Site>;
   warnings: string[];
   /** The definitions that the author named in the files given. */
-  named: Named[];
+  named: NamedDefinition[];
   /** Whether an OpenAPI document is compared as a whole. */
   hasRoutes?: boolean;
-  operations?: Map<string, Operation>;
+  operations?: Map<string, Signature>;
   /** A reference to the site from the file or folder that was given. */
   pathOf(site: Site): string;
 }
 
-export interface Named {
+export interface NamedDefinition {
   name: string;
   site: Site;
   key: string;
 }
 
-export interface Operation {
+export interface Signature {
   site: Site;
   params: { name: string; required: boolean; key: string }[];
-  result: string;
+  /** A notification has none. */
+  result?: string;
 }
 
 function versionOf(bundler: Bundler, named: Version["named"], home: string, main?: Site, root?: string): Version {
@@ -111,7 +112,7 @@ export function folderVersion(folder: string, files: string[], assertFormats: bo
   return { ...versionOf(bundler, named, home), operations, hasRoutes: tops.some(hasRoutes) };
 }
 
-function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<string, Operation> {
+function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<string, Signature> {
   const siteAt = (path: Path): Site => path.reduce(childSite, top);
   const keyAt = (path: Path): string => bundler.keyOf(siteAt(path));
   return new Map(
@@ -120,7 +121,7 @@ function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<st
       {
         site: siteAt(["methods", index]),
         params: params.map((it) => ({ name: it.name, required: it.required, key: keyAt(it.schema.path) })),
-        result: keyAt(result.schema.path),
+        result: result && keyAt(result.schema.path),
       },
     ]),
   );

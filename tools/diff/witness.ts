@@ -1,20 +1,20 @@
 import { remembered } from "../json/memo.js";
 import { simplerThan } from "../sample/shrink.js";
 import type { Json } from "../json/value.js";
-import type { Edge, Finding, Pair, Way } from "./changes/graph.js";
-import { and, any, type Formula, reference } from "./logic/formula.js";
-import { holds } from "./logic/holds.js";
-import { type Answer, found, unknown } from "./solve/answer.js";
+import type { PairEdge, Difference, Pair, Way } from "./changes/graph.js";
+import { and, any, type Formula, reference } from "./formula/formula.js";
+import { holds } from "./formula/holds.js";
+import { type Solution, found, unknown } from "./solve/solution.js";
 import type { Solve } from "./solve/solver.js";
-import type { Subject } from "./subject.js";
+import type { DocumentKind } from "./subject.js";
 
 /** The solver's values are small already. Trying to shrink a long one costs much and gains nothing. */
 const LONGEST_SHRUNK = 4000;
 
-export type Parents = Map<Pair, [Pair, Edge][]>;
+export type Parents = Map<Pair, [Pair, PairEdge][]>;
 
 /** For each pair above a change, nearest first, the values there that differ because of it, by any route. */
-export function setsShowing(findings: [Pair, Finding][], parents: Parents, way: Way): Map<Pair, Formula> {
+export function setsShowing(findings: [Pair, Difference][], parents: Parents, way: Way): Map<Pair, Formula> {
   const sets = new Map<Pair, { set: ReturnType<typeof reference>; reasons: Formula[] }>();
   const entryOf = (pair: Pair): { reasons: Formula[] } =>
     remembered(sets, pair, () => ({ set: reference(), reasons: [] }));
@@ -40,7 +40,7 @@ function shrunk(value: Json, fits: (value: Json) => boolean): Json {
 }
 
 /** A smallest document of the set, on which the two generated validators disagree in the right way. */
-export function witnessIn(set: Formula, subject: Subject, way: Way, solve: Solve, isShown: boolean): Answer {
+export function witnessIn(set: Formula, subject: DocumentKind, way: Way, solve: Solve, isShown: boolean): Solution {
   const answer = solve(set);
   if (answer.is !== "found") return answer;
   const document = isShown ? shrunk(answer.value, (it) => holds(set, it) && holds(set, it, true)) : answer.value;

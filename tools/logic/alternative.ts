@@ -5,17 +5,17 @@ import { schemasForKey } from "./judge.js";
 import type { Kinds } from "./kinds.js";
 
 /** The enclosing schemas, at the same value, that have an `unevaluated*` keyword. */
-export type Scope = readonly SchemaObject[];
+export type Enclosing = readonly SchemaObject[];
 
 /** A schema that holds, of which only the keywords that are not logic are left to honour. */
-export interface Part {
+export interface Conjunct {
   schema: SchemaObject;
-  scope: Scope;
+  scope: Enclosing;
 }
 
-export interface Choice {
+export interface Disjunction {
   options: readonly Option[];
-  scope: Scope;
+  scope: Enclosing;
 }
 
 /** A set of values: what is known of them so far, and the choices that are still open. */
@@ -25,10 +25,10 @@ export interface Alternative {
   kinds: Kinds;
   /** When `const` or `enum` applies, the whole set. */
   values: readonly Json[] | undefined;
-  parts: readonly Part[];
+  parts: readonly Conjunct[];
   /** Schemas that a value must fail, and whose complement no keyword can say. */
   unless: readonly SchemaObject[];
-  choices: readonly Choice[];
+  choices: readonly Disjunction[];
   /** Schemas that a value must fail. They wait until the choices are made, by when most fail anyway. */
   excluded: readonly Schema[];
 }

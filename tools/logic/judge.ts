@@ -23,19 +23,19 @@ import {
  */
 export type Judge = (schema: Schema, value: Json) => Verdict;
 
-interface Check {
+interface KeywordCheck {
   kinds: Kinds;
   verdictOn: (value: never) => Verdict;
 }
-type Keywords = {
-  [K in keyof SchemaObject]: (argument: Required<SchemaObject>[K], schema: SchemaObject) => Check;
+type KeywordChecks = {
+  [K in keyof SchemaObject]: (argument: Required<SchemaObject>[K], schema: SchemaObject) => KeywordCheck;
 };
 
-const onAny = (verdictOn: (value: Json) => Verdict): Check => ({ kinds: ANY, verdictOn });
-const onNumber = (verdictOn: (value: number) => Verdict): Check => ({ kinds: NUMBER, verdictOn });
-const onString = (verdictOn: (value: string) => Verdict): Check => ({ kinds: STRING, verdictOn });
-const onArray = (verdictOn: (value: Json[]) => Verdict): Check => ({ kinds: ARRAY, verdictOn });
-const onObject = (verdictOn: (value: JsonObject) => Verdict): Check => ({ kinds: OBJECT, verdictOn });
+const onAny = (verdictOn: (value: Json) => Verdict): KeywordCheck => ({ kinds: ANY, verdictOn });
+const onNumber = (verdictOn: (value: number) => Verdict): KeywordCheck => ({ kinds: NUMBER, verdictOn });
+const onString = (verdictOn: (value: string) => Verdict): KeywordCheck => ({ kinds: STRING, verdictOn });
+const onArray = (verdictOn: (value: Json[]) => Verdict): KeywordCheck => ({ kinds: ARRAY, verdictOn });
+const onObject = (verdictOn: (value: JsonObject) => Verdict): KeywordCheck => ({ kinds: OBJECT, verdictOn });
 
 /** The schemas that `properties`, `patternProperties` and `additionalProperties` give one key. */
 export function schemasForKey(schema: SchemaObject, key: string): Schema[] {
@@ -62,7 +62,7 @@ function lengthVerdict(text: string, fits: (length: number) => boolean): Verdict
   return holds === fits(text.length) ? surely(holds) : disputably(holds);
 }
 
-function among(values: readonly Json[]): Check {
+function among(values: readonly Json[]): KeywordCheck {
   const simple = new Set(values);
   return onAny((value) =>
     surely(typeof value === "object" ? values.some((other) => jsonEqual(other, value)) : simple.has(value)),
@@ -95,12 +95,12 @@ export function judgeOf(bundle: Bundle): Judge {
       typeof it === "boolean" ? [] : [it, ...inPlace(it, value)],
     );
 
-  const members = (schema: SchemaObject): Check =>
+  const members = (schema: SchemaObject): KeywordCheck =>
     onObject((object) =>
       every(Object.keys(object), (key) => every(schemasForKey(schema, key), (it) => judge(it, object[key] as Json))),
     );
 
-  const keywords: Keywords = {
+  const keywords: KeywordChecks = {
     $ref: (key) => onAny((value) => judge(bundle.definitions[key] as Schema, value)),
     type: (types) => ({ kinds: ANY & ~kindsOf(types), verdictOn: () => INVALID }),
     const: (value) => among([value]),
@@ -201,12 +201,12 @@ export function judgeOf(bundle: Bundle): Judge {
       }),
   };
 
-  const checksOf = memoised((schema: SchemaObject): Check[] => {
+  const checksOf = memoised((schema: SchemaObject): KeywordCheck[] => {
     // The three keywords for members are one check, which must run once or recursion would double it at each level.
     const memberKeywords = ["properties", "patternProperties", "additionalProperties"] as const;
     const repeats: string[] = memberKeywords.filter((keyword) => schema[keyword] !== undefined).slice(1);
     return Object.entries(schema).flatMap(([keyword, argument]) => {
-      const check = keywords[keyword as keyof Keywords];
+      const check = keywords[keyword as keyof KeywordChecks];
       return check && argument !== undefined && !repeats.includes(keyword) ? [check(argument as never, schema)] : [];
     });
   });

@@ -16,11 +16,11 @@ import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import {
   type Alternative,
   allOf,
-  type Choice,
+  type Disjunction,
   numberRange,
-  type Part,
+  type Conjunct,
   schemasAtKey,
-  type Scope,
+  type Enclosing,
   sizeRange,
 } from "./alternative.js";
 import { acceptsAll, complementOf, type Option, without } from "./complement.js";
@@ -29,7 +29,7 @@ import { ANY, ARRAY, BOOLEAN, kindOf, type Kinds, kindsOf, NULL, NUMBER, OBJECT,
 import { memoised, remembered } from "../json/memo.js";
 import { INVALID } from "./verdict.js";
 
-export interface Branch {
+export interface WeightedBranch {
   weight: number;
   /** Worked out on first use; undefined when it is proved empty. */
   alternative(): Alternative | undefined;
@@ -41,7 +41,7 @@ export interface Space {
   /** The values that pass all the schemas, the same object each time; undefined when there are plainly none. */
   of(schemas: readonly Schema[]): Alternative | undefined;
   /** Undefined for a leaf. */
-  split(alternative: Alternative): readonly Branch[] | undefined;
+  split(alternative: Alternative): readonly WeightedBranch[] | undefined;
 }
 
 /** Independent conditionals make a tree too large to keep, so past this many splits the rest are worked out anew. */
@@ -64,15 +64,15 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
   let schemasSeen = 0;
   const idOf = memoised<SchemaObject, number>(() => schemasSeen++);
   const conjunctions = new Map<string, Alternative | null>();
-  const splits = new Map<Alternative, readonly Branch[]>();
+  const splits = new Map<Alternative, readonly WeightedBranch[]>();
 
   /** The option's keywords merged in, with no look at whether they can hold together. */
-  function merge(base: Alternative, option: Option, outer: Scope): Alternative | undefined {
+  function merge(base: Alternative, option: Option, outer: Enclosing): Alternative | undefined {
     let kinds = base.kinds & (option.kinds ?? ANY);
     let values: readonly Json[] | undefined;
-    const parts: Part[] = [...base.parts];
-    const [unions, conditions, excluded]: [Choice[], Choice[], Schema[]] = [[], [], [...base.excluded]];
-    const add = (schema: Schema, enclosing: Scope): void => {
+    const parts: Conjunct[] = [...base.parts];
+    const [unions, conditions, excluded]: [Disjunction[], Disjunction[], Schema[]] = [[], [], [...base.excluded]];
+    const add = (schema: Schema, enclosing: Enclosing): void => {
       if (schema === false) kinds = 0;
       if (typeof schema === "boolean" || kinds === 0) return;
       if (enclosing.length === 0 && parts.some((part) => part.schema === schema)) return;
@@ -150,7 +150,7 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
     return choice.options.every((next) => rulesOut({ ...both, choices }, next, depth - 1));
   }
 
-  function branches(rest: Alternative, { options, scope }: Choice): Branch[] {
+  function branches(rest: Alternative, { options, scope }: Disjunction): WeightedBranch[] {
     return options.map((option) => {
       let known: Alternative | null | undefined;
       return {
@@ -162,7 +162,7 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
     });
   }
 
-  function nextBranches(alternative: Alternative): Branch[] {
+  function nextBranches(alternative: Alternative): WeightedBranch[] {
     const [choice, ...choices] = alternative.choices;
     if (choice) return branches({ ...alternative, choices }, choice);
     if (!isOneType(alternative.kinds)) return branches(alternative, { options: typesOf(alternative), scope: [] });
@@ -173,7 +173,7 @@ export const spaceOf = memoised((bundle: Bundle): Space => {
     return branches({ ...alternative, excluded: alternative.excluded.slice(at + 1) }, { options, scope: [] });
   }
 
-  function split(alternative: Alternative): readonly Branch[] | undefined {
+  function split(alternative: Alternative): readonly WeightedBranch[] | undefined {
     const { values, choices, excluded, kinds } = alternative;
     if (values || (choices.length === 0 && excluded.length === 0 && isOneType(kinds))) return undefined;
     if (splits.size > SPLITS_KEPT) return splits.get(alternative) ?? nextBranches(alternative);
@@ -215,7 +215,7 @@ const unionsOf = memoised(({ anyOf, oneOf }: SchemaObject): Option[][] => {
   return unions;
 });
 
-function conditionsOf(schema: SchemaObject, scope: Scope): Option[][] {
+function conditionsOf(schema: SchemaObject, scope: Enclosing): Option[][] {
   const conditions: Option[][] = [];
   if (schema.if !== undefined)
     conditions.push([{ all: [schema.if, schema.then ?? true] }, { all: [schema.else ?? true], unmet: schema.if }]);

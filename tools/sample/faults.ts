@@ -1,12 +1,12 @@
 import { Random } from "../json/random.js";
 import { type Json, type Path, preview } from "../json/value.js";
 import type { Bundle, Schema, SchemaObject, TypeName } from "../schema/bundle.js";
-import { type Draw, SMALLEST } from "./draw/draw.js";
+import { type ValueDraw, SMALLEST } from "./draw/draw.js";
 import { samplerOf } from "./draw/sampler.js";
 import { not, without } from "../logic/complement.js";
 import { isInherited } from "../logic/judge.js";
 import { FRACTION, KINDS, kindsOf } from "../logic/kinds.js";
-import { amended, type Site, sitesOf, undeclaredKey } from "./sites.js";
+import { amended, type Route, sitesOf, undeclaredKey } from "./sites.js";
 
 export interface NearMiss {
   value: Json;
@@ -23,11 +23,11 @@ interface Breach {
 }
 
 /** A fault at one place. The documents that have it and no other are the valid values of `schema`. */
-export interface Fault extends Omit<NearMiss, "value"> {
+export interface SchemaFault extends Omit<NearMiss, "value"> {
   /** How many times the route to it goes round a recursive schema. */
   laps: number;
   /** Undefined when the rest of the schema leaves no room for this fault alone. */
-  resolve(): { schema: Schema; draw: Draw } | undefined;
+  resolve(): { schema: Schema; draw: ValueDraw } | undefined;
 }
 
 const NUMBER_BOUNDS = [
@@ -141,7 +141,7 @@ function* keyBreaches(bundle: Bundle, schema: SchemaObject): Iterable<Breach> {
   };
 }
 
-function breachesAt(bundle: Bundle, { schema, pointer, path }: Site): Breach[] {
+function breachesAt(bundle: Bundle, { schema, pointer, path }: Route): Breach[] {
   if (typeof schema === "object") return [...valueBreaches(schema), ...keyBreaches(bundle, schema)];
   if (schema) return [];
   const isMember = /properties|items/i.test(pointer.slice(-2).join());
@@ -154,11 +154,11 @@ function breachesAt(bundle: Bundle, { schema, pointer, path }: Site): Breach[] {
 }
 
 /** Every fault that a document of the definition might have. Whether one can stand alone is worked out on demand. */
-export function faultsOf(bundle: Bundle, key: string): Fault[] {
+export function faultsOf(bundle: Bundle, key: string): SchemaFault[] {
   const drawOf = samplerOf(bundle);
   const hasValue = (schema: Schema): boolean => drawOf([schema], "brief")(new Random(0), SMALLEST) !== undefined;
-  const faultAt = (site: Site, { fault, key: member, schemas }: Breach): Fault => {
-    let resolved: ReturnType<Fault["resolve"]> | null;
+  const faultAt = (site: Route, { fault, key: member, schemas }: Breach): SchemaFault => {
+    let resolved: ReturnType<SchemaFault["resolve"]> | null;
     const firstWithAValue = (): typeof resolved => {
       for (const broken of schemas()) {
         const schema = hasValue(broken) && site.embed(broken);
@@ -177,6 +177,6 @@ export function faultsOf(bundle: Bundle, key: string): Fault[] {
   const faults = sites.flatMap((site) => breachesAt(bundle, site).map((breach) => faultAt(site, breach)));
   if (faults.some(({ resolve }) => resolve())) return faults;
   // Where keywords overlap, none can be broken alone.
-  const root = sites[0] as Site;
+  const root = sites[0] as Route;
   return [faultAt(root, { fault: "not valid", schemas: () => [not(root.schema)] })];
 }

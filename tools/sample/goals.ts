@@ -4,14 +4,14 @@ import { appliedTo, schemasForKey } from "../logic/judge.js";
 import { remembered } from "../json/memo.js";
 import { spaceOf } from "../logic/space.js";
 import { INVALID } from "../logic/verdict.js";
-import { amended, type Site, sitesOf } from "./sites.js";
+import { amended, type Route, sitesOf } from "./sites.js";
 
 /** A branch, property, enum value or bound that some sample should show. */
 export interface Goal {
   what: string;
   /** What the value at one of the sites must also be. */
   condition: Schema;
-  sites: Site[];
+  sites: Route[];
 }
 
 const SIZES = [
@@ -20,7 +20,7 @@ const SIZES = [
   ["Properties", "object"],
 ] as const;
 
-function* conditionsAt({ schema, pointer }: Site): Iterable<[what: string, condition: Schema]> {
+function* conditionsAt({ schema, pointer }: Route): Iterable<[what: string, condition: Schema]> {
   if (schema === false) return;
   const [list, last] = [pointer.at(-2), pointer.at(-1)];
   if (list === "properties") yield ["the property", true];
@@ -66,7 +66,7 @@ export function* routesTo({ sites, condition }: Goal): Iterable<{ schema: Schema
 export function goalsOf(bundle: Bundle, key: string): { unreached: Set<Goal>; strikeOff(value: Json): void } {
   const { judge } = spaceOf(bundle);
   const unreached = new Set<Goal>();
-  const sitesByPlace = new Map<string, Site[]>();
+  const sitesByPlace = new Map<string, Route[]>();
   const goalsBySchema = new Map<Schema, Goal[]>();
   for (const site of sitesOf(bundle, key, false)) {
     const sites = remembered(sitesByPlace, JSON.stringify([site.definition, site.pointer]), () => []);

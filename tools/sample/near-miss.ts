@@ -3,7 +3,7 @@ import { Random } from "../json/random.js";
 import { AssayError } from "../io/error.js";
 import type { Json } from "../json/value.js";
 import type { Bundle, Schema } from "../schema/bundle.js";
-import { type Fault, faultsOf, type NearMiss } from "./faults.js";
+import { type SchemaFault, faultsOf, type NearMiss } from "./faults.js";
 import { spaceOf } from "../logic/space.js";
 import { INVALID, VALID } from "../logic/verdict.js";
 import { simplerThan } from "./shrink.js";
@@ -11,7 +11,7 @@ import { simplerThan } from "./shrink.js";
 export type { NearMiss };
 
 class NearMissArbitrary extends Arbitrary<NearMiss> {
-  private faults: Fault[] | undefined;
+  private faults: SchemaFault[] | undefined;
 
   constructor(
     private readonly bundle: Bundle,

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { compileSchema } from "../codegen/validators/compile.js";
 import { document, schema as anySchema } from "../codegen/validators/testing/schemas.js";
 import { bundleOf } from "../schema/load.js";
-import { arbitrary } from "./api.js";
+import { arbitrary } from "../api.js";
 import { nearMissOf } from "./near-miss.js";
 import { invalidSamples, validSamples } from "./sample.js";
 

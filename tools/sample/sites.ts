@@ -7,7 +7,7 @@ import { acceptsAll, not } from "../logic/complement.js";
 import { KINDS, type Kinds, kindsIn } from "../logic/kinds.js";
 
 /** A subschema, by one route from the root. */
-export interface Site {
+export interface Route {
   schema: Schema;
   /** Where in a document it applies on this route. */
   path: Path;
@@ -54,7 +54,7 @@ function additionalKey(bundle: Bundle, schema: SchemaObject): string | undefined
   );
 }
 
-interface Step {
+interface RouteStep {
   schema: Schema;
   pointer: Path;
   member?: string | number;
@@ -62,8 +62,8 @@ interface Step {
   rebuild(replacement: Schema): Schema;
 }
 
-function* memberSteps(bundle: Bundle, parent: SchemaObject): Iterable<Step> {
-  const keyStep = (schema: Schema, pointer: Path, member: string, rest = parent): Step => ({
+function* memberSteps(bundle: Bundle, parent: SchemaObject): Iterable<RouteStep> {
+  const keyStep = (schema: Schema, pointer: Path, member: string, rest = parent): RouteStep => ({
     schema,
     pointer,
     member,
@@ -88,9 +88,9 @@ function* memberSteps(bundle: Bundle, parent: SchemaObject): Iterable<Step> {
   if (key !== undefined) yield keyStep(parent[rest] as Schema, [rest], key);
 }
 
-function* itemSteps(parent: SchemaObject): Iterable<Step> {
+function* itemSteps(parent: SchemaObject): Iterable<RouteStep> {
   const prefix = parent.prefixItems ?? [];
-  const itemStep = (schema: Schema, pointer: Path, member: number, before: Schema[]): Step => ({
+  const itemStep = (schema: Schema, pointer: Path, member: number, before: Schema[]): RouteStep => ({
     schema,
     pointer,
     member,
@@ -105,7 +105,7 @@ function* itemSteps(parent: SchemaObject): Iterable<Step> {
   if (schema !== true) yield itemStep(schema, [rest], prefix.length, prefix);
 }
 
-function* logicSteps(bundle: Bundle, parent: SchemaObject, alone: boolean): Iterable<Step> {
+function* logicSteps(bundle: Bundle, parent: SchemaObject, alone: boolean): Iterable<RouteStep> {
   const parts = parent.allOf ?? [];
   for (const [i, schema] of parts.entries())
     yield { schema, pointer: ["allOf", i], rebuild: (it) => ({ ...parent, allOf: parts.with(i, it) }) };
@@ -140,8 +140,8 @@ function* logicSteps(bundle: Bundle, parent: SchemaObject, alone: boolean): Iter
  * The subschemas that a document of the definition can be held to, nearest first. With `alone`, a route through an
  * `anyOf` fails the other branches, so that breaking the subschema breaks the document.
  */
-export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
-  const root: Site = {
+export function sitesOf(bundle: Bundle, key: string, alone: boolean): Route[] {
+  const root: Route = {
     schema: bundle.definitions[key] as Schema,
     path: [],
     definition: key,
@@ -150,10 +150,10 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
     embed: (it) => it,
   };
   const sites = [root];
-  const repeats: Site[] = [];
+  const repeats: Route[] = [];
   const visited = new Set([key]);
   for (let next = 0, repeat = 0; next < sites.length; next++) {
-    const { schema, path, definition, pointer, entered, embed } = sites[next] as Site;
+    const { schema, path, definition, pointer, entered, embed } = sites[next] as Route;
     if (typeof schema === "object") {
       for (const step of [...logicSteps(bundle, schema, alone), ...memberSteps(bundle, schema), ...itemSteps(schema)])
         sites.push({
@@ -179,8 +179,8 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Site[] {
     }
     // Recursion has no end of routes, so repeats are limited in number and in depth.
     if (next === sites.length - 1 && sites.length < SITES_WITH_REPEATS) {
-      while (repeats[repeat] && (repeats[repeat] as Site).path.length > 8) repeat++;
-      if (repeats[repeat]) sites.push(repeats[repeat++] as Site);
+      while (repeats[repeat] && (repeats[repeat] as Route).path.length > 8) repeat++;
+      if (repeats[repeat]) sites.push(repeats[repeat++] as Route);
     }
   }
   return sites;

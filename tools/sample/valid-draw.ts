@@ -2,7 +2,7 @@ import type { Random } from "../json/random.js";
 import { AssayError } from "../io/error.js";
 import type { Json } from "../json/value.js";
 import type { Bundle, Schema } from "../schema/bundle.js";
-import type { Draw } from "./draw/draw.js";
+import type { ValueDraw } from "./draw/draw.js";
 import { samplerOf } from "./draw/sampler.js";
 import { noValueError, type PlaceOf } from "./no-value.js";
 
@@ -15,7 +15,7 @@ export function validDraw(
   is: (value: Json) => boolean,
   placeOf: PlaceOf = String,
 ): (random: Random) => Json {
-  let draw: Draw | undefined;
+  let draw: ValueDraw | undefined;
   return (random) => {
     draw ??= samplerOf(bundle)([bundle.definitions[key] as Schema]);
     for (let attempt = 0; attempt < TRIES; attempt++) {

@@ -49,7 +49,7 @@ async function run(
 ): Promise<void> {
   if (flags.against === undefined && after === undefined)
     command.error("error: name the old and the new schema, or use --against <git ref>");
-  const { diffOf } = await import("../../diff/diff.js");
+  const { diffOf } = await import("../../commands/diff/diff.js");
   const { markdownText, terminalText } = await import("../../diff/text.js");
   const onWarning = (message: string): void => console.error(`warning: ${message}`);
   const diff = diffOf(before ?? ".", after ?? before ?? ".", { ...flags, onWarning });

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { AssayError } from "../../io/error.js";
+import { jsonText } from "../../json/text.js";
 import { wholeNumber } from "../flags.js";
 
 interface Flags {
@@ -31,19 +31,14 @@ export function sampleCommand(program: Command): void {
     .action(run);
 }
 
-async function run(schema: string, { count, seed = Math.random() * 2 ** 32, invalid, json }: Flags): Promise<void> {
-  if (count < 0) throw new AssayError("-n cannot be negative.");
-  const { loadSchemaArgument } = await import("../../schema/load.js");
-  const { invalidSamples, validSamples } = await import("../../sample/sample.js");
-  const loaded = loadSchemaArgument(schema);
-  for (const warning of loaded.warnings) console.error(`warning: ${warning}`);
-  const samples = (invalid ? invalidSamples : validSamples)(loaded, count, seed);
+async function run(schema: string, { json, ...options }: Flags): Promise<void> {
+  const { samplesOf } = await import("../../commands/sample.js");
+  const samples = samplesOf(schema, { ...options, onWarning: (message) => console.error(`warning: ${message}`) });
   let [next, printed] = [samples.next(), 0];
   const lineOf = (text: string): string => (json ? `${printed++ === 0 ? "[" : ","}\n${text}` : `${text}\n`);
   while (!next.done) {
     let chunk = "";
-    for (; !next.done && chunk.length < CHUNK_LENGTH; next = samples.next())
-      chunk += lineOf(JSON.stringify(next.value));
+    for (; !next.done && chunk.length < CHUNK_LENGTH; next = samples.next()) chunk += lineOf(jsonText(next.value));
     if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
   }
   if (json) console.log(printed === 0 ? "[]" : "\n]");

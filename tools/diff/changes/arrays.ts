@@ -1,6 +1,6 @@
-import { and, counting, type Formula, item, not, TRUE } from "../logic/formula.js";
+import { and, counting, type Formula, item, not, TRUE } from "../formula/formula.js";
 import { inside, type Located, withSuffix } from "./place.js";
-import { child, meaningOf, type Part, placeOfChange, type Scene, type View } from "./view.js";
+import { child, meaningOf, type SchemaPart, placeOfChange, type ViewPair, type View } from "./view.js";
 import { countText, listOf, numberText, schemaText } from "./words.js";
 
 /** The schemas for one item, or without an index for those past every prefix. */
@@ -21,7 +21,7 @@ function membersAt({ parts }: View, index = Infinity): Located[] {
   return evaluated.length > 0 ? evaluated : given("unevaluatedItems");
 }
 
-function quotaText(part: Part): string {
+function quotaText(part: SchemaPart): string {
   const { contains, minContains = 1, maxContains } = part.schema;
   const count =
     maxContains === undefined
@@ -30,7 +30,7 @@ function quotaText(part: Part): string {
   return `${count} that ${(maxContains ?? minContains) === 1 ? "is" : "are"} ${schemaText(child(part, contains!))}`;
 }
 
-export function compareArrays(scene: Scene): void {
+export function compareArrays(scene: ViewPair): void {
   const { before, after } = scene;
   const prefix = Math.max(0, ...[...before.parts, ...after.parts].map(({ schema }) => schema.prefixItems?.length ?? 0));
   for (let index = 0; index < prefix; index++)
@@ -39,7 +39,7 @@ export function compareArrays(scene: Scene): void {
 
   const [was, is] = [meaningOf(before.parts, "contains"), meaningOf(after.parts, "contains")];
   if (was === is) return;
-  const changed = (view: View, other: View): Part[] =>
+  const changed = (view: View, other: View): SchemaPart[] =>
     view.parts.filter((part) => {
       const meaning = meaningOf([part], "contains");
       return meaning !== TRUE && !other.parts.some((it) => meaningOf([it], "contains") === meaning);
@@ -49,13 +49,13 @@ export function compareArrays(scene: Scene): void {
     schema.maxContains === undefined ? (schema.minContains ?? 1) : NaN,
   );
   if (gone.length === 1 && come.length === 1 && floors[0] === floors[1]) {
-    const member = ({ schema, place }: Part): Located[] => [
+    const member = ({ schema, place }: SchemaPart): Located[] => [
       { schema: schema.contains!, place: { ...inside(place, "contains"), lead: "the item that must be in" } },
     ];
     const missedBy = (quota: Formula) => (it: Formula) => and(counting(0, it), not(quota));
     return scene.descend(member(gone[0]!), member(come[0]!), missedBy(is), missedBy(was));
   }
-  const text = (parts: Part[]): string => listOf(parts.map(quotaText), "and");
+  const text = (parts: SchemaPart[]): string => listOf(parts.map(quotaText), "and");
   const predicate =
     come.length === 0
       ? `no longer needs to contain ${text(gone)}`

@@ -1,11 +1,11 @@
 /** Which branch of a new union is which of the old one. A wrong guess costs only clarity: verdicts do not use it. */
 import { type Kinds, OBJECT } from "../../logic/kinds.js";
-import { among, conjunctsOf, type Formula } from "../logic/formula.js";
-import { areApart, type Outline, outlineOf, project } from "../logic/project.js";
+import { among, conjunctsOf, type Formula } from "../formula/formula.js";
+import { areApart, type Outline, outlineOf, project } from "../formula/project.js";
 import type { Located } from "./place.js";
 import { formulaOf, opened } from "./view.js";
 
-export interface Branch {
+export interface UnionBranch {
   schemas: Located[];
   formula: Formula;
   kinds: Kinds;
@@ -16,7 +16,7 @@ export interface Branch {
   traits: Set<string | Formula>;
 }
 
-export function branchOf(schemas: Located[], kinds: Kinds): Branch {
+export function branchOf(schemas: Located[], kinds: Kinds): UnionBranch {
   const formula = formulaOf(schemas);
   const { parts, keys } = opened(schemas);
   const declared = parts.flatMap(({ schema }) => [...Object.keys(schema.properties ?? {}), ...(schema.required ?? [])]);
@@ -27,7 +27,7 @@ export function branchOf(schemas: Located[], kinds: Kinds): Branch {
 }
 
 /** Whether a key tells branches apart: a version number that all of them carry does not. */
-export function tellingKeys(...unions: (readonly Branch[])[]): (key: string) => boolean {
+export function tellingKeys(...unions: (readonly UnionBranch[])[]): (key: string) => boolean {
   const keys = new Set<string>();
   for (const branches of unions) {
     const first = new Map<string, Formula>();
@@ -38,7 +38,7 @@ export function tellingKeys(...unions: (readonly Branch[])[]): (key: string) => 
   return (key) => keys.has(key);
 }
 
-function likeness(a: Branch, b: Branch, isTelling: (key: string) => boolean): number {
+function likeness(a: UnionBranch, b: UnionBranch, isTelling: (key: string) => boolean): number {
   if (!(a.kinds & b.kinds)) return 0;
   if (a.formula === b.formula) return 1000;
   let score = a.definition !== undefined && a.definition === b.definition ? 100 : 1;
@@ -52,20 +52,20 @@ function likeness(a: Branch, b: Branch, isTelling: (key: string) => boolean): nu
 
 /** Pairs off the most alike first. A branch is paired again only for kinds or tags that its partners do not have. */
 export function paired(
-  before: readonly Branch[],
-  after: readonly Branch[],
+  before: readonly UnionBranch[],
+  after: readonly UnionBranch[],
   isTelling: (key: string) => boolean,
-): [Branch, Branch][] {
+): [UnionBranch, UnionBranch][] {
   const scored = before.flatMap((was) =>
     after.flatMap((is) => {
       const score = likeness(was, is, isTelling);
       return score > 0 ? [{ was, is, score }] : [];
     }),
   );
-  const partners = new Map<Branch, Branch[]>([...before, ...after].map((branch) => [branch, []]));
-  const hasRoom = (branch: Branch, next: Branch): boolean =>
+  const partners = new Map<UnionBranch, UnionBranch[]>([...before, ...after].map((branch) => [branch, []]));
+  const hasRoom = (branch: UnionBranch, next: UnionBranch): boolean =>
     partners.get(branch)!.every((it) => !(it.kinds & next.kinds) || isSplit(branch, it, next));
-  const pairs: [Branch, Branch][] = [];
+  const pairs: [UnionBranch, UnionBranch][] = [];
   for (const { was, is } of scored.sort((a, b) => b.score - a.score)) {
     if (!hasRoom(was, is) || !hasRoom(is, was)) continue;
     partners.get(was)!.push(is);
@@ -76,7 +76,7 @@ export function paired(
 }
 
 /** Whether two branches each took some of the values of one tag of `whole`. */
-function isSplit(whole: Branch, a: Branch, b: Branch): boolean {
+function isSplit(whole: UnionBranch, a: UnionBranch, b: UnionBranch): boolean {
   return [...whole.tags].some(
     ([key, values]) =>
       areApart(a.tags.get(key), b.tags.get(key)) && [a, b].every(({ tags }) => !areApart(values, tags.get(key))),

@@ -1,8 +1,8 @@
 /** A value's types and listed values can change because of something further down, and the change belongs there. */
 import { ARRAY, type Kinds, kindsIn, OBJECT } from "../../logic/kinds.js";
-import { and, any, type Formula, not, or } from "../logic/formula.js";
+import { and, any, type Formula, not, or } from "../formula/formula.js";
 import type { Located } from "./place.js";
-import { child, formulaOf, opened, type Part, type Scene } from "./view.js";
+import { child, formulaOf, opened, type SchemaPart, type ViewPair } from "./view.js";
 
 /** Objects and arrays, if the schemas say that they take them, even though their members may allow none. */
 export function declaredContainers(schemas: readonly Located[]): Kinds {
@@ -10,7 +10,7 @@ export function declaredContainers(schemas: readonly Located[]): Kinds {
 }
 
 /** The branches that are references, by the key of their definition. */
-function namedBranches(parts: readonly Part[], found = new Map<string, Located>()): Map<string, Located> {
+function namedBranches(parts: readonly SchemaPart[], found = new Map<string, Located>()): Map<string, Located> {
   for (const part of parts)
     for (const keyword of ["anyOf", "oneOf"] as const)
       for (const [index, schema] of part.schema[keyword]?.length === 1 ? [] : (part.schema[keyword] ?? []).entries()) {
@@ -25,7 +25,7 @@ function namedBranches(parts: readonly Part[], found = new Map<string, Located>(
 }
 
 /** Compares the definitions that are a branch in both versions, and gives the old set with their changes made. */
-export function pastNamedBranches({ before, after, descend }: Scene): Formula {
+export function pastNamedBranches({ before, after, descend }: ViewPair): Formula {
   const olds = namedBranches(before.parts);
   const [lost, gained]: [Formula[], Formula[]] = [[], []];
   for (const [key, now] of namedBranches(after.parts)) {

@@ -1,20 +1,20 @@
-import { and, at, FALSE, type Formula, implies, not } from "../logic/formula.js";
-import { EMPTY } from "../solve/answer.js";
-import { code, inside, type Located, type Place, under, withKey } from "./place.js";
-import { child, formulaOf, type Scene, unshared, type View, viewsOf } from "./view.js";
+import { and, at, FALSE, type Formula, implies, not } from "../formula/formula.js";
+import { EMPTY } from "../solve/solution.js";
+import { code, inside, type Located, type SchemaPlace, under, withKey } from "./place.js";
+import { child, formulaOf, type ViewPair, unshared, type View, viewsOf } from "./view.js";
 import { conditionText, membersText, negated, schemaText } from "./words.js";
 
 /** A `then`, an `else` or a dependent schema. */
-interface Rule {
+interface Conditional {
   condition: Formula;
   result: Located;
   /** The `if`, and how it reads. */
-  test: { place: Place; text: string };
+  test: { place: SchemaPlace; text: string };
 }
 
-function rulesOf({ parts }: View): Rule[] {
-  const rules: Rule[] = [];
-  const add = (test: Rule["test"], condition: Formula, clause: string, { schema, place }: Located): unknown =>
+function rulesOf({ parts }: View): Conditional[] {
+  const rules: Conditional[] = [];
+  const add = (test: Conditional["test"], condition: Formula, clause: string, { schema, place }: Located): unknown =>
     rules.push({ test, condition, result: { schema, place: under(place, clause) } });
   for (const part of parts) {
     const { schema, place } = part;
@@ -39,11 +39,11 @@ function take<T>(list: T[], fits: (entry: T) => boolean): T | undefined {
   return index < 0 ? undefined : list.splice(index, 1)[0];
 }
 
-const resultOf = ({ result }: Rule): Formula => formulaOf([result]);
-const meaningOfRule = (rule: Rule): Formula => implies(rule.condition, resultOf(rule));
+const resultOf = ({ result }: Conditional): Formula => formulaOf([result]);
+const meaningOfRule = (rule: Conditional): Formula => implies(rule.condition, resultOf(rule));
 
-export function compareConditions(scene: Scene): void {
-  function compareResults(was: Rule | undefined, is: Rule | undefined): void {
+export function compareConditions(scene: ViewPair): void {
+  function compareResults(was: Conditional | undefined, is: Conditional | undefined): void {
     const { condition } = (is ?? was)!;
     const views = viewsOf([scene.before.side, scene.after.side], [was ? [was.result] : [], is ? [is.result] : []]);
     const [before, after] = [scene.before, scene.after].map((view, index) => ({
@@ -76,8 +76,8 @@ export function compareConditions(scene: Scene): void {
   compareExclusions(scene);
 }
 
-function compareDependencies({ before, after, report }: Scene): void {
-  const dependencies = ({ parts }: View): { place: Place; broken: Formula }[] =>
+function compareDependencies({ before, after, report }: ViewPair): void {
+  const dependencies = ({ parts }: View): { place: SchemaPlace; broken: Formula }[] =>
     parts.flatMap(({ schema, place }) =>
       Object.entries(schema.dependentRequired ?? {}).flatMap(([key, others]) =>
         others.map((other) => ({
@@ -91,7 +91,7 @@ function compareDependencies({ before, after, report }: Scene): void {
   for (const { place, broken } of come) report(place, "is now required", broken, FALSE);
 }
 
-function compareExclusions({ before, after, report, solve }: Scene): void {
+function compareExclusions({ before, after, report, solve }: ViewPair): void {
   const exclusions = ({ parts }: View): Located[] =>
     parts.flatMap((part) => (part.schema.not === undefined ? [] : [child(part, part.schema.not, "not")]));
   const [gone, come] = unshared(exclusions(before), exclusions(after), (it) => formulaOf([it]));

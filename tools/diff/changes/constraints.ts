@@ -1,9 +1,9 @@
 import { ARRAY, type Kinds, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import type { SchemaObject } from "../../schema/bundle.js";
-import { and, not, ofKinds, TRUE } from "../logic/formula.js";
-import { EMPTY } from "../solve/answer.js";
+import { and, not, ofKinds, TRUE } from "../formula/formula.js";
+import { EMPTY } from "../solve/solution.js";
 import { code } from "./place.js";
-import { editedParts, type Keyword, meaningOf, type Part, placeOfChange, type Scene } from "./view.js";
+import { editedParts, type Keyword, meaningOf, type SchemaPart, placeOfChange, type ViewPair } from "./view.js";
 import { countText, listOf, numberText, valuesText } from "./words.js";
 
 /** Keywords that say one thing, and how it reads: "must", the verb, then the phrase. */
@@ -79,14 +79,14 @@ const CONSTRAINTS: Constraint[] = [
   },
 ];
 
-export function compareConstraints(scene: Scene): void {
+export function compareConstraints(scene: ViewPair): void {
   for (const { kinds, keywords, verb, phrase } of CONSTRAINTS) {
     if (!(kinds & scene.kinds)) continue;
     const [before, after] = [meaningOf(scene.before.parts, ...keywords), meaningOf(scene.after.parts, ...keywords)];
     if (before === after) continue;
     // An edited keyword reads the same wherever its definition is used, whatever stands beside it there.
     const [was, is] = editedParts(scene, ...keywords) ?? [scene.before.parts, scene.after.parts];
-    const text = (parts: readonly Part[]): string => phrase(parts.map(({ schema }) => schema));
+    const text = (parts: readonly SchemaPart[]): string => phrase(parts.map(({ schema }) => schema));
     const concerned = ofKinds(kinds & scene.kinds);
     const [lost, gained] = [and(concerned, not(after)), and(concerned, not(before))];
     const shutOut = and(concerned, meaningOf(was, ...keywords), not(meaningOf(is, ...keywords)));

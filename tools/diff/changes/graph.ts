@@ -7,38 +7,38 @@ import { remembered } from "../../json/memo.js";
 import { isObject, type Json, preview, withValueAt } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import { addressOf } from "../../schema/site.js";
-import { and, any, FALSE, type Formula, not, TRUE } from "../logic/formula.js";
-import { holds } from "../logic/holds.js";
-import { EMPTY } from "../solve/answer.js";
+import { and, any, FALSE, type Formula, not, TRUE } from "../formula/formula.js";
+import { holds } from "../formula/holds.js";
+import { EMPTY } from "../solve/solution.js";
 import type { Solve } from "../solve/solver.js";
 import { compareArrays } from "./arrays.js";
 import { compareConditions } from "./conditions.js";
 import { compareConstraints } from "./constraints.js";
 import { compareObjects } from "./objects.js";
-import { code, type Located, type Place, type Side } from "./place.js";
+import { code, type Located, type SchemaPlace, type Side } from "./place.js";
 import { compareUnions } from "./unions.js";
 import { compareValues } from "./values.js";
-import { formulaOf, type Scene, type Step, type View, viewsOf } from "./view.js";
+import { formulaOf, type ViewPair, type Embedding, type View, viewsOf } from "./view.js";
 
 /** The values that only the old version accepts, or only the new. */
 export type Way = "lost" | "gained";
 export const WAYS = ["lost", "gained"] as const;
 
-export interface Finding extends Record<Way, Formula> {
-  place: Place;
+export interface Difference extends Record<Way, Formula> {
+  place: SchemaPlace;
   /** What is said of the place. */
   predicate: string;
 }
 
-export interface Edge extends Record<Way, Step> {
+export interface PairEdge extends Record<Way, Embedding> {
   to: Pair;
 }
 
 /** A value on which the versions differ, what differs there, and the members that differ. */
 export interface Pair extends Record<Way, Formula> {
-  place: Place;
-  findings: Finding[];
-  edges: Edge[];
+  place: SchemaPlace;
+  findings: Difference[];
+  edges: PairEdge[];
 }
 
 export interface Graph {
@@ -74,7 +74,7 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
   }
 
   function compare(pair: Pair, before: View, after: View, kinds: Kinds, guard: Record<Way, Formula>): void {
-    const scene: Scene = {
+    const scene: ViewPair = {
       before,
       after,
       kinds,

@@ -2,23 +2,36 @@ import { OBJECT } from "../../logic/kinds.js";
 import { remembered } from "../../json/memo.js";
 import { regExpOf } from "../../logic/regex/compiled.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { among, and, any, at, FALSE, type Formula, matching, not, ofKinds, or, some, TRUE } from "../logic/formula.js";
-import { code, inside, type Located, type Place, withKey, withSuffix } from "./place.js";
-import { child, formulaOf, meaningOf, type Part, placeOfChange, type Scene, type View } from "./view.js";
+import {
+  among,
+  and,
+  any,
+  at,
+  FALSE,
+  type Formula,
+  matching,
+  not,
+  ofKinds,
+  or,
+  some,
+  TRUE,
+} from "../formula/formula.js";
+import { code, inside, type Located, type SchemaPlace, withKey, withSuffix } from "./place.js";
+import { child, formulaOf, meaningOf, type SchemaPart, placeOfChange, type ViewPair, type View } from "./view.js";
 import { schemaText } from "./words.js";
 
 /** What one version says of its keys. */
 interface Keys {
   view: View;
-  declared: Map<string, Part>;
-  required: Map<string, Part>;
-  patterns: Map<string, Part>;
+  declared: Map<string, SchemaPart>;
+  required: Map<string, SchemaPart>;
+  patterns: Map<string, SchemaPart>;
   /** The objects that an `unevaluatedProperties` here or further out refuses. */
   unevaluated: Formula;
 }
 
 function keysOf(view: View): Keys {
-  const holders = (names: (schema: SchemaObject) => string[]): Map<string, Part> =>
+  const holders = (names: (schema: SchemaObject) => string[]): Map<string, SchemaPart> =>
     new Map(view.parts.flatMap((part) => names(part.schema).map((name) => [name, part] as const)));
   return {
     view,
@@ -29,7 +42,7 @@ function keysOf(view: View): Keys {
   };
 }
 
-const declares = ({ schema }: Part, key: string): boolean => Object.hasOwn(schema.properties ?? {}, key);
+const declares = ({ schema }: SchemaPart, key: string): boolean => Object.hasOwn(schema.properties ?? {}, key);
 
 /** The schemas for the value at a key, those that name it first. */
 function membersAt({ parts }: View, key: string, counts: (pattern: string) => boolean = () => true): Located[] {
@@ -54,7 +67,7 @@ function membersToCompare(before: Keys, after: Keys, key: string): [Located[], L
   return isSame ? [[], []] : [membersAt(before.view, key), membersAt(after.view, key)];
 }
 
-function patternMember({ schema, place }: Part, pattern: string): Located {
+function patternMember({ schema, place }: SchemaPart, pattern: string): Located {
   const member = schema.patternProperties![pattern]!;
   return { schema: member, place: withSuffix(inside(place, "patternProperties", pattern), `[/${pattern}/]`) };
 }
@@ -78,7 +91,7 @@ function faultAt({ view, declared, required, unevaluated }: Keys, key: string): 
   );
 }
 
-export function compareObjects(scene: Scene): void {
+export function compareObjects(scene: ViewPair): void {
   const [before, after] = [keysOf(scene.before), keysOf(scene.after)];
   const [removed, added]: [string[], string[]] = [[], []];
   const outer = [...scene.before.outer, ...scene.after.outer];
@@ -106,11 +119,11 @@ export function compareObjects(scene: Scene): void {
   scene.descend(names(before.view), names(after.view), (name) => some(name, TRUE));
 }
 
-function reportKeys(scene: Scene, before: Keys, after: Keys, removed: string[], added: string[]): void {
-  const placeOf = ({ declared }: Keys, key: string): Place => inside(declared.get(key)!.place, "properties", key);
+function reportKeys(scene: ViewPair, before: Keys, after: Keys, removed: string[], added: string[]): void {
+  const placeOf = ({ declared }: Keys, key: string): SchemaPlace => inside(declared.get(key)!.place, "properties", key);
   const noun = ({ required }: Keys, key: string): string =>
     `${required.has(key) ? "required" : "optional"} property ${code(key)}`;
-  const report = (place: Place, predicate: string, ...keys: string[]): void =>
+  const report = (place: SchemaPlace, predicate: string, ...keys: string[]): void =>
     scene.report(
       place,
       predicate,
@@ -167,7 +180,7 @@ function patternText(pattern: string, now: Located[], old: Located[]): string {
   return `now requires ${keys} to be ${schemaText(now[0]!)}${was === TRUE ? "" : ` (was ${schemaText(old[0]!)})`}`;
 }
 
-function compareUndeclared(scene: Scene, before: Keys, after: Keys): void {
+function compareUndeclared(scene: ViewPair, before: Keys, after: Keys): void {
   const both = [before, after];
   const declared = (it: Keys): string[] => (it.unevaluated === FALSE ? [...it.declared.keys()] : keysUnder(it.view));
   const undeclared = not(among(both.flatMap(declared)));
@@ -182,7 +195,7 @@ function compareUndeclared(scene: Scene, before: Keys, after: Keys): void {
   for (const pattern of patterns.filter((it) => before.patterns.has(it) && after.patterns.has(it)))
     scene.descend(membersFor(before, pattern), membersFor(after, pattern), (it) => some(matching(pattern), it));
 
-  function reportPatterns(place: Place, predicate: string, ...changed: string[]): void {
+  function reportPatterns(place: SchemaPlace, predicate: string, ...changed: string[]): void {
     const name = any(changed.map(matching));
     const fault = (keys: Keys): Formula => {
       const unmatched = and(name, undeclared, not(any([...keys.patterns.keys()].map(matching))));
@@ -191,7 +204,7 @@ function compareUndeclared(scene: Scene, before: Keys, after: Keys): void {
     };
     scene.report(place, predicate, fault(after), fault(before));
   }
-  const placeOf = (keys: Keys, pattern: string): Place =>
+  const placeOf = (keys: Keys, pattern: string): SchemaPlace =>
     inside(keys.patterns.get(pattern)!.place, "patternProperties", pattern);
   const isRespelled =
     gone.length === 1 &&

@@ -2,7 +2,7 @@ import { memoised } from "../../json/memo.js";
 import type { Schema } from "../../schema/bundle.js";
 import { givenName } from "../../schema/names.js";
 import { childSite, type Site } from "../../schema/site.js";
-import type { Translator } from "../logic/translate.js";
+import type { Translator } from "../formula/translate.js";
 import type { Version } from "../version.js";
 
 export interface Side extends Version, Translator {
@@ -11,7 +11,7 @@ export interface Side extends Version, Translator {
 }
 
 /** Where a schema is written, and what a sentence calls it. */
-export interface Place {
+export interface SchemaPlace {
   side: Side;
   site: Site;
   /** Such as `Order.lines[].sku`. Empty for the root of the schema. */
@@ -26,7 +26,7 @@ export interface Place {
 
 export interface Located<S extends Schema = Schema> {
   schema: S;
-  place: Place;
+  place: SchemaPlace;
 }
 
 const routes = memoised(({ named }: Side) => new Map(named.map(({ key, name }) => [key, name])));
@@ -51,7 +51,7 @@ const FORMERLY: Record<string, string> = {
 };
 
 /** The place of a keyword or subschema, or the nearest one that is written. */
-export function inside(place: Place, ...tokens: (string | number)[]): Place {
+export function inside(place: SchemaPlace, ...tokens: (string | number)[]): SchemaPlace {
   let { site } = place;
   for (const [index, token] of place.isPinned ? [] : tokens.entries()) {
     const isAfterTuple = index === 0 && token === "items" && Array.isArray(childSite(site, token).value);
@@ -63,15 +63,15 @@ export function inside(place: Place, ...tokens: (string | number)[]): Place {
   return { ...place, site };
 }
 
-export function withSuffix(place: Place, suffix: string): Place {
+export function withSuffix(place: SchemaPlace, suffix: string): SchemaPlace {
   return { ...place, name: place.name === "" ? suffix.replace(/^\./, "") : place.name + suffix };
 }
 
-export function withKey(place: Place, key: string): Place {
+export function withKey(place: SchemaPlace, key: string): SchemaPlace {
   return withSuffix(place, /^[\p{ID_Continue}$@-]+$/u.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`);
 }
 
-export function under(place: Place, condition: string | undefined): Place {
+export function under(place: SchemaPlace, condition: string | undefined): SchemaPlace {
   return condition === undefined ? place : { ...place, when: [...place.when, condition] };
 }
 
@@ -101,7 +101,7 @@ function subjectOf(name: string): string {
   return AT_THE_ROOT.get(name) ?? code(name);
 }
 
-export function sentence({ name, lead, when }: Place, predicate: string): string {
+export function sentence({ name, lead, when }: SchemaPlace, predicate: string): string {
   const subject = [lead, subjectOf(name)].filter(Boolean).join(" ");
   const text = `${when.length > 0 ? `when ${when.join(" and ")}, ` : ""}${subject} ${predicate}.`;
   return text[0]!.toUpperCase() + text.slice(1);

@@ -1,21 +1,31 @@
 import { ANY } from "../../logic/kinds.js";
-import { all, among, and, any, at, conjunctsOf, FALSE, type Formula, not, ofKinds } from "../logic/formula.js";
-import { holds } from "../logic/holds.js";
-import { areApart } from "../logic/project.js";
-import { type Branch, branchOf, paired, tellingKeys } from "./branches.js";
+import { all, among, and, any, at, conjunctsOf, FALSE, type Formula, not, ofKinds } from "../formula/formula.js";
+import { holds } from "../formula/holds.js";
+import { areApart } from "../formula/project.js";
+import { type UnionBranch, branchOf, paired, tellingKeys } from "./branches.js";
 import { declaredContainers } from "./causes.js";
-import { code, inside, type Located, type Place, under } from "./place.js";
+import { code, inside, type Located, type SchemaPlace, under } from "./place.js";
 import { kindsIn } from "./values.js";
-import { child, formulaOf, meaningOf, opened, type Part, type Scene, unshared, type View, viewsOf } from "./view.js";
+import {
+  child,
+  formulaOf,
+  meaningOf,
+  opened,
+  type SchemaPart,
+  type ViewPair,
+  unshared,
+  type View,
+  viewsOf,
+} from "./view.js";
 import { conditionText, listOf, nameOf, schemaText } from "./words.js";
 
 interface Union {
-  part: Part;
+  part: SchemaPart;
   keyword: "anyOf" | "oneOf";
   formula: Formula;
 }
 
-function unionsIn(parts: readonly Part[]): Union[] {
+function unionsIn(parts: readonly SchemaPart[]): Union[] {
   return parts.flatMap((part) =>
     (["anyOf", "oneOf"] as const)
       .filter((keyword) => (part.schema[keyword]?.length ?? 0) > 1)
@@ -34,7 +44,7 @@ function leavesOf({ part, keyword }: Union, seen = new Set<object>()): Located[]
 }
 
 /** The parts with their unions left out. `unevaluated*` still sees them, through `outer`. */
-function withoutUnions({ parts }: View): Part[] {
+function withoutUnions({ parts }: View): SchemaPart[] {
   return parts.map(({ schema, place }) => {
     const { anyOf: _, oneOf: __, ...rest } = schema;
     return { schema: rest, place };
@@ -44,7 +54,7 @@ function withoutUnions({ parts }: View): Part[] {
 const hasKeys = ({ parts }: View): boolean => parts.some(({ schema }) => schema.properties ?? schema.required);
 
 /** Compares the unions that differ. True if all the other keywords were compared with them, branch by branch. */
-export function compareUnions(scene: Scene): boolean {
+export function compareUnions(scene: ViewPair): boolean {
   const [gone, come] = unshared(unionsIn(scene.before.parts), unionsIn(scene.after.parts), ({ formula }) => formula);
   if (gone.length + come.length === 1) {
     const [was, is] = [gone[0], come[0]];
@@ -63,7 +73,7 @@ export function compareUnions(scene: Scene): boolean {
   return isDone;
 }
 
-function reportWhole(scene: Scene, was: Union | undefined, is: Union | undefined): void {
+function reportWhole(scene: ViewPair, was: Union | undefined, is: Union | undefined): void {
   const union = (was ?? is)!;
   const choices = leavesOf(union).map((it) => schemaText(it));
   const text =
@@ -76,8 +86,8 @@ function reportWhole(scene: Scene, was: Union | undefined, is: Union | undefined
 }
 
 /** A version without the union counts as having one branch, which is all that it says. */
-function compareBranches(scene: Scene, was: Union | undefined, is: Union | undefined, maySpread: boolean): boolean {
-  const branchesOf = (view: View, union: Union | undefined): Branch[] =>
+function compareBranches(scene: ViewPair, was: Union | undefined, is: Union | undefined, maySpread: boolean): boolean {
+  const branchesOf = (view: View, union: Union | undefined): UnionBranch[] =>
     (union ? leavesOf(union).map((it) => [it]) : [[...view.parts]])
       .map((schemas) => {
         const kinds = kindsIn(formulaOf(schemas), scene.kinds, scene.solve);
@@ -94,13 +104,13 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
   const isMoved = gone.length === before.length && baseOf(scene.before, was) !== baseOf(scene.after, is);
   const spreads = !was || !is || (maySpread && pairs.length > 0 && isMoved);
 
-  const anyOf = (branches: Branch[]): Formula => any(branches.map(({ formula }) => formula));
+  const anyOf = (branches: UnionBranch[]): Formula => any(branches.map(({ formula }) => formula));
   const concerned = ofKinds(scene.kinds);
-  const partners = new Map<Branch, number>();
+  const partners = new Map<UnionBranch, number>();
   for (const branch of pairs.flat()) partners.set(branch, (partners.get(branch) ?? 0) + 1);
   for (const [old, now] of pairs) {
     const views = viewsOf([scene.before.side, scene.after.side], [old.schemas, now.schemas]);
-    const clause = (branch: Branch): string | undefined => {
+    const clause = (branch: UnionBranch): string | undefined => {
       const siblings = branch === old ? before : after;
       const isAlone = siblings.every((it) => it === branch || !(it.kinds & branch.kinds));
       if (isAlone) return undefined;
@@ -108,7 +118,7 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
       const taken = name === "" ? `branch ${siblings.indexOf(branch) + 1}` : `the branch ${code(name)}`;
       return conditionText(branch.schemas[0]!, isTelling) ?? `it takes ${taken}`;
     };
-    const view = (whole: View, own: View, branch: Branch, union: Union | undefined): View => {
+    const view = (whole: View, own: View, branch: UnionBranch, union: Union | undefined): View => {
       const condition = clause(union ? branch : branch === old ? now : old);
       if (!union)
         return {
@@ -118,7 +128,7 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
             place: it.place.name === whole.place.name ? under(it.place, condition) : it.place,
           })),
         };
-      const isInline = ({ place }: Part): boolean => place.name === own.place.name;
+      const isInline = ({ place }: SchemaPart): boolean => place.name === own.place.name;
       const parts = own.parts.map((it) => (isInline(it) ? { ...it, place: under(it.place, condition) } : it));
       return {
         ...own,
@@ -127,7 +137,7 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
         formula: and(baseOf(whole, union), branch.formula),
       };
     };
-    const only = (branch: Branch, partner: Branch, rivals: Branch[]): Formula =>
+    const only = (branch: UnionBranch, partner: UnionBranch, rivals: UnionBranch[]): Formula =>
       and(branch.formula, not(anyOf(rivals.filter((it) => it !== partner))), not(claimed(branch, partner, rivals)));
     scene.within(
       view(scene.before, views[0], old, was),
@@ -140,8 +150,8 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
     );
   }
 
-  const placeOf = (branch: Branch): Place => branch.schemas[0]?.place ?? scene.after.place;
-  const text = ({ schemas, kinds }: Branch): string =>
+  const placeOf = (branch: UnionBranch): SchemaPlace => branch.schemas[0]?.place ?? scene.after.place;
+  const text = ({ schemas, kinds }: UnionBranch): string =>
     schemas.length === 1 ? schemaText(schemas[0]!, isTelling) : `what it ${kinds === ANY ? "was" : "could be"} before`;
 
   for (const it of gone.filter((branch) => !partners.has(branch)))
@@ -167,7 +177,7 @@ function compareBranches(scene: Scene, was: Union | undefined, is: Union | undef
 }
 
 /** The values of a branch whose tag has gone to another branch than its partner. */
-function claimed(branch: Branch, partner: Branch, rivals: Branch[]): Formula {
+function claimed(branch: UnionBranch, partner: UnionBranch, rivals: UnionBranch[]): Formula {
   const claims = [...partner.tags].flatMap(([key, kept]) => {
     const own = branch.tags.get(key);
     if (!own || [...own].every((value) => kept.has(value))) return [];

@@ -1,11 +1,11 @@
 import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, kindOf, type Kinds } from "../../logic/kinds.js";
 import { NULL, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
-import { among, and, any, FALSE, type Formula, not, ofKinds, type Scalar, TRUE } from "../logic/formula.js";
-import { holds } from "../logic/holds.js";
-import { EMPTY } from "../solve/answer.js";
+import { among, and, any, FALSE, type Formula, not, ofKinds, type Scalar, TRUE } from "../formula/formula.js";
+import { holds } from "../formula/holds.js";
+import { EMPTY } from "../solve/solution.js";
 import type { Solve } from "../solve/solver.js";
 import { declaredContainers, pastNamedBranches } from "./causes.js";
-import { editedParts, meaningOf, placeOfChange, type Scene } from "./view.js";
+import { editedParts, meaningOf, placeOfChange, type ViewPair } from "./view.js";
 import { kindsText, partsText, valuesText } from "./words.js";
 
 export function kindsIn(formula: Formula, candidates: Kinds, solve: Solve): Kinds {
@@ -27,7 +27,7 @@ function mentionedIn(...formulas: Formula[]): Scalar[] {
 }
 
 /** A branch that is added to a `oneOf` can take a type or a value away, which needs saying. */
-function overlapText({ before, after, solve }: Scene, lost: Formula): string {
+function overlapText({ before, after, solve }: ViewPair, lost: Formula): string {
   const overlaps = after.parts.map((part) => {
     const branches = (part.schema.oneOf ?? []).map((it) => after.side.formulaOf(it));
     return and(any(branches), not(meaningOf([part], "oneOf")));
@@ -37,9 +37,9 @@ function overlapText({ before, after, solve }: Scene, lost: Formula): string {
 }
 
 /** Reports changes of type and of listed values, however they are spelled, and gives the kinds that are left. */
-export function compareValues(scene: Scene): Kinds {
+export function compareValues(scene: ViewPair): Kinds {
   const { solve } = scene;
-  const report: Scene["report"] = (place, predicate, lost, gained) =>
+  const report: ViewPair["report"] = (place, predicate, lost, gained) =>
     scene.report(place, predicate + overlapText(scene, lost), lost, gained);
   const mentioned = mentionedIn(scene.before.formula, scene.after.formula).filter((it) => kindOf(it) & scene.kinds);
   const declared = declaredContainers([scene.before, scene.after].flatMap(({ parts }) => parts)) & scene.kinds;

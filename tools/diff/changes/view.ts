@@ -1,35 +1,35 @@
 import type { Kinds } from "../../logic/kinds.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { all, type Formula, TRUE } from "../logic/formula.js";
+import { all, type Formula, TRUE } from "../formula/formula.js";
 import type { Solve } from "../solve/solver.js";
-import { definitionOf, inside, type Located, type Place, type Side } from "./place.js";
+import { definitionOf, inside, type Located, type SchemaPlace, type Side } from "./place.js";
 
-export type Part = Located<SchemaObject>;
+export type SchemaPart = Located<SchemaObject>;
 export type Keyword = keyof SchemaObject;
 
 /** All that one version says of one value, with `$ref` and `allOf` opened. */
 export interface View {
   side: Side;
-  place: Place;
-  parts: readonly Part[];
+  place: SchemaPlace;
+  parts: readonly SchemaPart[];
   /** The parts that enclose these, inside a branch or a condition. They are compared elsewhere. */
-  outer: readonly Part[];
+  outer: readonly SchemaPart[];
   formula: Formula;
 }
 
 /** Turns a set of members into the set of the values that hold one. */
-export type Step = (member: Formula) => Formula;
+export type Embedding = (member: Formula) => Formula;
 
 /** Two views of one value, and what can be said of them. */
-export interface Scene {
+export interface ViewPair {
   before: View;
   after: View;
   /** The kinds of value that are left to compare. */
   kinds: Kinds;
   solve: Solve;
   /** `lost` holds the values that the change shuts out, and `gained` those it lets in. Either may hold more. */
-  report(place: Place, predicate: string, lost: Formula, gained: Formula): void;
-  descend(before: readonly Located[], after: readonly Located[], lost: Step, gained?: Step): void;
+  report(place: SchemaPlace, predicate: string, lost: Formula, gained: Formula): void;
+  descend(before: readonly Located[], after: readonly Located[], lost: Embedding, gained?: Embedding): void;
   /** Compares other views of the same value, for the values of `lost` and `gained` alone. */
   within(before: View, after: View, kinds: Kinds, lost: Formula, gained: Formula): void;
 }
@@ -38,11 +38,11 @@ export function formulaOf(schemas: readonly Located[]): Formula {
   return all(schemas.map(({ schema, place }) => place.side.formulaOf(schema)));
 }
 
-export function meaningOf(parts: readonly Part[], ...keywords: Keyword[]): Formula {
+export function meaningOf(parts: readonly SchemaPart[], ...keywords: Keyword[]): Formula {
   return all(parts.flatMap(({ schema, place }) => keywords.map((keyword) => place.side.keywordOf(schema, keyword))));
 }
 
-export function child({ place }: Part, schema: Schema, ...tokens: (string | number)[]): Located {
+export function child({ place }: SchemaPart, schema: Schema, ...tokens: (string | number)[]): Located {
   return { schema, place: inside(place, ...tokens) };
 }
 
@@ -50,8 +50,8 @@ export function child({ place }: Part, schema: Schema, ...tokens: (string | numb
 export function opened(
   schemas: readonly Located[],
   isPinned: (key: string) => boolean = () => false,
-): { parts: Part[]; keys: Set<string> } {
-  const parts = new Map<SchemaObject, Part>();
+): { parts: SchemaPart[]; keys: Set<string> } {
+  const parts = new Map<SchemaObject, SchemaPart>();
   const keys = new Set<string>();
   function open({ schema, place }: Located): void {
     if (typeof schema === "boolean" || parts.has(schema)) return;
@@ -87,8 +87,11 @@ export function viewsOf(sides: readonly [Side, Side], lists: readonly [Located[]
 }
 
 /** The one part of each version in which the keywords differ, if that is one definition or property in both. */
-export function editedParts({ before, after }: Scene, ...keywords: Keyword[]): [[Part], [Part]] | undefined {
-  const saying = ({ parts }: View): Part[] => parts.filter((it) => meaningOf([it], ...keywords) !== TRUE);
+export function editedParts(
+  { before, after }: ViewPair,
+  ...keywords: Keyword[]
+): [[SchemaPart], [SchemaPart]] | undefined {
+  const saying = ({ parts }: View): SchemaPart[] => parts.filter((it) => meaningOf([it], ...keywords) !== TRUE);
   const [gone, come] = unshared(saying(before), saying(after), (it) => meaningOf([it], ...keywords));
   const isEdit = gone.length === 1 && come.length === 1 && gone[0]!.place.name === come[0]!.place.name;
   return isEdit ? [[gone[0]!], [come[0]!]] : undefined;
@@ -101,7 +104,7 @@ export function unshared<T>(before: readonly T[], after: readonly T[], meaning: 
 }
 
 /** The place of the part in which one of the keywords was changed: in the new version, unless it is gone from there. */
-export function placeOfChange({ before, after }: Scene, ...keywords: Keyword[]): Place {
+export function placeOfChange({ before, after }: ViewPair, ...keywords: Keyword[]): SchemaPlace {
   for (const [view, other] of [
     [after, before],
     [before, after],

@@ -2,9 +2,9 @@ import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, type Kinds, kindsOf } from "../
 import { NULL, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import { type Json, preview } from "../../json/value.js";
 import type { SchemaObject } from "../../schema/bundle.js";
-import { TRUE } from "../logic/formula.js";
+import { TRUE } from "../formula/formula.js";
 import { code, definitionOf, type Located } from "./place.js";
-import { child, meaningOf, opened, type Part } from "./view.js";
+import { child, meaningOf, opened, type SchemaPart } from "./view.js";
 
 const MOST_LISTED = 12;
 
@@ -56,7 +56,7 @@ function listedIn({ const: only, enum: values }: SchemaObject): Json[] | undefin
 }
 
 /** The properties that can hold only a few values, as in "`type` is `"say"`". */
-function tagsText(parts: readonly Part[], isTelling: (key: string) => boolean): string[] {
+function tagsText(parts: readonly SchemaPart[], isTelling: (key: string) => boolean): string[] {
   return parts.flatMap((part) =>
     Object.entries(part.schema.properties ?? {}).flatMap(([key, schema]) => {
       const values = opened([child(part, schema)]).parts.map((it) => listedIn(it.schema));
@@ -112,7 +112,7 @@ export function schemaText(schema: Located, isTelling?: (key: string) => boolean
 }
 
 /** A noun for what the parts say, by their keys or their keywords. */
-export function partsText(parts: readonly Part[]): string {
+export function partsText(parts: readonly SchemaPart[]): string {
   const schemas = parts.map((it) => it.schema);
   const properties = schemas.flatMap((it) => Object.keys(it.properties ?? {}));
   if (properties.length > 0) return `an object with ${listOf(properties.map(code), "and")}`;

@@ -1,14 +1,14 @@
 import { remembered } from "../../json/memo.js";
 import type { Json } from "../../json/value.js";
-import { all, and, any, type Formula, listing, not, type Of } from "../logic/formula.js";
-import { type Answer, type Context, either, EMPTY, found, LARGEST_WITNESS, type Literals } from "./answer.js";
-import { only, OUT_OF_STEPS, sizeRange, TOO_LARGE, unknown } from "./answer.js";
+import { all, and, any, type Formula, listing, not, type Of } from "../formula/formula.js";
+import { type Solution, type Subsolver, either, EMPTY, found, LARGEST_WITNESS, type Literals } from "./solution.js";
+import { only, OUT_OF_STEPS, sizeRange, TOO_LARGE, unknown } from "./solution.js";
 import { distinctValues } from "./distinct.js";
 
 /** Items that are counted: at least `least` of them if it is a floor, else fewer than that. */
 type Counter = Of<"count"> & { isFloor: boolean };
 
-interface Shape {
+interface ArrayDemands {
   min: number;
   max: number;
   /** The set for each of the first items. The last entry is for all the rest. */
@@ -26,7 +26,7 @@ interface Row {
 
 const ALIKE = unknown("it could not be settled which items of the array can be equal");
 
-export function arrayIn(literals: Literals, context: Context): Answer {
+export function arrayIn(literals: Literals, context: Subsolver): Solution {
   const { yes, no } = literals;
   const range = sizeRange(literals);
   const [wanted, barred] = [only("item", yes), only("item", no)];
@@ -68,7 +68,7 @@ export function arrayIn(literals: Literals, context: Context): Answer {
   return backwards.is === "found" ? found((backwards.value as Json[]).toReversed(), backwards.size) : ALIKE;
 }
 
-function filled(members: Formula[], valueIn: (formula: Formula) => Answer): Answer {
+function filled(members: Formula[], valueIn: (formula: Formula) => Solution): Solution {
   const items: Json[] = [];
   let size = 1;
   for (const member of members) {
@@ -81,7 +81,7 @@ function filled(members: Formula[], valueIn: (formula: Formula) => Answer): Answ
 }
 
 /** The sets for the items of the shortest array of a shape: a breadth-first search over the counters' tallies. */
-function shortestRow({ min, max, slots, counters }: Shape, { solve, spend }: Context): Formula[] | Answer {
+function shortestRow({ min, max, slots, counters }: ArrayDemands, { solve, spend }: Subsolver): Formula[] | Solution {
   if (min > max) return EMPTY;
   const tail = slots.length - 1;
   const ways = new Map<number, Omit<Row, "previous">[]>();
@@ -131,14 +131,14 @@ function shortestRow({ min, max, slots, counters }: Shape, { solve, spend }: Con
 }
 
 /** Two of the items past the prefix are as good as any other two. */
-function withTwins(shape: Shape, context: Context): Answer {
+function withTwins(shape: ArrayDemands, context: Subsolver): Solution {
   const { slots, counters } = shape;
   const slotAt = (index: number): Formula => slots[Math.min(index, slots.length - 1)]!;
   let best = EMPTY;
   for (let second = 1; second <= slots.length && second < shape.max && best.is !== "found"; second++)
     for (let first = 0; first < second; first++) {
       const both = and(slotAt(first), slotAt(second));
-      const narrowed = (twin: Formula): Formula[] | Answer => {
+      const narrowed = (twin: Formula): Formula[] | Solution => {
         const row = Array.from({ length: slots.length + 2 }, (_, i) =>
           i === first || i === second ? twin : slotAt(i),
         );

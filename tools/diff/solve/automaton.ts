@@ -1,6 +1,6 @@
 import { type Before, classOf, everything, languageOf, nothing, type Term } from "../../logic/regex/terms.js";
 import { remembered } from "../../json/memo.js";
-import { type Answer, type Context, EMPTY, found, LARGEST_WITNESS, TOO_LARGE, unknown } from "./answer.js";
+import { type Solution, type Subsolver, EMPTY, found, LARGEST_WITNESS, TOO_LARGE, unknown } from "./solution.js";
 
 const MOST_STATES = 30_000;
 const TOO_INTRICATE = unknown("the patterns are too intricate to compare");
@@ -64,8 +64,8 @@ export function shortestString(
   patterns: readonly string[],
   excluded: readonly string[],
   { min, max }: { min: number; max: number },
-  { spend }: Context,
-): Answer {
+  { spend }: Subsolver,
+): Solution {
   let matched: boolean[] = [];
   const { term, sets, named, lookbehinds } = languageOf(patterns, excluded, (index) => matched[index]!);
   const alphabet = alphabetOf(sets, named);

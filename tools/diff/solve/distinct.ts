@@ -1,15 +1,15 @@
 import { fingerprint } from "../../logic/judge.js";
 import type { Json } from "../../json/value.js";
-import { and, type Formula, listing, not } from "../logic/formula.js";
-import { holds } from "../logic/holds.js";
-import { type Answer, type Context, found, OUT_OF_STEPS } from "./answer.js";
+import { and, type Formula, listing, not } from "../formula/formula.js";
+import { holds } from "../formula/holds.js";
+import { type Solution, type Subsolver, found, OUT_OF_STEPS } from "./solution.js";
 import { successorOf } from "./variants.js";
 
 /** Up to this many, each value is the smallest that is left. After that, any will do. */
 const SMALLEST = 8;
 
 /** Gives a value of a set that it has not given before. "empty" proves that none is left. */
-export function distinctValues({ solve, spend }: Context): (formula: Formula) => Answer {
+export function distinctValues({ solve, spend }: Subsolver): (formula: Formula) => Solution {
   const given = new Map<string, Json>();
   const latest = new Map<Formula, Json>();
   return (formula) => {

@@ -1,6 +1,6 @@
 import { multipleVerdict } from "../../logic/decimal.js";
-import { holds, isDisputed } from "../logic/holds.js";
-import { type Answer, EMPTY, found, type Literals, only, unknown } from "./answer.js";
+import { holds, isDisputed } from "../formula/holds.js";
+import { type Solution, EMPTY, found, type Literals, only, unknown } from "./solution.js";
 
 const TRIES = 2000;
 /** How many fitting numbers are looked at for one that validators which divide in binary judge alike. */
@@ -29,7 +29,7 @@ function* grid(step: bigint, low: number, high: number): Iterable<number> {
   }
 }
 
-export function numberIn({ yes, no }: Literals, isInteger: boolean): Answer {
+export function numberIn({ yes, no }: Literals, isInteger: boolean): Solution {
   if (isInteger && yes.length === 0 && no.every((atom) => !holds(atom, 0))) return found(0);
   const low = only("above", yes).reduce((most, { bound }) => Math.max(most, bound), -Number.MAX_VALUE);
   const high = only("above", no).reduce((least, { bound }) => Math.min(least, bound), Number.MAX_VALUE);
@@ -49,7 +49,7 @@ export function numberIn({ yes, no }: Literals, isInteger: boolean): Answer {
   const tries = only("in", no).reduce((sum, { values }) => sum + values.size, TRIES);
 
   /** "empty" only when every number was looked at. */
-  function firstOf(numbers: Iterable<number>, limit: number): Answer {
+  function firstOf(numbers: Iterable<number>, limit: number): Solution {
     const fitting: number[] = [];
     let seen = 0;
     for (const number of numbers) {

@@ -1,21 +1,21 @@
 import { STRING } from "../../logic/kinds.js";
 import { remembered } from "../../json/memo.js";
 import type { Json } from "../../json/value.js";
-import { all, among, and, type Formula, not, type Of, ofKinds, sized, TRUE } from "../logic/formula.js";
-import { holds } from "../logic/holds.js";
-import { type Answer, type Context, either, EMPTY, found, type Literals, only } from "./answer.js";
-import { OUT_OF_STEPS, sizeRange, unknown } from "./answer.js";
+import { all, among, and, type Formula, not, type Of, ofKinds, sized, TRUE } from "../formula/formula.js";
+import { holds } from "../formula/holds.js";
+import { type Solution, type Subsolver, either, EMPTY, found, type Literals, only } from "./solution.js";
+import { OUT_OF_STEPS, sizeRange, unknown } from "./solution.js";
 import { distinctValues } from "./distinct.js";
 
 /** A property to be: its key, or the set that its key is from, and the set that its value is from. */
-interface Slot {
+interface KeyDemands {
   name: string | Formula;
   member: Formula;
 }
 
 const FEW_NAMES = unknown("the object needs several keys, and there may be too few names for them");
 
-export function objectIn(literals: Literals, context: Context): Answer {
+export function objectIn(literals: Literals, context: Subsolver): Solution {
   const { solve, spend } = context;
   const { min, max } = sizeRange(literals);
   const bans = only("some", literals.no);
@@ -26,13 +26,13 @@ export function objectIn(literals: Literals, context: Context): Answer {
   if (Math.max(min, required.size) > max) return EMPTY;
 
   const isPossible = (formula: Formula): boolean => solve(formula) !== EMPTY;
-  function slotAt(key: string): Slot {
+  function slotAt(key: string): KeyDemands {
     const banned = bans.filter(({ name }) => holds(name, key)).map(({ member }) => not(member));
     return { name: key, member: all([...constraints.get(key)!, ...banned]) };
   }
 
   /** Keys in `wanted` that could be added: the named ones, then the others in groups that the same bans apply to. */
-  function* vacancies(slots: Slot[], wanted: Formula, member: Formula): Iterable<Slot> {
+  function* vacancies(slots: KeyDemands[], wanted: Formula, member: Formula): Iterable<KeyDemands> {
     const used = new Set(slots.map(({ name }) => name));
     spend(constraints.size);
     for (const key of constraints.keys())
@@ -40,7 +40,7 @@ export function objectIn(literals: Literals, context: Context): Answer {
     yield* groups({ name: and(ofKinds(STRING), wanted, not(among(constraints.keys()))), member }, 0);
   }
 
-  function* groups(slot: Slot & { name: Formula }, index: number): Iterable<Slot> {
+  function* groups(slot: KeyDemands & { name: Formula }, index: number): Iterable<KeyDemands> {
     if (!isPossible(slot.name) || !isPossible(slot.member)) return;
     const ban = bans[index];
     // Out of steps, the group is left wider than it is. That is safe, as it is then given no name.
@@ -50,7 +50,7 @@ export function objectIn(literals: Literals, context: Context): Answer {
   }
 
   /** Gives each demand for "some key" to a property that is there already, or to a new one. */
-  function place(slots: Slot[], [demand, ...rest]: Of<"some">[]): Answer {
+  function place(slots: KeyDemands[], [demand, ...rest]: Of<"some">[]): Solution {
     if (!spend(20 + slots.length)) return OUT_OF_STEPS;
     if (!demand) return build(slots);
     let best = EMPTY;
@@ -68,11 +68,11 @@ export function objectIn(literals: Literals, context: Context): Answer {
     return best;
   }
 
-  function build(slots: Slot[]): Answer {
+  function build(slots: KeyDemands[]): Solution {
     const nextName = distinctValues(context);
     const entries: [string, Json][] = [];
     let size = 1;
-    function add({ name, member }: Slot): Answer {
+    function add({ name, member }: KeyDemands): Solution {
       const value = solve(member);
       if (value.is !== "found") return value;
       // An empty key is easily misread, so it is the last resort.
@@ -89,7 +89,7 @@ export function objectIn(literals: Literals, context: Context): Answer {
     }
     let shortage = EMPTY;
     const spare = entries.length < min ? [...vacancies(slots, TRUE, TRUE)] : [];
-    const cost = ({ name, member }: Slot): number => {
+    const cost = ({ name, member }: KeyDemands): number => {
       const value = solve(member);
       return value.is === "found" ? value.size + (typeof name === "string" ? name.length : 1) : Number.MAX_VALUE;
     };

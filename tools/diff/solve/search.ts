@@ -2,9 +2,9 @@
  * The boolean half of the solver. It finds the smallest value for the atoms assumed so far, and branches only on a
  * choice which that value gets wrong. So a union's other branches, which a value's tag already fails, cost no split.
  */
-import { type Formula, type Of, TRUE } from "../logic/formula.js";
-import { holds } from "../logic/holds.js";
-import { type Answer, type Context, either, EMPTY, found, type Literals, OUT_OF_STEPS } from "./answer.js";
+import { type Formula, type Of, TRUE } from "../formula/formula.js";
+import { holds } from "../formula/holds.js";
+import { type Solution, type Subsolver, either, EMPTY, found, type Literals, OUT_OF_STEPS } from "./solution.js";
 
 /** How many more branches are tried for a smaller value, once there is one. */
 const TRIES_FOR_SMALLER = 400;
@@ -12,13 +12,18 @@ const LOOK_AHEAD = 3;
 const MOST_CHOICES_IN_A_ROW = 1000;
 
 /** An "and" that must fail, with the parts that may still be the one to fail. */
-interface Choice {
+interface OpenClause {
   clause: Of<"and">;
   options: Formula[];
 }
 
 /** The better of `best` and the answer for a projected formula. */
-export function search(root: Formula, valueIn: (literals: Literals) => Answer, context: Context, best: Answer): Answer {
+export function search(
+  root: Formula,
+  valueIn: (literals: Literals) => Solution,
+  context: Subsolver,
+  best: Solution,
+): Solution {
   const truth = new Map<Formula, boolean>();
   const trail: Formula[] = [];
   const failures = new Map<Formula, number>();
@@ -52,9 +57,9 @@ export function search(root: Formula, valueIn: (literals: Literals) => Answer, c
   }
 
   /** Makes the choices that have one option left, and gives the others. Undefined if one has none. */
-  function openChoices(): Choice[] | undefined {
+  function openChoices(): OpenClause[] | undefined {
     for (;;) {
-      const choices: Choice[] = [];
+      const choices: OpenClause[] = [];
       const assumed = trail.length;
       for (const clause of trail) {
         if (clause.op !== "and" || truth.get(clause)) continue;
@@ -69,7 +74,7 @@ export function search(root: Formula, valueIn: (literals: Literals) => Answer, c
     }
   }
 
-  function candidate(): Answer {
+  function candidate(): Solution {
     const [yes, no]: [Formula[], Formula[]] = [[], []];
     for (const atom of trail) if (atom.op !== "and") (truth.get(atom) ? yes : no).push(atom);
     const listed = yes.find((atom) => atom.op === "in");
@@ -80,7 +85,7 @@ export function search(root: Formula, valueIn: (literals: Literals) => Answer, c
   }
 
   /** A choice that has failed often is likely to be the cause again, whatever was chosen before it. */
-  function likeliestToFail(a: Choice, b: Choice): Choice {
+  function likeliestToFail(a: OpenClause, b: OpenClause): OpenClause {
     const lead = (failures.get(a.clause) ?? 0) - (failures.get(b.clause) ?? 0);
     return (lead || b.options.length - a.options.length) >= 0 ? a : b;
   }

@@ -1,8 +1,17 @@
 import { ARRAY, FRACTION, INTEGER, type Kinds, OBJECT, STRING } from "../../logic/kinds.js";
-import { FALSE, type Formula } from "../logic/formula.js";
-import { holds } from "../logic/holds.js";
-import { project } from "../logic/project.js";
-import { type Answer, type Context, either, EMPTY, found, type Literals, OUT_OF_STEPS, unknown } from "./answer.js";
+import { FALSE, type Formula } from "../formula/formula.js";
+import { holds } from "../formula/holds.js";
+import { project } from "../formula/project.js";
+import {
+  type Solution,
+  type Subsolver,
+  either,
+  EMPTY,
+  found,
+  type Literals,
+  OUT_OF_STEPS,
+  unknown,
+} from "./solution.js";
 import { arrayIn } from "./array.js";
 import { numberIn } from "./number.js";
 import { objectIn } from "./object.js";
@@ -10,7 +19,7 @@ import { search } from "./search.js";
 import { stringIn } from "./string.js";
 
 /** Gives a small value of the set, a proof that it has none, or the reason for neither. */
-export type Solve = (formula: Formula) => Answer;
+export type Solve = (formula: Formula) => Solution;
 
 /** The work that one question may take. It is counted, not timed, so that every machine gives the same answer. */
 const STEPS = 20_000_000;
@@ -20,7 +29,7 @@ const DEEPEST = 120;
 const TOO_DEEP = unknown(`the search went deeper than ${DEEPEST} levels`);
 
 /** Each kind, the least size of its values, and its solver. */
-const KINDS: [Kinds, number, (literals: Literals, context: Context) => Answer][] = [
+const KINDS: [Kinds, number, (literals: Literals, context: Subsolver) => Solution][] = [
   [INTEGER, 1, (literals) => numberIn(literals, true)],
   [STRING, 2, stringIn],
   [OBJECT, 2, objectIn],
@@ -29,15 +38,15 @@ const KINDS: [Kinds, number, (literals: Literals, context: Context) => Answer][]
 ];
 
 export function createSolver(): Solve {
-  const settled = new Map<Formula, Answer>();
+  const settled = new Map<Formula, Solution>();
   /** What holds only within the present question: open goals, proofs that lean on one, and failures to decide. */
-  const tentative = new Map<Formula, Answer>();
+  const tentative = new Map<Formula, Solution>();
   const leaning: Formula[] = [];
   const open = new Map<Formula, { isAssumed: boolean }>();
   let [steps, exhausted, assumptions] = [0, 0, 0];
-  const context: Context = { solve, spend: (cost) => (steps -= cost) > 0 };
+  const context: Subsolver = { solve, spend: (cost) => (steps -= cost) > 0 };
 
-  function byKind(formula: Formula): Answer {
+  function byKind(formula: Formula): Solution {
     let best = EMPTY;
     for (const value of [null, true, false]) if (holds(formula, value)) best = either(best, found(value));
     for (const [kind, leastSize, valueIn] of KINDS) {
@@ -52,7 +61,7 @@ export function createSolver(): Solve {
    * A goal that is met again inside itself counts as empty there: values are finite, so its smallest value cannot
    * need another of its values as a part. If the goal then turns out not to be empty, what leant on that is dropped.
    */
-  function solve(formula: Formula): Answer {
+  function solve(formula: Formula): Solution {
     if (formula.op === "ref") return solve(formula.target);
     const known = settled.get(formula);
     if (known) return known;

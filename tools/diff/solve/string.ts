@@ -2,10 +2,10 @@ import { isRegular } from "../../logic/regex/terms.js";
 import { formatVerdict, spellingsOf } from "../../logic/formats.js";
 import { DISPUTED_VALID } from "../../logic/verdict.js";
 import { code } from "../changes/place.js";
-import { boundsOf, isWithin } from "../logic/formats.js";
-import { holds } from "../logic/holds.js";
-import { type Answer, type Context, EMPTY, found, LARGEST_WITNESS, type Literals, only } from "./answer.js";
-import { sizeRange, TOO_LARGE, unknown } from "./answer.js";
+import { boundsOf, isWithin } from "../formula/formats.js";
+import { holds } from "../formula/holds.js";
+import { type Solution, type Subsolver, EMPTY, found, LARGEST_WITNESS, type Literals, only } from "./solution.js";
+import { sizeRange, TOO_LARGE, unknown } from "./solution.js";
 import { shortestString } from "./automaton.js";
 import { variantsOf } from "./variants.js";
 
@@ -17,7 +17,7 @@ function exactly(texts: readonly string[]): string[] {
   return texts.length === 0 ? [] : [`^(?:${escaped.join("|")})$`];
 }
 
-export function stringIn(literals: Literals, context: Context): Answer {
+export function stringIn(literals: Literals, context: Subsolver): Solution {
   const { yes, no } = literals;
   const range = sizeRange(literals);
   if (range.min > range.max) return EMPTY;
@@ -34,7 +34,7 @@ export function stringIn(literals: Literals, context: Context): Answer {
   const taken = only("in", no).flatMap(({ values }) => [...values] as string[]);
 
   /** A long list of taken strings makes a large automaton, so it is added only when it is in the way. */
-  function shortest(wanted: string[], barred: string[]): Answer {
+  function shortest(wanted: string[], barred: string[]): Solution {
     const answer = shortestString(wanted, barred, range, context);
     if (answer.is !== "found" || !taken.includes(answer.value as string)) return answer;
     for (const text of variantsOf(answer.value, VARIANTS)) if (fits(text)) return found(text);
@@ -42,7 +42,7 @@ export function stringIn(literals: Literals, context: Context): Answer {
   }
 
   /** The string, or one nearby if Ajv would judge its formats otherwise. */
-  function confirmable(text: string): Answer {
+  function confirmable(text: string): Solution {
     const byAjv = (format: string, it: string): boolean => formatVerdict(format, it) >= DISPUTED_VALID;
     const isAgreed = (it: string): boolean =>
       formats.every((format) => byAjv(format, it)) && !barredFormats.some((format) => byAjv(format, it));

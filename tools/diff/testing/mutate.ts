@@ -1,7 +1,7 @@
 import type { Dice } from "../../sample/draw/draw.js";
 import { isObject, type Path, withValueAt } from "../../json/value.js";
 
-type Node = Record<string, unknown>;
+type RawSchema = Record<string, unknown>;
 
 const SINGLE = /^(not|if|then|else|items|contains|propertyNames|(additional|unevaluated)(Properties|Items))$/;
 const SEVERAL = /^(\$defs|properties|patternProperties|dependentSchemas|prefixItems|(all|any|one)Of)$/;
@@ -13,7 +13,7 @@ const BOUNDS = {
   integer: ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
 };
 
-export function subschemasOf(schema: unknown, path: Path = []): [Path, Node][] {
+export function subschemasOf(schema: unknown, path: Path = []): [Path, RawSchema][] {
   if (!isObject(schema)) return [];
   const inner = Object.entries(schema).flatMap(([keyword, value]) => {
     if (SINGLE.test(keyword)) return subschemasOf(value, [...path, keyword]);
@@ -24,9 +24,10 @@ export function subschemasOf(schema: unknown, path: Path = []): [Path, Node][] {
 }
 
 /** Each edit that an author might make to one subschema. */
-function editsOf(node: Node, dice: Dice): Node[] {
-  const edits: Node[] = [];
-  const set = (keyword: string, value: unknown): unknown => edits.push(withValueAt(node, [keyword], value) as Node);
+function editsOf(node: RawSchema, dice: Dice): RawSchema[] {
+  const edits: RawSchema[] = [];
+  const set = (keyword: string, value: unknown): unknown =>
+    edits.push(withValueAt(node, [keyword], value) as RawSchema);
   const types = [node.type ?? []].flat() as string[];
   for (const [keyword, value] of Object.entries(node)) {
     if (/^(\$|x-|title|description|default|examples|discriminator)/.test(keyword)) continue;
@@ -75,9 +76,9 @@ export function mutated(schema: unknown, dice: Dice, within: Path = []): { schem
 
 /** The same meaning, with the definitions renamed and every list or map in another order. */
 export function disguised(schema: object, dice: Dice): object {
-  const names = dice.shuffled(Object.keys((schema as Node).$defs ?? {}));
-  const renamed = (name: string): string => `Part${names.indexOf(name)}`;
-  const copy = structuredClone(schema) as Node;
+  const names = dice.shuffled(Object.keys((schema as RawSchema).$defs ?? {}));
+  const renamed = (name: string): string => `SchemaPart${names.indexOf(name)}`;
+  const copy = structuredClone(schema) as RawSchema;
   for (const [, node] of subschemasOf(copy)) {
     if (typeof node.$ref === "string")
       node.$ref = node.$ref.replace(/^#\/\$defs\/([^/]+)/, (_, name) => `#/$defs/${renamed(name)}`);
@@ -85,5 +86,5 @@ export function disguised(schema: object, dice: Dice): object {
       if (node[keyword]) node[keyword] = dice.shuffled(node[keyword] as unknown[]);
     if (node.properties) node.properties = Object.fromEntries(dice.shuffled(Object.entries(node.properties)));
   }
-  return { ...copy, $defs: Object.fromEntries(names.map((name) => [renamed(name), (copy.$defs as Node)[name]])) };
+  return { ...copy, $defs: Object.fromEntries(names.map((name) => [renamed(name), (copy.$defs as RawSchema)[name]])) };
 }

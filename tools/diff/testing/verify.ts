@@ -1,12 +1,12 @@
 import { type Json, preview } from "../../json/value.js";
 import { type Diff, DIRECTIONS } from "../result.js";
 
-export type Judge = (value: Json) => boolean;
+export type Accepts = (value: Json) => boolean;
 
 const WITNESS = { backward: "rejectedByNew", forward: "rejectedByOld" } as const;
 
 /** What is untrue in a diff of two schemas, by their validators and some samples. */
-export function faultsIn(diff: Diff, before: Judge, after: Judge, samples: readonly Json[]): string[] {
+export function faultsIn(diff: Diff, before: Accepts, after: Accepts, samples: readonly Json[]): string[] {
   return DIRECTIONS.flatMap((direction) => {
     const [accepts, rejects] = direction === "backward" ? [before, after] : [after, before];
     const shows = (value: Json): boolean => accepts(value) && !rejects(value);

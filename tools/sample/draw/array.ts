@@ -4,14 +4,14 @@ import type { Schema } from "../../schema/bundle.js";
 import { allOf, type Alternative, schemasAtIndex, sizeRange } from "../../logic/alternative.js";
 import { not } from "../../logic/complement.js";
 import { fingerprint } from "../../logic/judge.js";
-import { type Draw, type Members, SMALLEST } from "./draw.js";
+import { type ValueDraw, type Members, SMALLEST } from "./draw.js";
 
 export const LONGEST_ARRAY = 100_000;
 /** A maximum up to this is often drawn. A greater one is reached only by aiming at it. */
 const USUAL_MAXIMUM = 12;
 const TRIES_FOR_A_NEW_ITEM = 200;
 
-export function arrayDraw(alternative: Alternative, { drawOf, budget }: Members): Draw {
+export function arrayDraw(alternative: Alternative, { drawOf, budget }: Members): ValueDraw {
   const quotas = alternative.parts.flatMap(({ schema: { contains, minContains = 1, maxContains = Infinity } }) =>
     contains === undefined ? [] : [{ contains, min: minContains, max: maxContains }],
   );
@@ -21,7 +21,7 @@ export function arrayDraw(alternative: Alternative, { drawOf, budget }: Members)
 
   const prefix = Math.max(0, ...allOf(alternative, "prefixItems").map((items) => items.length));
   const slots = Array.from({ length: prefix + 1 }, (_, index) => schemasAtIndex(alternative, index));
-  const plain: Draw[] = [];
+  const plain: ValueDraw[] = [];
   const unique = allOf(alternative, "uniqueItems").includes(true);
   const repeats = alternative.unless.some((it) => it.uniqueItems);
 
@@ -60,7 +60,7 @@ export function arrayDraw(alternative: Alternative, { drawOf, budget }: Members)
     return array;
   };
 
-  function unseen(draw: Draw, seen: Set<string>, random: Random, size: number, needed: boolean): Json | undefined {
+  function unseen(draw: ValueDraw, seen: Set<string>, random: Random, size: number, needed: boolean): Json | undefined {
     const tries = needed ? TRIES_FOR_A_NEW_ITEM + 10 * seen.size : 3;
     for (let attempt = 0; attempt < tries; attempt++) {
       if (attempt > 0) budget.parts = Math.max(budget.parts, 5);

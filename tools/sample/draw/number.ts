@@ -3,7 +3,7 @@ import { allOf, type Alternative, numberRange } from "../../logic/alternative.js
 import { leastCommonMultiple } from "../../logic/decimal.js";
 import { INTEGER_FORMATS } from "../../logic/formats.js";
 import { FRACTION, INTEGER, kindOf } from "../../logic/kinds.js";
-import { type Draw, SMALLEST } from "./draw.js";
+import { type ValueDraw, SMALLEST } from "./draw.js";
 
 /** Drops the noise of binary arithmetic: 3 × 0.1 is 0.3. */
 function tidy(number: number): number {
@@ -24,7 +24,7 @@ function wholeBetween(random: Random, size: number, low: number, high: number): 
 const REACHES = [3, 10, 10, 100, 100, 1000, 100_000, 2_000_000_000];
 const STEPS = [1, 1, 0.5, 0.25, 0.1, 0.01, 0.001];
 
-export function numberDraw(alternative: Alternative): Draw {
+export function numberDraw(alternative: Alternative): ValueDraw {
   const range = numberRange(alternative);
   const formats = allOf(alternative, "unassertedFormat").flatMap((format) => INTEGER_FORMATS.get(format) ?? []);
   const min = Math.max(range.min, ...formats.filter((end) => end <= 0));

@@ -11,12 +11,12 @@ import {
 } from "../../logic/alternative.js";
 import { isInherited, type Judge } from "../../logic/judge.js";
 import { VALID } from "../../logic/verdict.js";
-import type { Draw } from "./draw.js";
+import type { ValueDraw } from "./draw.js";
 
 interface Member {
   key: string;
   required: boolean;
-  draw?: Draw;
+  draw?: ValueDraw;
 }
 
 /** A name for a key that the schema does not declare, when nothing says what it should look like. */
@@ -31,7 +31,11 @@ function put(object: JsonObject, key: string, value: Json): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-export function objectDraw(alternative: Alternative, drawOf: (schemas: readonly Schema[]) => Draw, judge: Judge): Draw {
+export function objectDraw(
+  alternative: Alternative,
+  drawOf: (schemas: readonly Schema[]) => ValueDraw,
+  judge: Judge,
+): ValueDraw {
   const { min, max } = sizeRange(alternative, "Properties");
   const names = allOf(alternative, "propertyNames");
   const isAllowed = (key: string): boolean => names.every((schema) => judge(schema, key) === VALID);
@@ -54,7 +58,7 @@ export function objectDraw(alternative: Alternative, drawOf: (schemas: readonly 
   const isClosed = allOf(alternative, "additionalProperties").includes(false);
   const keyShapes: Schema[] = patterns.map((pattern) => ({ type: ["string"], pattern }));
   if (!isClosed) keyShapes.push(names.length > 0 || alternative.unless.length > 0 ? ANY_KEY : PLAIN_KEY);
-  const keyDraws: Draw[] = [];
+  const keyDraws: ValueDraw[] = [];
 
   function addUndeclared(object: JsonObject, random: Random, size: number): boolean {
     if (keyShapes.length === 0) return false;

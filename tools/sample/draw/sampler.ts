@@ -4,25 +4,25 @@ import type { Bundle, Schema } from "../../schema/bundle.js";
 import { allOf, type Alternative, requiredKeys, schemasAtKey } from "../../logic/alternative.js";
 import { ARRAY, OBJECT, STRING } from "../../logic/kinds.js";
 import { memoised } from "../../json/memo.js";
-import { type Branch, spaceOf } from "../../logic/space.js";
+import { type WeightedBranch, spaceOf } from "../../logic/space.js";
 import { DISPUTED_VALID, INVALID, VALID } from "../../logic/verdict.js";
 import { arrayDraw } from "./array.js";
-import { type Draw, SMALLEST } from "./draw.js";
+import { type ValueDraw, SMALLEST } from "./draw.js";
 import { numberDraw } from "./number.js";
 import { objectDraw } from "./object.js";
 import { stringDraw } from "./string.js";
 
 /** Gives a draw that always finds a value, or never does. What it draws depends on the random numbers alone. */
-export type Sampler = (schemas: readonly Schema[], search?: keyof typeof DEAD_ENDS) => Draw;
+export type Sampler = (schemas: readonly Schema[], search?: keyof typeof DEAD_ENDS) => ValueDraw;
 
 /** What has been worked out about one alternative. */
-interface Node {
+interface AlternativeState {
   alternative: Alternative;
   /** A small value, which proves that there is one and stands in when a draw fails. Null when none was found. */
   witness?: { value: Json } | null;
   /** Its depth in the search for a witness, while that is under way. */
   searching?: number;
-  draw?: Draw;
+  draw?: ValueDraw;
 }
 
 const PARTS_OF_A_VALUE = 250;
@@ -38,7 +38,7 @@ function copyOf(value: Json): Json {
 
 export const samplerOf = memoised((bundle: Bundle): Sampler => {
   const { of, split, judge } = spaceOf(bundle);
-  const nodeOf = memoised((alternative: Alternative): Node => ({
+  const nodeOf = memoised((alternative: Alternative): AlternativeState => ({
     alternative,
     witness: undefined,
     searching: undefined,
@@ -50,7 +50,7 @@ export const samplerOf = memoised((bundle: Bundle): Sampler => {
   let deadEnds = 0;
   let patience = DEAD_ENDS.thorough;
 
-  function witnessOf(node: Node): Node["witness"] {
+  function witnessOf(node: AlternativeState): AlternativeState["witness"] {
     if (node.witness !== undefined) return node.witness;
     if (depth === 0) deadEnds = 0;
     if (node.searching !== undefined || deadEnds > patience) {
@@ -72,7 +72,7 @@ export const samplerOf = memoised((bundle: Bundle): Sampler => {
     return witness;
   }
 
-  function search(node: Node): Json | undefined {
+  function search(node: AlternativeState): Json | undefined {
     const { alternative } = node;
     const branches = split(alternative);
     const lacksValue = (key: string): boolean => {
@@ -101,7 +101,7 @@ export const samplerOf = memoised((bundle: Bundle): Sampler => {
     return undefined;
   }
 
-  function leafDraw(alternative: Alternative): Draw {
+  function leafDraw(alternative: Alternative): ValueDraw {
     const { values, kinds, origin, unless } = alternative;
     if (values) {
       const atLeast = (level: number): Json[] =>
@@ -125,14 +125,14 @@ export const samplerOf = memoised((bundle: Bundle): Sampler => {
     };
   }
 
-  function typeDraw(alternative: Alternative): Draw {
+  function typeDraw(alternative: Alternative): ValueDraw {
     if (alternative.kinds === STRING) return stringDraw(alternative);
     if (alternative.kinds === ARRAY) return arrayDraw(alternative, { drawOf, budget });
     return alternative.kinds === OBJECT ? objectDraw(alternative, drawOf, judge) : numberDraw(alternative);
   }
 
   /** A branch that has a value, by weight. */
-  function chosen(branches: readonly Branch[], random: Random): Node | undefined {
+  function chosen(branches: readonly WeightedBranch[], random: Random): AlternativeState | undefined {
     for (let left = branches; left.length > 0;) {
       let roll = random.fraction() * left.reduce((sum, { weight }) => sum + weight, 0);
       const at = left.findIndex(({ weight }) => (roll -= weight) < 0);
@@ -144,7 +144,7 @@ export const samplerOf = memoised((bundle: Bundle): Sampler => {
     return undefined;
   }
 
-  function drawFrom(node: Node, random: Random, size: number): Json | undefined {
+  function drawFrom(node: AlternativeState, random: Random, size: number): Json | undefined {
     const witness = witnessOf(node);
     if (!witness) return undefined;
     if (size <= SMALLEST) return copyOf(witness.value);
@@ -161,7 +161,7 @@ export const samplerOf = memoised((bundle: Bundle): Sampler => {
     return copyOf(witness.value);
   }
 
-  function drawOf(schemas: readonly Schema[]): Draw {
+  function drawOf(schemas: readonly Schema[]): ValueDraw {
     const alternative = of(schemas);
     if (!alternative) return () => undefined;
     const node = nodeOf(alternative);

@@ -15,7 +15,9 @@ export interface Translator {
   keywordOf(schema: SchemaObject, keyword: keyof SchemaObject): Formula;
 }
 
-type Keywords = { [K in keyof SchemaObject]: (argument: Required<SchemaObject>[K], schema: SchemaObject) => Formula };
+type KeywordFormulas = {
+  [K in keyof SchemaObject]: (argument: Required<SchemaObject>[K], schema: SchemaObject) => Formula;
+};
 
 export const on = (kinds: Kinds, formula: Formula): Formula => implies(ofKinds(kinds), formula);
 
@@ -34,7 +36,7 @@ export function translatorOf(
     all(Object.entries(entries).map(([key, entry]) => formula(key, entry)));
   const failing = (schema: Schema): Formula => not(memberOf(schema));
 
-  const keywords: Keywords = {
+  const keywords: KeywordFormulas = {
     $ref: (key) => formulaOf(bundle.definitions[key]!),
     type: (types) => ofKinds(kindsOf(types)),
     const: (value) => listing([value]),

@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { AssayError } from "../io/error.js";
+import { AssayError } from "../../io/error.js";
 
 /** The JSON and YAML files of a repository as they were at one commit. */
-export interface Past {
+export interface Checkout {
   /** Where a path of the work tree is found in the copy. */
   pathOf(path: string): string;
   /** The text with the copy's paths written as git writes them: `main:schemas/order.json`. */
@@ -15,7 +15,7 @@ export interface Past {
 const SCHEMA_FILES = ["*.json", "*.yaml", "*.yml"].map((pattern) => `:(icase)${pattern}`);
 
 /** The files go through an index of their own, so the work tree and its index are not touched. */
-export function withPast<T>(ref: string, folder: string, job: (past: Past) => T): T {
+export function withPast<T>(ref: string, folder: string, job: (past: Checkout) => T): T {
   const scratch = mkdtempSync(join(tmpdir(), "assay-diff-"));
   const copy = join(scratch, "files");
   function git(cwd: string, args: string[], input?: Buffer): Buffer {

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { AssayError } from "../io/error.js";
-import { compareVersions, type Outcome } from "./compare.js";
+import { AssayError } from "../../io/error.js";
+import { compareVersions, type VersionDiff } from "../../diff/compare.js";
 import { holdsContracts, isFolder, isWorkspace, schemaFilesIn, unitsOf } from "./folders.js";
 import { withPast } from "./git.js";
-import { type Diff, type Direction, worstOf } from "./result.js";
-import { fileVersion, folderVersion, memoryVersion, type Version } from "./version.js";
+import { type Diff, type Direction, worstOf } from "../../diff/result.js";
+import { fileVersion, folderVersion, memoryVersion, type Version } from "../../diff/version.js";
 
 /** A path as on the command line, or a schema that is in memory. */
 export type DiffInput = string | object | boolean;
@@ -27,8 +27,12 @@ function pathOf(input: DiffInput): DiffInput {
   return /(^|[/\\])openrpc\.json$/.test(input) && existsSync(input) ? dirname(input) : input;
 }
 
-function outcomesOf(before: DiffInput, after: DiffInput, { assertFormats = true, onWarning }: DiffOptions): Outcome[] {
-  function compare(...versions: [Version, Version]): Outcome {
+function outcomesOf(
+  before: DiffInput,
+  after: DiffInput,
+  { assertFormats = true, onWarning }: DiffOptions,
+): VersionDiff[] {
+  function compare(...versions: [Version, Version]): VersionDiff {
     for (const warning of new Set(versions.flatMap(({ warnings }) => warnings))) onWarning?.(warning);
     return compareVersions(...versions);
   }
@@ -55,7 +59,7 @@ function outcomesOf(before: DiffInput, after: DiffInput, { assertFormats = true,
   });
 }
 
-function outcomesAgainst(ref: string, before: DiffInput, after: DiffInput, options: DiffOptions): Outcome[] {
+function outcomesAgainst(ref: string, before: DiffInput, after: DiffInput, options: DiffOptions): VersionDiff[] {
   if (typeof before !== "string") throw new AssayError("`against` needs the path of a file or folder.");
   let folder = resolve(before.replace(/#[^]*/, (fragment) => (existsSync(before) ? fragment : "")));
   while (!isFolder(folder)) folder = dirname(folder);

@@ -1,5 +1,5 @@
 import type { Json } from "../../json/value.js";
-import type { Formula, Of } from "../logic/formula.js";
+import type { Formula, Of } from "../formula/formula.js";
 
 /** A value of the set, with about its length as JSON. */
 export interface Found {
@@ -14,15 +14,15 @@ export interface Unknown {
 }
 
 /** "empty" is a proof. A search that merely ends without a value is "unknown". */
-export type Answer = Found | Unknown | { is: "empty" };
+export type Solution = Found | Unknown | { is: "empty" };
 
-export const EMPTY: Answer = { is: "empty" };
+export const EMPTY: Solution = { is: "empty" };
 
 /** In characters of JSON. */
 export const LARGEST_WITNESS = 20_000_000;
-export const TOO_LARGE: Answer = unknown("a document that shows it would be too large to build");
+export const TOO_LARGE: Solution = unknown("a document that shows it would be too large to build");
 
-export function found(value: Json, size: number = JSON.stringify(value).length): Answer {
+export function found(value: Json, size: number = JSON.stringify(value).length): Solution {
   return size > LARGEST_WITNESS ? TOO_LARGE : { is: "found", value, size };
 }
 
@@ -31,7 +31,7 @@ export function unknown(reason: string): Unknown {
 }
 
 /** The answer for the union of two sets. */
-export function either(a: Answer, b: Answer): Answer {
+export function either(a: Solution, b: Solution): Solution {
   if (a.is === "found") return b.is === "found" && b.size < a.size ? b : a;
   return b.is === "found" || a.is === "empty" ? b : a;
 }
@@ -54,10 +54,10 @@ export function sizeRange({ yes, no }: Literals): { min: number; max: number } {
 }
 
 /** What the solver of one kind may ask of the whole. */
-export interface Context {
-  solve(formula: Formula): Answer;
+export interface Subsolver {
+  solve(formula: Formula): Solution;
   /** Counts work against the budget, and says whether any is left. */
   spend(steps: number): boolean;
 }
 
-export const OUT_OF_STEPS: Answer = unknown("there are too many combinations to try");
+export const OUT_OF_STEPS: Solution = unknown("there are too many combinations to try");

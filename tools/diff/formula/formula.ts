@@ -7,7 +7,7 @@ import type { Json } from "../../json/value.js";
 
 export type Scalar = null | boolean | number | string;
 
-type Node =
+type Operator =
   | { op: "kinds"; kinds: Kinds }
   | { op: "in"; values: ReadonlySet<Scalar> }
   | { op: "above"; bound: number; orEqual: boolean }
@@ -25,7 +25,7 @@ type Node =
   | { op: "not"; of: Formula }
   | { op: "ref"; target: Formula };
 
-export type Formula = Node & { readonly id: number };
+export type Formula = Operator & { readonly id: number };
 export type Of<Op extends Formula["op"]> = Extract<Formula, { op: Op }>;
 
 export const FALSE: Formula = { op: "kinds", kinds: 0, id: 0 };
@@ -43,7 +43,7 @@ export function withFormulas<T>(job: () => T): T {
   }
 }
 
-function interned(key: string, node: Node): Formula {
+function interned(key: string, node: Operator): Formula {
   let formula = known.get(key);
   if (!formula) known.set(key, (formula = Object.assign(node, { id: count++ })));
   return formula;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { documentsOfFolder } from "../schema/manifest.js";
+import { documentsOfFolder } from "../../schema/manifest.js";
 
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 export const schemaFilesIn = (folder: string): string[] => (isFolder(folder) ? documentsOfFolder(folder) : []);
@@ -25,13 +25,13 @@ export function holdsContracts(folder: string): boolean {
 }
 
 /** What is compared as one: a folder, and the files in it that count. */
-export interface Unit {
+export interface SchemaFolder {
   folder: string;
   files: string[];
 }
 
 /** Two folders, split into each folder that either holds, and the files that stand beside those. */
-export function unitsOf(folders: string[]): Unit[][] {
+export function unitsOf(folders: string[]): SchemaFolder[][] {
   const loose = folders.map((folder) => ({
     folder,
     files: schemaFilesIn(folder).filter((file) => relative(folder, file) === basename(file)),
