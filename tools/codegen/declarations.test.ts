@@ -256,6 +256,15 @@ test("definitions keep their names, and a comment says what the type cannot", as
 };`);
 });
 
+test("an integer past 2^53 is exact in a literal type and in a comment", async () => {
+  const id = 1234567890123456789n;
+  const schema = { type: ["array"], items: { type: ["integer"], enum: [1, id, 10n ** 21n], maximum: 2n ** 80n } };
+  const bundle = { definitions: { Ids: schema }, exported: ["Ids"], root: "Ids" };
+  const [valid, invalid] = [[[1, id, 10n ** 21n, 1e21]], [[id + 1n], [Number(id)]]];
+  expect(await wrongTypeVerdicts([{ name: "ids", bundle, valid, invalid }])).toEqual([]);
+  expect(await declarationsOf(bundle)).toContain("@items maximum 1208925819614629174706176");
+});
+
 test("choices that double with each definition stay in bounds", async () => {
   const step = (i) => ({ anyOf: ["a", "b"].map((key) => ({ ...ref(`d${i + 1}`), required: [key + i] })) });
   const $defs = { ...keyed(24, (i) => [`d${i}`, step(i)]), d24: { type: "object" } };

@@ -4,6 +4,7 @@ import { digestOfFolder, filesOfFolder, type Manifest } from "../schema/manifest
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
+import { jsonText } from "../json/text.js";
 import { loadSchemas, type LoadedBundle } from "../schema/load.js";
 import { declarationsOf } from "./declarations.js";
 import { interfacesOf } from "./implementation.js";
@@ -91,7 +92,7 @@ async function folderOutput(workspace: string, name: string): Promise<Output> {
     throw new AssayError(`${loaded.placeOf(taken)}: ${taken} is the name of an interface from ${file}. Rename one.`);
   const manifest = manifestOf(openRpc, keyOf, loaded, digestOfFolder(source));
   output.files.set("index.d.ts", [output.files.get("index.d.ts"), ...interfaces.values()].join("\n"));
-  output.files.set("contract.json", `${JSON.stringify({ $comment: notice, ...manifest })}\n`);
+  output.files.set("contract.json", `${jsonText({ $comment: notice, ...manifest })}\n`);
   return output;
 }
 

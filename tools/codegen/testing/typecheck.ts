@@ -29,6 +29,14 @@ export function typeErrors(files: Record<string, string>, options: object = {}):
   }
 }
 
+/** A value as TypeScript. */
+function sourceOf(value: unknown): string {
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(sourceOf)}]`;
+  return `{${Object.entries(value).map(([key, part]) => `${JSON.stringify(key)}:${sourceOf(part)}`)}}`;
+}
+
 export interface Subject {
   name: string;
   bundle: Bundle;
@@ -41,7 +49,7 @@ export interface Subject {
 export async function wrongTypeVerdicts(subjects: Subject[]): Promise<string[]> {
   const files: Record<string, string> = {};
   for (const [index, { bundle, valid, invalid = [] }] of subjects.entries()) {
-    const lines = [...valid, ...invalid].map((value, at) => `export const v${at}: T = ${JSON.stringify(value)};`);
+    const lines = [...valid, ...invalid].map((value, at) => `export const v${at}: T = ${sourceOf(value)};`);
     files[`types${index}.d.ts`] = await declarationsOf(bundle);
     files[`use${index}.ts`] = [`import type { ${bundle.root} as T } from "./types${index}.js";`, ...lines].join("\n");
   }
@@ -55,8 +63,8 @@ export async function wrongTypeVerdicts(subjects: Subject[]): Promise<string[]> 
   for (const [index, { name, valid, invalid = [] }] of subjects.entries())
     for (const [at, value] of [...valid, ...invalid].entries()) {
       const error = rejections.get(`${index}:${at}`);
-      if (error && at < valid.length) wrong.push(`${name}: rejects ${JSON.stringify(value)}: ${error}`);
-      if (!error && at >= valid.length) wrong.push(`${name}: accepts ${JSON.stringify(value)}`);
+      if (error && at < valid.length) wrong.push(`${name}: rejects ${sourceOf(value)}: ${error}`);
+      if (!error && at >= valid.length) wrong.push(`${name}: accepts ${sourceOf(value)}`);
     }
   return wrong;
 }

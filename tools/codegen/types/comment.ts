@@ -1,3 +1,4 @@
+import { jsonText } from "../../json/text.js";
 import { preview } from "../../json/value.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { isDerived } from "./negate.js";
@@ -59,7 +60,7 @@ function tagsOf(schema: SchemaObject): string[] {
 /** A condition on a bound or a pattern cannot split the type. */
 function conditionTag(schema: SchemaObject): string | false {
   if (schema.if === undefined) return false;
-  const condition = JSON.stringify(schema.if);
+  const condition = jsonText(schema.if)!;
   const clauses = (["if", "then", "else"] as const).filter((keyword) => schema[keyword] !== undefined);
   const isUntyped = TAGGED.some((keyword) => condition.includes(`"${keyword}":`));
   return isUntyped && `@${clauses.map((keyword) => `${keyword} ${preview(schema[keyword], 200)}`).join(" ")}`;

@@ -1,6 +1,7 @@
+import { comparable } from "../../json/number.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { objectsType } from "./objects.js";
-import { ANYTHING, isObjectShape, partsInPlace, type ArrayShape, type Shape } from "./shape.js";
+import { ANYTHING, isObjectShape, partsInPlace, type ArrayShape, type LiteralShape, type Shape } from "./shape.js";
 import type { Solver } from "./solve.js";
 import { intersection, NEVER, text, union, UNKNOWN, type Type } from "./type.js";
 
@@ -76,8 +77,15 @@ function hasParts(shape: Shape): boolean {
 }
 
 function simpleName(shape: Shape): string | undefined {
-  if (shape.kind === "literal") return JSON.stringify(shape.value);
+  if (shape.kind === "literal") return literalType(shape.value);
   return "except" in shape ? shape.kind : undefined;
+}
+
+/** `JSON.parse` rounds an integer past 2^53, so a number stands for it only if it prints as the same integer. */
+function literalType(value: LiteralShape["value"]): string {
+  if (typeof value !== "bigint") return JSON.stringify(value);
+  const rounded = Number(value);
+  return Number.isFinite(rounded) && comparable(rounded) === value ? `(${value}n | ${rounded})` : `${value}n`;
 }
 
 function arrayType({ prefix, rest, min, max }: ArrayShape, partType: (part: Schema) => Type): Type {

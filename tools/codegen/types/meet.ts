@@ -1,5 +1,5 @@
 import type { Schema } from "../../schema/bundle.js";
-import { ANY_ARRAY, ANY_OBJECT, isLiteral, schemaAt, settleArray } from "./shape.js";
+import { ANY_ARRAY, ANY_OBJECT, isLiteral, kindOf, schemaAt, settleArray } from "./shape.js";
 import type { ArrayShape, ObjectShape, Shape } from "./shape.js";
 
 /** One schema for the values that satisfy two: the first if the second adds nothing, `false` if they conflict. */
@@ -18,7 +18,7 @@ export function meet(left: Shape[], right: Shape[], both: Both): Shape[] {
 
 function meetShapes(a: Shape, b: Shape, both: Both): Shape[] {
   if (a === b) return [a];
-  if (isLiteral(a)) return "except" in b && typeof a.value === b.kind && !b.except.has(a.value) ? [a] : [];
+  if (isLiteral(a)) return "except" in b && kindOf(a.value) === b.kind && !b.except.has(a.value) ? [a] : [];
   if (isLiteral(b)) return meetShapes(b, a, both);
   if (a.kind !== b.kind) return [];
   if (a.kind === "object") return meetObjects(a, b as ObjectShape, both);

@@ -1,3 +1,4 @@
+import { comparable, isNumber } from "../../json/number.js";
 import { isObject, type Json } from "../../json/value.js";
 import type { Schema, SchemaObject, TypeName } from "../../schema/bundle.js";
 
@@ -7,7 +8,7 @@ import type { Schema, SchemaObject, TypeName } from "../../schema/bundle.js";
  */
 export type Shape = LiteralShape | ScalarShape | ArrayShape | ObjectShape;
 
-type Literal = null | boolean | number | string;
+type Literal = null | boolean | number | bigint | string;
 
 export interface LiteralShape {
   kind: "literal";
@@ -17,7 +18,7 @@ export interface LiteralShape {
 export interface ScalarShape {
   kind: "string" | "number";
   /** No type says this, but it tells which conditions on one tag cannot hold together. */
-  except: ReadonlySet<Json>;
+  except: ReadonlySet<unknown>;
 }
 
 export interface ArrayShape {
@@ -137,17 +138,23 @@ export function createValueShapes(): (value: Json) => Shape {
       const properties = new Map(Object.entries(value).map(([key, part]) => [key, { const: part }]));
       return { ...ANY_OBJECT, properties, required: new Set(properties.keys()), rest: false };
     }
-    if (!literals.has(value)) literals.set(value, literal(value));
-    return literals.get(value)!;
+    const exact = exactly(value) as Literal;
+    if (!literals.has(exact)) literals.set(exact, literal(exact));
+    return literals.get(exact)!;
   };
 }
+
+const exactly = (value: Json): Json => (isNumber(value) ? (comparable(value) as Json) : value);
+
+/** As `typeof`, but an integer past 2^53 is a number too. */
+export const kindOf = (value: unknown): string => (isNumber(value) ? "number" : typeof value);
 
 /** Anything but these values. */
 export function allBut(values: Json[]): Shape[] {
   return ANYTHING.flatMap((shape): Shape[] => {
-    if (shape.kind === "literal") return values.includes(shape.value) ? [] : [shape];
+    if (shape.kind === "literal") return values.some((value) => value === shape.value) ? [] : [shape];
     if (!("except" in shape)) return [shape];
-    const except = new Set(values.filter((value) => typeof value === shape.kind));
+    const except = new Set(values.filter((value) => kindOf(value) === shape.kind).map(exactly));
     return [except.size === 0 ? shape : { ...shape, except }];
   });
 }

@@ -1,5 +1,6 @@
 import { _, CodeGen, ValueScope, type Code, type Name } from "ajv/dist/compile/codegen/index.js";
 import { _Code } from "ajv/dist/compile/codegen/code.js";
+import { jsonText } from "../../json/text.js";
 import type { Bundle, Schema } from "../../schema/bundle.js";
 import type { Format } from "../../schema/keywords.js";
 import { VALUE, type Emitter } from "./code.js";
@@ -33,7 +34,7 @@ export function programOf({ definitions }: Bundle): string {
       definition: (name) => schemas.get(name)!,
       test: (part, data) => conditionOf(emitter, part, data),
       declare: (identity, body) =>
-        once(JSON.stringify(identity), (name) => {
+        once(jsonText(identity)!, (name) => {
           const gen = new CodeGen(scope);
           return gen.func(name as Name, VALUE, false, () => body(gen)).toString();
         }),
@@ -43,7 +44,7 @@ export function programOf({ definitions }: Bundle): string {
         return test instanceof RegExp ? emitter.constant(_`new RegExp(${test.source}, ${test.flags})`) : test;
       },
     };
-    const text = JSON.stringify(schema);
+    const text = jsonText(schema);
     const verdict = emitter.test(schema, VALUE);
     const check = repeating.has(key)
       ? `const check$${key} = /* @__PURE__ */ runtime.remembering((value) => ${verdict});`
