@@ -26,10 +26,10 @@ interface Block {
 }
 
 const MARK = "-- next block --";
-// The package under test is installed already, and must not be replaced by one from a registry.
+// The package is installed once, for all pages. A page must still name its tarball, since no registry has it.
 const PREAMBLE = `set -euo pipefail
 exec 2>&1
-npm() { [[ " $* " == *" assay-contracts "* ]] || command npm "$@"; }`;
+npm() { if [[ "$*" == install*assay-contracts* ]]; then test -f "$3"; else command npm "$@"; fi; }`;
 const env = {
   ...process.env,
   NO_COLOR: "1",
@@ -72,7 +72,8 @@ async function check(page: string, scratch: string): Promise<void> {
   const cwd = join(scratch, basename(page, ".md"));
   mkdirSync(cwd);
   writeFileSync(join(cwd, "package.json"), '{ "name": "my-project", "version": "1.0.0" }\n');
-  symlinkSync(join(scratch, "installed", "node_modules"), join(cwd, "node_modules"));
+  for (const name of readdirSync(join(scratch, "installed")))
+    if (!name.startsWith("package")) symlinkSync(join(scratch, "installed", name), join(cwd, name));
   const script = [PREAMBLE, ...blocks.map(scriptOf)].join("\n");
   const { stdout } = await promisify(execFile)("bash", ["-c", script], { cwd, env }).catch(
     (error: { stdout: string }) =>
