@@ -10,7 +10,7 @@ function fromBigInt(integer) {
 function comparable(value) {
   if (typeof value === "bigint")
     return fromBigInt(value);
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
 }
 function integerIn(literal) {
   const [, whole, fraction = "", exponent = "0"] = /^([-+]?\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i.exec(literal) ?? [];
@@ -20,8 +20,6 @@ function integerIn(literal) {
   return /[1-9]/.test(digits.slice(point)) ? void 0 : BigInt(digits.slice(0, point).padEnd(point, "0"));
 }
 
-var MAX_DEPTH = 256;
-var TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
 function jsonText(value, indent) {
   try {
     return JSON.stringify(value, void 0, indent);
@@ -36,7 +34,6 @@ function jsonText(value, indent) {
     }
   }
 }
-var STAND_IN = 2 ** 53;
 
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -50,7 +47,7 @@ function jsonEqual(a, b) {
   if (a === b)
     return true;
   if (typeof a !== typeof b)
-    return isNumber(a) && isNumber(b) && comparable(a) === comparable(b);
+    return comparable(a) === comparable(b);
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
   if (!isObject(a) || !isObject(b))
@@ -77,7 +74,7 @@ function codePoints(text) {
 function isMultiple(value, step) {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step))
     return value % step === 0;
-  if (!Number.isFinite(value))
+  if (typeof value === "number" && !Number.isFinite(value))
     return false;
   const [valueDigits, valueExponent] = decimal(value);
   const [stepDigits, stepExponent] = decimal(step);
@@ -85,6 +82,8 @@ function isMultiple(value, step) {
   return (valueExponent > stepExponent ? valueDigits * scale % stepDigits : valueDigits % (stepDigits * scale)) === 0n;
 }
 function decimal(value) {
+  if (typeof value === "bigint")
+    return [value, 0];
   const [whole, fraction = "", exponent] = value.toExponential().split(/(?:\.(\d+))?e/);
   return [BigInt(whole + fraction), Number(exponent) - fraction.length];
 }
@@ -108,14 +107,14 @@ function firstRepeat(items) {
   const [scalars, composites] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
   return items.findIndex((item) => {
     const seen = typeof item === "object" ? composites : scalars;
-    return seen.size === seen.add(typeof item === "object" ? canonical(item) : item).size;
+    return seen.size === seen.add(typeof item === "object" ? canonical(item) : comparable(item)).size;
   });
 }
 function canonical(value) {
   if (Array.isArray(value))
     return `[${value.map(canonical)}]`;
   if (!isObject(value))
-    return typeof value === "string" ? JSON.stringify(value) : String(value);
+    return typeof value === "string" ? JSON.stringify(value) : String(comparable(value));
   const keys = presentKeys(value).sort();
   return `{${keys.map((key) => JSON.stringify(key) + canonical(value[key]))}}`;
 }
@@ -130,13 +129,15 @@ function describe(value) {
     return preview(value.slice(0, 80), 60);
   if (value === void 0)
     return "nothing";
-  return ["number", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21)
+    return `${value} (past 2^53 only a bigint is exact)`;
+  return ["number", "bigint", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
 }
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 function conditional(faults, tested, object) {
-  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  const plain = [...new Set(tested)].filter((key) => /^(string|number|bigint|boolean)$/.test(typeof childOf(object, key)));
   if (faults.length === 0 || plain.length === 0)
     return faults;
   const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
@@ -225,6 +226,8 @@ function mismatch(schema, value) {
   return { kind: "type", path: [], expected, found: describe(value) };
 }
 function hasType(value, type) {
+  if (typeof value === "bigint")
+    return type === "integer" || type === "number";
   if (type === "integer")
     return Number.isInteger(value);
   if (type === "number")
@@ -256,16 +259,17 @@ function unmetByText(schema, text, format) {
   return schema.pattern === void 0 || matches(schema.pattern, text) ? void 0 : `a string matching /${schema.pattern}/`;
 }
 function unmetByNumber(schema, value) {
-  if (typeof value !== "number")
+  if (!isNumber(value))
     return void 0;
+  const exact = comparable(value);
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
-  if (minimum !== void 0 && !(value >= minimum))
+  if (minimum !== void 0 && !(exact >= comparable(minimum)))
     return `at least ${minimum}`;
-  if (maximum !== void 0 && !(value <= maximum))
+  if (maximum !== void 0 && !(exact <= comparable(maximum)))
     return `at most ${maximum}`;
-  if (exclusiveMinimum !== void 0 && !(value > exclusiveMinimum))
+  if (exclusiveMinimum !== void 0 && !(exact > comparable(exclusiveMinimum)))
     return `more than ${exclusiveMinimum}`;
-  if (exclusiveMaximum !== void 0 && !(value < exclusiveMaximum))
+  if (exclusiveMaximum !== void 0 && !(exact < comparable(exclusiveMaximum)))
     return `less than ${exclusiveMaximum}`;
   return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : void 0;
 }
@@ -361,7 +365,7 @@ var opened = /* @__PURE__ */ new WeakMap();
 function open(definition) {
   if (!opened.has(definition)) {
     const [check, schema, uses] = definition();
-    opened.set(definition, { check, schema: JSON.parse(schema), uses });
+    opened.set(definition, { check, schema: typeof schema === "string" ? JSON.parse(schema) : schema, uses });
   }
   return opened.get(definition);
 }
@@ -576,7 +580,7 @@ function RpcRequest$1(value) {
   item = value.jsonrpc;
   if (!(item === "2.0")) return false;
   item = value.id;
-  if (!(item === void 0 || (Number.isInteger(item) || typeof item === "string" || item === null))) return false;
+  if (!(item === void 0 || (Number.isInteger(item) || typeof item === "bigint" || typeof item === "string" || item === null))) return false;
   item = value.method;
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.params;
@@ -592,7 +596,7 @@ function about$RpcRequest() {
 function RpcResponse$2(value) {
   let item;
   item = value.code;
-  if (!Number.isInteger(item)) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint")) return false;
   item = value.message;
   if (!(typeof item === "string")) return false;
   return true;
@@ -602,7 +606,7 @@ function RpcResponse$1(value) {
   item = value.jsonrpc;
   if (!(item === void 0 || item === "2.0")) return false;
   item = value.id;
-  if (!(Number.isInteger(item) || typeof item === "string" || item === null)) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint" || typeof item === "string" || item === null)) return false;
   item = value.error;
   if (!(item === void 0 || isObject(item) && RpcResponse$2(item))) return false;
   return true;
@@ -639,7 +643,7 @@ function Hello$2(value) {
 function Hello$1(value) {
   let item;
   item = value.protocol;
-  if (!(item === 1 || item === "1")) return false;
+  if (!(comparable(item) === 1 || comparable(item) === "1")) return false;
   item = value.name;
   if (!(typeof item === "string")) return false;
   item = value.durable;
@@ -756,7 +760,7 @@ function about$StateCase() {
 function Patch$2(value) {
   for (let index = 0; index < value.length; index++) {
     const item = value[index];
-    if (!(typeof item === "string" || Number.isInteger(item))) return false;
+    if (!(typeof item === "string" || (Number.isInteger(item) || typeof item === "bigint"))) return false;
   }
   return true;
 }
@@ -773,7 +777,7 @@ function Patch$1(value) {
     if (!(item === "add" || item === "remove")) return false;
   }
   item = value.path;
-  if (!(item !== void 0 && (typeof item === "string" && item !== "" || Array.isArray(item) && !(item.length < 1) && Patch$2(item)))) return false;
+  if (!(item !== void 0 && (typeof item === "string" && item !== "" || Array.isArray(item) && item.length >= 1 && Patch$2(item)))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -814,15 +818,15 @@ function Sequence$1(value) {
   item = value.start;
   if (item !== void 0) {
     count++;
-    if (!Number.isInteger(item)) return false;
+    if (!(Number.isInteger(item) || typeof item === "bigint")) return false;
   }
   item = value.attempts;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item > 1e4 || isNaN(item)) && !(item < 1 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item <= 1e4 && item >= 1)) return false;
   }
   item = value.steps;
-  if (!(Array.isArray(item) && !(item.length < 1) && Sequence$2(item))) return false;
+  if (!(Array.isArray(item) && item.length >= 1 && Sequence$2(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -904,7 +908,7 @@ function AdvanceStep$1(value) {
   let item;
   let count = 1;
   item = value.advance;
-  if (!Number.isInteger(item)) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint")) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -924,7 +928,7 @@ function ParallelStep$3(value) {
 function ParallelStep$2(value) {
   for (let index = 0; index < value.length; index++) {
     const item = value[index];
-    if (!(Array.isArray(item) && !(item.length < 1) && ParallelStep$3(item))) return false;
+    if (!(Array.isArray(item) && item.length >= 1 && ParallelStep$3(item))) return false;
   }
   return true;
 }
@@ -932,7 +936,7 @@ function ParallelStep$1(value) {
   let item;
   let count = 1;
   item = value.parallel;
-  if (!(Array.isArray(item) && !(item.length > 16) && !(item.length < 2) && ParallelStep$2(item))) return false;
+  if (!(Array.isArray(item) && item.length <= 16 && item.length >= 2 && ParallelStep$2(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -950,7 +954,7 @@ function CrashStep$1(value) {
   item = value.afterMs;
   if (item !== void 0) {
     count++;
-    if (!(Number.isFinite(item) && !(item > 5e3 || isNaN(item)) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isFinite(item) || typeof item === "bigint") && item <= 5e3 && item >= 0)) return false;
   }
   item = value.during;
   if (item !== void 0) {
@@ -986,9 +990,9 @@ function RepeatStep$1(value) {
   let item;
   let count = 2;
   item = value.repeat;
-  if (!(Number.isInteger(item) && !(item > 1e4 || isNaN(item)) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item <= 1e4 && item >= 1)) return false;
   item = value.steps;
-  if (!(Array.isArray(item) && !(item.length < 1) && RepeatStep$2(item))) return false;
+  if (!(Array.isArray(item) && item.length >= 1 && RepeatStep$2(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1023,11 +1027,11 @@ function ShardRecord$1(value) {
   let item;
   let count = 4;
   item = value.index;
-  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
   item = value.count;
-  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
   item = value.results;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.settings;
   if (!(isObject(item) && ShardRecord$2(item))) return false;
   item = value.baseline;
@@ -1050,11 +1054,11 @@ function OperationCoverage$1(value) {
   item = value.name;
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.calls;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.succeeded;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.wrote;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1072,7 +1076,7 @@ function RuleCoverage$1(value) {
   item = value.sentence;
   if (!(typeof item === "string")) return false;
   item = value.reached;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1113,7 +1117,7 @@ function LifecycleTransition$1(value) {
   item = value.to;
   if (!(typeof item === "string")) return false;
   item = value.count;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1138,7 +1142,7 @@ function Result$1(value) {
   item = value.runs;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   }
   item = value.reason;
   if (item !== void 0) {
@@ -1202,7 +1206,7 @@ function Failure$1(value) {
   item = value.shrunkFrom;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   }
   item = value.steps;
   if (!(Array.isArray(item) && Failure$2(item))) return false;
@@ -1244,17 +1248,17 @@ function ShownStep$1(value) {
   item = value.client;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   }
   item = value.start;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   }
   item = value.end;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   }
   if (!hasKeyCount(value, count)) return false;
   return true;
@@ -1289,18 +1293,18 @@ function CallEvent$1(value) {
   item = value.event;
   if (!(item === "call")) return false;
   item = value.id;
-  if (!(Number.isInteger(item) || typeof item === "string")) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint" || typeof item === "string")) return false;
   item = value.client;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) || typeof item === "string")) return false;
+    if (!(Number.isInteger(item) || typeof item === "bigint" || typeof item === "string")) return false;
   }
   item = value.operation;
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.args;
   if (!Array.isArray(item)) return false;
   item = value.now;
-  if (!Number.isFinite(item)) return false;
+  if (!(Number.isFinite(item) || typeof item === "bigint")) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1320,7 +1324,7 @@ function ReturnEvent$1(value) {
     count++;
   }
   item = value.id;
-  if (!(Number.isInteger(item) || typeof item === "string")) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint" || typeof item === "string")) return false;
   item = value.threw;
   if (item !== void 0) {
     count++;
@@ -1341,7 +1345,7 @@ function CrashEvent$1(value) {
   item = value.event;
   if (!(item === "crash")) return false;
   item = value.now;
-  if (!Number.isFinite(item)) return false;
+  if (!(Number.isFinite(item) || typeof item === "bigint")) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1355,7 +1359,7 @@ function Baseline$1(value) {
   let item;
   let count = 2;
   item = value.format;
-  if (!(item === 1)) return false;
+  if (!(comparable(item) === 1)) return false;
   item = value.$schema;
   if (item !== void 0) {
     count++;
@@ -1514,7 +1518,7 @@ function Certificate$1(value) {
   let item;
   let count = 19;
   item = value.format;
-  if (!(item === 1)) return false;
+  if (!(comparable(item) === 1)) return false;
   item = value.verdict;
   if (!(item === "conforms" || item === "fails" || item === "inconclusive")) return false;
   item = value.evidence;
@@ -1535,19 +1539,19 @@ function Certificate$1(value) {
   item = value.target;
   if (!(typeof item === "string")) return false;
   item = value.seed;
-  if (!Number.isInteger(item)) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint")) return false;
   item = value.runtimeEnforcementProven;
   if (!(typeof item === "boolean")) return false;
   item = value.calls;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.overlappingCalls;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.crashes;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.mergedShards;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
   }
   item = value.profiles;
   if (!(isObject(item) && Certificate$2(item))) return false;

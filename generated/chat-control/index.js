@@ -10,7 +10,7 @@ function fromBigInt(integer) {
 function comparable(value) {
   if (typeof value === "bigint")
     return fromBigInt(value);
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
 }
 function integerIn(literal) {
   const [, whole, fraction = "", exponent = "0"] = /^([-+]?\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i.exec(literal) ?? [];
@@ -20,8 +20,6 @@ function integerIn(literal) {
   return /[1-9]/.test(digits.slice(point)) ? void 0 : BigInt(digits.slice(0, point).padEnd(point, "0"));
 }
 
-var MAX_DEPTH = 256;
-var TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
 function jsonText(value, indent) {
   try {
     return JSON.stringify(value, void 0, indent);
@@ -36,7 +34,6 @@ function jsonText(value, indent) {
     }
   }
 }
-var STAND_IN = 2 ** 53;
 
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -50,7 +47,7 @@ function jsonEqual(a, b) {
   if (a === b)
     return true;
   if (typeof a !== typeof b)
-    return isNumber(a) && isNumber(b) && comparable(a) === comparable(b);
+    return comparable(a) === comparable(b);
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
   if (!isObject(a) || !isObject(b))
@@ -77,7 +74,7 @@ function codePoints(text) {
 function isMultiple(value, step) {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step))
     return value % step === 0;
-  if (!Number.isFinite(value))
+  if (typeof value === "number" && !Number.isFinite(value))
     return false;
   const [valueDigits, valueExponent] = decimal(value);
   const [stepDigits, stepExponent] = decimal(step);
@@ -85,6 +82,8 @@ function isMultiple(value, step) {
   return (valueExponent > stepExponent ? valueDigits * scale % stepDigits : valueDigits % (stepDigits * scale)) === 0n;
 }
 function decimal(value) {
+  if (typeof value === "bigint")
+    return [value, 0];
   const [whole, fraction = "", exponent] = value.toExponential().split(/(?:\.(\d+))?e/);
   return [BigInt(whole + fraction), Number(exponent) - fraction.length];
 }
@@ -108,14 +107,14 @@ function firstRepeat(items) {
   const [scalars, composites] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
   return items.findIndex((item) => {
     const seen = typeof item === "object" ? composites : scalars;
-    return seen.size === seen.add(typeof item === "object" ? canonical(item) : item).size;
+    return seen.size === seen.add(typeof item === "object" ? canonical(item) : comparable(item)).size;
   });
 }
 function canonical(value) {
   if (Array.isArray(value))
     return `[${value.map(canonical)}]`;
   if (!isObject(value))
-    return typeof value === "string" ? JSON.stringify(value) : String(value);
+    return typeof value === "string" ? JSON.stringify(value) : String(comparable(value));
   const keys = presentKeys(value).sort();
   return `{${keys.map((key) => JSON.stringify(key) + canonical(value[key]))}}`;
 }
@@ -154,13 +153,15 @@ function describe(value) {
     return preview(value.slice(0, 80), 60);
   if (value === void 0)
     return "nothing";
-  return ["number", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21)
+    return `${value} (past 2^53 only a bigint is exact)`;
+  return ["number", "bigint", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
 }
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 function conditional(faults, tested, object) {
-  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  const plain = [...new Set(tested)].filter((key) => /^(string|number|bigint|boolean)$/.test(typeof childOf(object, key)));
   if (faults.length === 0 || plain.length === 0)
     return faults;
   const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
@@ -249,6 +250,8 @@ function mismatch(schema, value) {
   return { kind: "type", path: [], expected, found: describe(value) };
 }
 function hasType(value, type) {
+  if (typeof value === "bigint")
+    return type === "integer" || type === "number";
   if (type === "integer")
     return Number.isInteger(value);
   if (type === "number")
@@ -280,16 +283,17 @@ function unmetByText(schema, text, format) {
   return schema.pattern === void 0 || matches(schema.pattern, text) ? void 0 : `a string matching /${schema.pattern}/`;
 }
 function unmetByNumber(schema, value) {
-  if (typeof value !== "number")
+  if (!isNumber(value))
     return void 0;
+  const exact = comparable(value);
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
-  if (minimum !== void 0 && !(value >= minimum))
+  if (minimum !== void 0 && !(exact >= comparable(minimum)))
     return `at least ${minimum}`;
-  if (maximum !== void 0 && !(value <= maximum))
+  if (maximum !== void 0 && !(exact <= comparable(maximum)))
     return `at most ${maximum}`;
-  if (exclusiveMinimum !== void 0 && !(value > exclusiveMinimum))
+  if (exclusiveMinimum !== void 0 && !(exact > comparable(exclusiveMinimum)))
     return `more than ${exclusiveMinimum}`;
-  if (exclusiveMaximum !== void 0 && !(value < exclusiveMaximum))
+  if (exclusiveMaximum !== void 0 && !(exact < comparable(exclusiveMaximum)))
     return `less than ${exclusiveMaximum}`;
   return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : void 0;
 }
@@ -385,7 +389,7 @@ var opened = /* @__PURE__ */ new WeakMap();
 function open(definition) {
   if (!opened.has(definition)) {
     const [check, schema, uses] = definition();
-    opened.set(definition, { check, schema: JSON.parse(schema), uses });
+    opened.set(definition, { check, schema: typeof schema === "string" ? JSON.parse(schema) : schema, uses });
   }
   return opened.get(definition);
 }
@@ -686,7 +690,7 @@ function Approval$1(value) {
   let item;
   let count = 19;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "approval")) return false;
   item = value.id;
@@ -763,7 +767,7 @@ function NativeDecision$1(value) {
   let item;
   let count = 14;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "nativeDecision")) return false;
   item = value.id;
@@ -817,7 +821,7 @@ function ObserveCommand$1(value) {
   item = value.operation;
   if (!(item === "observe")) return false;
   item = value.limit;
-  if (!(Number.isInteger(item) && !(item > 1e3 || isNaN(item)) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item <= 1e3 && item >= 1)) return false;
   item = value.cursor;
   if (!(item !== void 0 && (check$Id(item) || item === null))) return false;
   if (!hasKeyCount(value, count)) return false;
@@ -991,7 +995,7 @@ function ListDraftsCommand$1(value) {
   item = value.operation;
   if (!(item === "list-drafts")) return false;
   item = value.limit;
-  if (!(Number.isInteger(item) && !(item > 1e3 || isNaN(item)) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item <= 1e3 && item >= 1)) return false;
   item = value.cursor;
   if (!(item !== void 0 && (check$Id(item) || item === null))) return false;
   if (!hasKeyCount(value, count)) return false;
@@ -1269,7 +1273,7 @@ function ClientRequest$1(value) {
   let item;
   let count = 6;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "clientRequest")) return false;
   item = value.id;
@@ -1293,7 +1297,7 @@ function AdmittedRequest$1(value) {
   let item;
   let count = 13;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "request")) return false;
   item = value.id;
@@ -1337,7 +1341,7 @@ function Receipt$1(value) {
   let item;
   let count = 10;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "receipt")) return false;
   item = value.id;
@@ -1386,19 +1390,19 @@ function about$Digest() {
   return [check$Digest, '{"type":["string"],"pattern":"^[0-9a-f]{64}$"}', {}];
 }
 function check$Revision(value) {
-  return Number.isInteger(value) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 1;
 }
 function about$Revision() {
   return [check$Revision, '{"type":["integer"],"minimum":1}', {}];
 }
 function check$Generation(value) {
-  return Number.isInteger(value) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 1;
 }
 function about$Generation() {
   return [check$Generation, '{"type":["integer"],"minimum":1}', {}];
 }
 function check$Count(value) {
-  return Number.isInteger(value) && !(value < 0 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 0;
 }
 function about$Count() {
   return [check$Count, '{"type":["integer"],"minimum":0}', {}];
@@ -1417,7 +1421,7 @@ function about$Base64() {
   return [check$Base64, '{"type":["string"],"pattern":"^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"}', {}];
 }
 function check$UploadSize(value) {
-  return Number.isInteger(value) && !(value > 20971520 || isNaN(value)) && !(value < 0 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value <= 20971520 && value >= 0;
 }
 function about$UploadSize() {
   return [check$UploadSize, '{"type":["integer"],"minimum":0,"maximum":20971520}', {}];
@@ -1512,7 +1516,7 @@ function Binding$1(value) {
   let item;
   let count = 20;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "binding")) return false;
   item = value.id;
@@ -1577,7 +1581,7 @@ function Grant$1(value) {
   let item;
   let count = 9;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "grant")) return false;
   item = value.state;
@@ -1625,7 +1629,7 @@ function Connection$1(value) {
   let item;
   let count = 13;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "connection")) return false;
   item = value.id;
@@ -1669,7 +1673,7 @@ function Confirmation$1(value) {
   let item;
   let count = 12;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "confirmation")) return false;
   item = value.id;
@@ -1730,7 +1734,7 @@ function ClientView$1(value) {
   let item;
   let count = 10;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "clientView")) return false;
   item = value.id;
@@ -1762,7 +1766,7 @@ function CatalogueItem$1(value) {
   let item;
   let count = 15;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "catalogueItem")) return false;
   item = value.availability;
@@ -2190,7 +2194,7 @@ function Upload$1(value) {
   let item;
   let count = 16;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "upload")) return false;
   item = value.id;
@@ -2240,7 +2244,7 @@ function Draft$1(value) {
   let item;
   let count = 12;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "draft")) return false;
   item = value.text;
@@ -2276,7 +2280,7 @@ function DraftListing$1(value) {
   let item;
   let count = 8;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "draftListing")) return false;
   item = value.actor;
@@ -2304,7 +2308,7 @@ function FrozenPayload$1(value) {
   let item;
   let count = 12;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "frozenPayload")) return false;
   item = value.text;
@@ -2346,7 +2350,7 @@ function QueueItem$1(value) {
   let item;
   let count = 17;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "queueItem")) return false;
   item = value.id;
@@ -2401,7 +2405,7 @@ function about$QueueItem() {
   return [check$QueueItem, '{"type":["object"],"properties":{"version":{"enum":[2]},"kind":{"enum":["queueItem"]},"id":{"$ref":"Id"},"request":{"$ref":"Id"},"actor":{"$ref":"Id"},"target":{"$ref":"Target"},"revision":{"$ref":"Revision"},"draft":{"$ref":"Id"},"payloadDigest":{"$ref":"Digest"},"state":{"$ref":"QueueState"},"nativeRequest":{"anyOf":[{"$ref":"Id"},{"type":["null"]}]},"recoveredDraft":{"anyOf":[{"$ref":"Id"},{"type":["null"]}]},"createdAt":{"$ref":"Time"},"frozenPayload":{"$ref":"Id"},"policyRevision":{"$ref":"Id"},"grantRevision":{"$ref":"Id"},"failureReason":{"anyOf":[{"$ref":"Reason"},{"type":["null"]}]}},"required":["version","kind","id","request","actor","target","revision","draft","payloadDigest","state","nativeRequest","recoveredDraft","createdAt","frozenPayload","policyRevision","grantRevision","failureReason"],"additionalProperties":false,"allOf":[{"if":{"properties":{"state":{"enum":["recovery-failed"]}}},"then":{"properties":{"failureReason":{"type":["string"]}}}}]}', { "Id": about$Id, "Target": about$Target, "Revision": about$Revision, "Digest": about$Digest, "QueueState": about$QueueState, "Time": about$Time, "Reason": about$Reason }];
 }
 function check$Duration(value) {
-  return Number.isInteger(value) && !(value > 31536e6 || isNaN(value)) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value <= 31536e6 && value >= 1;
 }
 function about$Duration() {
   return [check$Duration, '{"type":["integer"],"minimum":1,"maximum":31536000000}', {}];
@@ -3034,7 +3038,7 @@ function Stop$1(value) {
   let item;
   let count = 19;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "stop")) return false;
   item = value.externalEffects;
@@ -3084,7 +3088,7 @@ function Member$1(value) {
   let item;
   let count = 4;
   item = value.pid;
-  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
   item = value.boot;
   if (!(item !== void 0 && check$Id(item))) return false;
   item = value.startTicks;
@@ -3128,7 +3132,7 @@ function CohortProof$1(value) {
   let item;
   let count = 13;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "cohortProof")) return false;
   item = value.membershipComplete;
@@ -3166,7 +3170,7 @@ function EffectReport$1(value) {
   let item;
   let count = 11;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "effectReport")) return false;
   item = value.id;
@@ -3221,7 +3225,7 @@ function TurnProof$1(value) {
   let item;
   let count = 16;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "turnProof")) return false;
   item = value.id;
@@ -3404,7 +3408,7 @@ function Entry$1(value) {
   let item;
   let count = 15;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "entry")) return false;
   item = value.lastPart;
@@ -3446,7 +3450,7 @@ function StreamEvent$1(value) {
   let item;
   let count = 19;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "event")) return false;
   item = value.type;
@@ -3454,7 +3458,7 @@ function StreamEvent$1(value) {
   item = value.updateMode;
   if (!(item === "append" || item === "replace" || item === "none")) return false;
   item = value.sequence;
-  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
   item = value.id;
   if (!(item !== void 0 && check$Id(item))) return false;
   item = value.target;
@@ -3489,7 +3493,7 @@ function StreamEvent$1(value) {
 function StreamEvent$2(value) {
   let item;
   item = value.content;
-  if (!(item === void 0 || (!Array.isArray(item) || !(item.length > 0)))) return false;
+  if (!(item === void 0 || (!Array.isArray(item) || item.length <= 0))) return false;
   return true;
 }
 function StreamEvent$3(value) {
@@ -3517,7 +3521,7 @@ function StreamEvent$6(value) {
   item = value.role;
   if (!(item === void 0 || typeof item === "string")) return false;
   item = value.part;
-  if (!(item === void 0 || Number.isInteger(item))) return false;
+  if (!(item === void 0 || (Number.isInteger(item) || typeof item === "bigint"))) return false;
   item = value.lastPart;
   if (!(item === void 0 || typeof item === "boolean")) return false;
   return true;
@@ -3532,7 +3536,7 @@ function Cursor$1(value) {
   let item;
   let count = 11;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "cursor")) return false;
   item = value.purpose;
@@ -3573,7 +3577,7 @@ function Page$1(value) {
   let item;
   let count = 12;
   item = value.version;
-  if (!(item === 2)) return false;
+  if (!(comparable(item) === 2)) return false;
   item = value.kind;
   if (!(item === "page")) return false;
   item = value.hasMore;

@@ -10,7 +10,7 @@ function fromBigInt(integer) {
 function comparable(value) {
   if (typeof value === "bigint")
     return fromBigInt(value);
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
 }
 function integerIn(literal) {
   const [, whole, fraction = "", exponent = "0"] = /^([-+]?\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i.exec(literal) ?? [];
@@ -20,8 +20,6 @@ function integerIn(literal) {
   return /[1-9]/.test(digits.slice(point)) ? void 0 : BigInt(digits.slice(0, point).padEnd(point, "0"));
 }
 
-var MAX_DEPTH = 256;
-var TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
 function jsonText(value, indent) {
   try {
     return JSON.stringify(value, void 0, indent);
@@ -36,7 +34,6 @@ function jsonText(value, indent) {
     }
   }
 }
-var STAND_IN = 2 ** 53;
 
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -50,7 +47,7 @@ function jsonEqual(a, b) {
   if (a === b)
     return true;
   if (typeof a !== typeof b)
-    return isNumber(a) && isNumber(b) && comparable(a) === comparable(b);
+    return comparable(a) === comparable(b);
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
   if (!isObject(a) || !isObject(b))
@@ -77,7 +74,7 @@ function codePoints(text) {
 function isMultiple(value, step) {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step))
     return value % step === 0;
-  if (!Number.isFinite(value))
+  if (typeof value === "number" && !Number.isFinite(value))
     return false;
   const [valueDigits, valueExponent] = decimal(value);
   const [stepDigits, stepExponent] = decimal(step);
@@ -85,6 +82,8 @@ function isMultiple(value, step) {
   return (valueExponent > stepExponent ? valueDigits * scale % stepDigits : valueDigits % (stepDigits * scale)) === 0n;
 }
 function decimal(value) {
+  if (typeof value === "bigint")
+    return [value, 0];
   const [whole, fraction = "", exponent] = value.toExponential().split(/(?:\.(\d+))?e/);
   return [BigInt(whole + fraction), Number(exponent) - fraction.length];
 }
@@ -108,14 +107,14 @@ function firstRepeat(items) {
   const [scalars, composites] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
   return items.findIndex((item) => {
     const seen = typeof item === "object" ? composites : scalars;
-    return seen.size === seen.add(typeof item === "object" ? canonical(item) : item).size;
+    return seen.size === seen.add(typeof item === "object" ? canonical(item) : comparable(item)).size;
   });
 }
 function canonical(value) {
   if (Array.isArray(value))
     return `[${value.map(canonical)}]`;
   if (!isObject(value))
-    return typeof value === "string" ? JSON.stringify(value) : String(value);
+    return typeof value === "string" ? JSON.stringify(value) : String(comparable(value));
   const keys = presentKeys(value).sort();
   return `{${keys.map((key) => JSON.stringify(key) + canonical(value[key]))}}`;
 }
@@ -154,13 +153,15 @@ function describe(value) {
     return preview(value.slice(0, 80), 60);
   if (value === void 0)
     return "nothing";
-  return ["number", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21)
+    return `${value} (past 2^53 only a bigint is exact)`;
+  return ["number", "bigint", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
 }
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 function conditional(faults, tested, object) {
-  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  const plain = [...new Set(tested)].filter((key) => /^(string|number|bigint|boolean)$/.test(typeof childOf(object, key)));
   if (faults.length === 0 || plain.length === 0)
     return faults;
   const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
@@ -249,6 +250,8 @@ function mismatch(schema, value) {
   return { kind: "type", path: [], expected, found: describe(value) };
 }
 function hasType(value, type) {
+  if (typeof value === "bigint")
+    return type === "integer" || type === "number";
   if (type === "integer")
     return Number.isInteger(value);
   if (type === "number")
@@ -280,16 +283,17 @@ function unmetByText(schema, text, format) {
   return schema.pattern === void 0 || matches(schema.pattern, text) ? void 0 : `a string matching /${schema.pattern}/`;
 }
 function unmetByNumber(schema, value) {
-  if (typeof value !== "number")
+  if (!isNumber(value))
     return void 0;
+  const exact = comparable(value);
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
-  if (minimum !== void 0 && !(value >= minimum))
+  if (minimum !== void 0 && !(exact >= comparable(minimum)))
     return `at least ${minimum}`;
-  if (maximum !== void 0 && !(value <= maximum))
+  if (maximum !== void 0 && !(exact <= comparable(maximum)))
     return `at most ${maximum}`;
-  if (exclusiveMinimum !== void 0 && !(value > exclusiveMinimum))
+  if (exclusiveMinimum !== void 0 && !(exact > comparable(exclusiveMinimum)))
     return `more than ${exclusiveMinimum}`;
-  if (exclusiveMaximum !== void 0 && !(value < exclusiveMaximum))
+  if (exclusiveMaximum !== void 0 && !(exact < comparable(exclusiveMaximum)))
     return `less than ${exclusiveMaximum}`;
   return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : void 0;
 }
@@ -385,7 +389,7 @@ var opened = /* @__PURE__ */ new WeakMap();
 function open(definition) {
   if (!opened.has(definition)) {
     const [check, schema, uses] = definition();
-    opened.set(definition, { check, schema: JSON.parse(schema), uses });
+    opened.set(definition, { check, schema: typeof schema === "string" ? JSON.parse(schema) : schema, uses });
   }
   return opened.get(definition);
 }
@@ -601,7 +605,7 @@ function EnqueueRequest$1(value) {
   item = value.temperature;
   if (item !== void 0) {
     count++;
-    if (!(Number.isFinite(item) || item === null)) return false;
+    if (!(Number.isFinite(item) || typeof item === "bigint" || item === null)) return false;
   }
   item = value.allowTools;
   if (!(typeof item === "boolean")) return false;
@@ -635,14 +639,14 @@ function SubmitRequest$1(value) {
   item = value.temperature;
   if (item !== void 0) {
     count++;
-    if (!(Number.isFinite(item) || item === null)) return false;
+    if (!(Number.isFinite(item) || typeof item === "bigint" || item === null)) return false;
   }
   item = value.allowTools;
   if (!(typeof item === "boolean")) return false;
   item = value.debug;
   if (!(typeof item === "boolean")) return false;
   item = value.occurredAtUnixMs;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.requestId;
   if (!(item !== void 0 && check$Id(item))) return false;
   item = value.content;
@@ -926,7 +930,7 @@ function SnapshotEvent$2(value) {
   let item;
   let count = 5;
   item = value.sessionActivityAtUnixMs;
-  if (!Number.isInteger(item)) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint")) return false;
   item = value.activeRun;
   if (!(item !== void 0 && (check$ActiveRun(item) || item === null))) return false;
   item = value.pendingInteraction;
@@ -944,7 +948,7 @@ function SnapshotEvent$1(value) {
   item = value.type;
   if (!(item === "snapshot.updated")) return false;
   item = value.snapshotVersion;
-  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
   item = value.surfaceId;
   if (!(item !== void 0 && check$SurfaceId(item))) return false;
   item = value.threadId;
@@ -1100,7 +1104,7 @@ function QueueEvent$1(value) {
   item = value.type;
   if (!(item === "queue.changed")) return false;
   item = value.queueVersion;
-  if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
   item = value.surfaceId;
   if (!(item !== void 0 && check$SurfaceId(item))) return false;
   item = value.threadId;
@@ -1362,7 +1366,7 @@ function PendingInteraction$1(value) {
   item = value.title;
   if (!(item !== void 0 && check$Label(item))) return false;
   item = value.items;
-  if (!(Array.isArray(item) && !(item.length < 1) && PendingInteraction$2(item))) return false;
+  if (!(Array.isArray(item) && item.length >= 1 && PendingInteraction$2(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1408,7 +1412,7 @@ function InteractionPreview$2(value) {
   item = value.type;
   if (!(item === "install_integrations")) return false;
   item = value.integrationIds;
-  if (!(Array.isArray(item) && !(item.length < 1) && InteractionPreview$3(item))) return false;
+  if (!(Array.isArray(item) && item.length >= 1 && InteractionPreview$3(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1493,7 +1497,7 @@ function DetailValue$5(value) {
   item = value.type;
   if (!(item === "number")) return false;
   item = value.value;
-  if (!Number.isFinite(item)) return false;
+  if (!(Number.isFinite(item) || typeof item === "bigint")) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1643,7 +1647,7 @@ function Progress$3(value) {
   item = value.kind;
   if (!(item === "tool_scheduled")) return false;
   item = value.toolNames;
-  if (!(Array.isArray(item) && !(item.length < 1) && InteractionPreview$3(item))) return false;
+  if (!(Array.isArray(item) && item.length >= 1 && InteractionPreview$3(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1726,9 +1730,9 @@ function LlmRoute$1(value) {
   let item;
   let count = 9;
   item = value.temperature;
-  if (!(Number.isFinite(item) || item === null)) return false;
+  if (!(Number.isFinite(item) || typeof item === "bigint" || item === null)) return false;
   item = value.context_window_tokens;
-  if (!(Number.isInteger(item) && !(item <= 2e4 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item > 2e4)) return false;
   item = value.cache_control;
   if (!(typeof item === "boolean" || item === null)) return false;
   item = value.thinking;
@@ -1805,7 +1809,7 @@ function GenerationSupport$1(value) {
   item = value.temperatureMax;
   if (item !== void 0) {
     count++;
-    if (!(Number.isFinite(item) && !(item < 0 || isNaN(item)) || item === null)) return false;
+    if (!((Number.isFinite(item) || typeof item === "bigint") && item >= 0 || item === null)) return false;
   }
   item = value.temperatureWithReasoning;
   if (item !== void 0) {
@@ -1820,7 +1824,7 @@ function GenerationSupport$1(value) {
   item = value.maxOutputTokens;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 1 || isNaN(item)) || item === null)) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1 || item === null)) return false;
   }
   item = value.thinking;
   if (item !== void 0) {
@@ -1874,7 +1878,7 @@ function LoadResponse$2(value) {
   let item;
   let count = 1;
   item = value.activityAtUnixMs;
-  if (!Number.isInteger(item)) return false;
+  if (!(Number.isInteger(item) || typeof item === "bigint")) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -2288,9 +2292,9 @@ function EnvelopeMetadata$1(value) {
   let item;
   let count = 6;
   item = value.version;
-  if (!(item === 1)) return false;
+  if (!(comparable(item) === 1)) return false;
   item = value.sent_at_unix_ms;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.message_id;
   if (!(item !== void 0 && check$Id(item))) return false;
   item = value.correlation_id;
@@ -2333,7 +2337,7 @@ function RunContext$1(value) {
   let item;
   let count = 8;
   item = value.deadline_unix_ms;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)) || item === null)) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0 || item === null)) return false;
   item = value.scope;
   if (!(isObject(item) && RunContext$2(item))) return false;
   item = value.actor;
@@ -2489,19 +2493,19 @@ function about$Time() {
   return [check$Time, '{"type":["string"],"format":"date-time"}', { "date-time": isDateTime }];
 }
 function check$Count(value) {
-  return Number.isInteger(value) && !(value < 0 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 0;
 }
 function about$Count() {
   return [check$Count, '{"type":["integer"],"minimum":0}', {}];
 }
 function check$Version(value) {
-  return Number.isInteger(value) && !(value < 0 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 0;
 }
 function about$Version() {
   return [check$Version, '{"type":["integer"],"minimum":0}', {}];
 }
 function check$Sequence(value) {
-  return Number.isInteger(value) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 1;
 }
 function about$Sequence() {
   return [check$Sequence, '{"type":["integer"],"minimum":1}', {}];

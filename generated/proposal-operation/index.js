@@ -10,7 +10,7 @@ function fromBigInt(integer) {
 function comparable(value) {
   if (typeof value === "bigint")
     return fromBigInt(value);
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
 }
 function integerIn(literal) {
   const [, whole, fraction = "", exponent = "0"] = /^([-+]?\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i.exec(literal) ?? [];
@@ -20,8 +20,6 @@ function integerIn(literal) {
   return /[1-9]/.test(digits.slice(point)) ? void 0 : BigInt(digits.slice(0, point).padEnd(point, "0"));
 }
 
-var MAX_DEPTH = 256;
-var TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
 function jsonText(value, indent) {
   try {
     return JSON.stringify(value, void 0, indent);
@@ -36,7 +34,6 @@ function jsonText(value, indent) {
     }
   }
 }
-var STAND_IN = 2 ** 53;
 
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -50,7 +47,7 @@ function jsonEqual(a, b) {
   if (a === b)
     return true;
   if (typeof a !== typeof b)
-    return isNumber(a) && isNumber(b) && comparable(a) === comparable(b);
+    return comparable(a) === comparable(b);
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
   if (!isObject(a) || !isObject(b))
@@ -77,7 +74,7 @@ function codePoints(text) {
 function isMultiple(value, step) {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step))
     return value % step === 0;
-  if (!Number.isFinite(value))
+  if (typeof value === "number" && !Number.isFinite(value))
     return false;
   const [valueDigits, valueExponent] = decimal(value);
   const [stepDigits, stepExponent] = decimal(step);
@@ -85,6 +82,8 @@ function isMultiple(value, step) {
   return (valueExponent > stepExponent ? valueDigits * scale % stepDigits : valueDigits % (stepDigits * scale)) === 0n;
 }
 function decimal(value) {
+  if (typeof value === "bigint")
+    return [value, 0];
   const [whole, fraction = "", exponent] = value.toExponential().split(/(?:\.(\d+))?e/);
   return [BigInt(whole + fraction), Number(exponent) - fraction.length];
 }
@@ -108,14 +107,14 @@ function firstRepeat(items) {
   const [scalars, composites] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
   return items.findIndex((item) => {
     const seen = typeof item === "object" ? composites : scalars;
-    return seen.size === seen.add(typeof item === "object" ? canonical(item) : item).size;
+    return seen.size === seen.add(typeof item === "object" ? canonical(item) : comparable(item)).size;
   });
 }
 function canonical(value) {
   if (Array.isArray(value))
     return `[${value.map(canonical)}]`;
   if (!isObject(value))
-    return typeof value === "string" ? JSON.stringify(value) : String(value);
+    return typeof value === "string" ? JSON.stringify(value) : String(comparable(value));
   const keys = presentKeys(value).sort();
   return `{${keys.map((key) => JSON.stringify(key) + canonical(value[key]))}}`;
 }
@@ -130,13 +129,15 @@ function describe(value) {
     return preview(value.slice(0, 80), 60);
   if (value === void 0)
     return "nothing";
-  return ["number", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21)
+    return `${value} (past 2^53 only a bigint is exact)`;
+  return ["number", "bigint", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
 }
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 function conditional(faults, tested, object) {
-  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  const plain = [...new Set(tested)].filter((key) => /^(string|number|bigint|boolean)$/.test(typeof childOf(object, key)));
   if (faults.length === 0 || plain.length === 0)
     return faults;
   const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
@@ -225,6 +226,8 @@ function mismatch(schema, value) {
   return { kind: "type", path: [], expected, found: describe(value) };
 }
 function hasType(value, type) {
+  if (typeof value === "bigint")
+    return type === "integer" || type === "number";
   if (type === "integer")
     return Number.isInteger(value);
   if (type === "number")
@@ -256,16 +259,17 @@ function unmetByText(schema, text, format) {
   return schema.pattern === void 0 || matches(schema.pattern, text) ? void 0 : `a string matching /${schema.pattern}/`;
 }
 function unmetByNumber(schema, value) {
-  if (typeof value !== "number")
+  if (!isNumber(value))
     return void 0;
+  const exact = comparable(value);
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
-  if (minimum !== void 0 && !(value >= minimum))
+  if (minimum !== void 0 && !(exact >= comparable(minimum)))
     return `at least ${minimum}`;
-  if (maximum !== void 0 && !(value <= maximum))
+  if (maximum !== void 0 && !(exact <= comparable(maximum)))
     return `at most ${maximum}`;
-  if (exclusiveMinimum !== void 0 && !(value > exclusiveMinimum))
+  if (exclusiveMinimum !== void 0 && !(exact > comparable(exclusiveMinimum)))
     return `more than ${exclusiveMinimum}`;
-  if (exclusiveMaximum !== void 0 && !(value < exclusiveMaximum))
+  if (exclusiveMaximum !== void 0 && !(exact < comparable(exclusiveMaximum)))
     return `less than ${exclusiveMaximum}`;
   return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : void 0;
 }
@@ -361,7 +365,7 @@ var opened = /* @__PURE__ */ new WeakMap();
 function open(definition) {
   if (!opened.has(definition)) {
     const [check, schema, uses] = definition();
-    opened.set(definition, { check, schema: JSON.parse(schema), uses });
+    opened.set(definition, { check, schema: typeof schema === "string" ? JSON.parse(schema) : schema, uses });
   }
   return opened.get(definition);
 }
@@ -647,7 +651,7 @@ function ProposalOperation$1(value) {
   let item;
   let count = 4;
   item = value.updatedAt;
-  if (!(Number.isInteger(item) && !(item <= 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item > 0)) return false;
   item = value.correctiveAction;
   if (item !== void 0) {
     count++;
@@ -728,7 +732,7 @@ function Reconciliation$1(value) {
   item = value.observedAt;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item > 253402300799 || isNaN(item)) && !(item <= 0 || isNaN(item)) || item === null)) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item <= 253402300799 && item > 0 || item === null)) return false;
   }
   item = value.stale;
   if (!(typeof item === "boolean")) return false;

@@ -10,7 +10,7 @@ function fromBigInt(integer) {
 function comparable(value) {
   if (typeof value === "bigint")
     return fromBigInt(value);
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? integerIn(String(value)) ?? value : value;
 }
 function integerIn(literal) {
   const [, whole, fraction = "", exponent = "0"] = /^([-+]?\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i.exec(literal) ?? [];
@@ -20,8 +20,6 @@ function integerIn(literal) {
   return /[1-9]/.test(digits.slice(point)) ? void 0 : BigInt(digits.slice(0, point).padEnd(point, "0"));
 }
 
-var MAX_DEPTH = 256;
-var TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
 function jsonText(value, indent) {
   try {
     return JSON.stringify(value, void 0, indent);
@@ -36,7 +34,6 @@ function jsonText(value, indent) {
     }
   }
 }
-var STAND_IN = 2 ** 53;
 
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -50,7 +47,7 @@ function jsonEqual(a, b) {
   if (a === b)
     return true;
   if (typeof a !== typeof b)
-    return isNumber(a) && isNumber(b) && comparable(a) === comparable(b);
+    return comparable(a) === comparable(b);
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
   if (!isObject(a) || !isObject(b))
@@ -77,7 +74,7 @@ function codePoints(text) {
 function isMultiple(value, step) {
   if (Number.isSafeInteger(value) && Number.isSafeInteger(step))
     return value % step === 0;
-  if (!Number.isFinite(value))
+  if (typeof value === "number" && !Number.isFinite(value))
     return false;
   const [valueDigits, valueExponent] = decimal(value);
   const [stepDigits, stepExponent] = decimal(step);
@@ -85,6 +82,8 @@ function isMultiple(value, step) {
   return (valueExponent > stepExponent ? valueDigits * scale % stepDigits : valueDigits % (stepDigits * scale)) === 0n;
 }
 function decimal(value) {
+  if (typeof value === "bigint")
+    return [value, 0];
   const [whole, fraction = "", exponent] = value.toExponential().split(/(?:\.(\d+))?e/);
   return [BigInt(whole + fraction), Number(exponent) - fraction.length];
 }
@@ -108,14 +107,14 @@ function firstRepeat(items) {
   const [scalars, composites] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
   return items.findIndex((item) => {
     const seen = typeof item === "object" ? composites : scalars;
-    return seen.size === seen.add(typeof item === "object" ? canonical(item) : item).size;
+    return seen.size === seen.add(typeof item === "object" ? canonical(item) : comparable(item)).size;
   });
 }
 function canonical(value) {
   if (Array.isArray(value))
     return `[${value.map(canonical)}]`;
   if (!isObject(value))
-    return typeof value === "string" ? JSON.stringify(value) : String(value);
+    return typeof value === "string" ? JSON.stringify(value) : String(comparable(value));
   const keys = presentKeys(value).sort();
   return `{${keys.map((key) => JSON.stringify(key) + canonical(value[key]))}}`;
 }
@@ -154,13 +153,15 @@ function describe(value) {
     return preview(value.slice(0, 80), 60);
   if (value === void 0)
     return "nothing";
-  return ["number", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21)
+    return `${value} (past 2^53 only a bigint is exact)`;
+  return ["number", "bigint", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
 }
 function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 function conditional(faults, tested, object) {
-  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  const plain = [...new Set(tested)].filter((key) => /^(string|number|bigint|boolean)$/.test(typeof childOf(object, key)));
   if (faults.length === 0 || plain.length === 0)
     return faults;
   const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
@@ -249,6 +250,8 @@ function mismatch(schema, value) {
   return { kind: "type", path: [], expected, found: describe(value) };
 }
 function hasType(value, type) {
+  if (typeof value === "bigint")
+    return type === "integer" || type === "number";
   if (type === "integer")
     return Number.isInteger(value);
   if (type === "number")
@@ -280,16 +283,17 @@ function unmetByText(schema, text, format) {
   return schema.pattern === void 0 || matches(schema.pattern, text) ? void 0 : `a string matching /${schema.pattern}/`;
 }
 function unmetByNumber(schema, value) {
-  if (typeof value !== "number")
+  if (!isNumber(value))
     return void 0;
+  const exact = comparable(value);
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
-  if (minimum !== void 0 && !(value >= minimum))
+  if (minimum !== void 0 && !(exact >= comparable(minimum)))
     return `at least ${minimum}`;
-  if (maximum !== void 0 && !(value <= maximum))
+  if (maximum !== void 0 && !(exact <= comparable(maximum)))
     return `at most ${maximum}`;
-  if (exclusiveMinimum !== void 0 && !(value > exclusiveMinimum))
+  if (exclusiveMinimum !== void 0 && !(exact > comparable(exclusiveMinimum)))
     return `more than ${exclusiveMinimum}`;
-  if (exclusiveMaximum !== void 0 && !(value < exclusiveMaximum))
+  if (exclusiveMaximum !== void 0 && !(exact < comparable(exclusiveMaximum)))
     return `less than ${exclusiveMaximum}`;
   return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : void 0;
 }
@@ -385,7 +389,7 @@ var opened = /* @__PURE__ */ new WeakMap();
 function open(definition) {
   if (!opened.has(definition)) {
     const [check, schema, uses] = definition();
-    opened.set(definition, { check, schema: JSON.parse(schema), uses });
+    opened.set(definition, { check, schema: typeof schema === "string" ? JSON.parse(schema) : schema, uses });
   }
   return opened.get(definition);
 }
@@ -697,19 +701,19 @@ function about$Names() {
   return [check$Names, '{"type":["array"],"items":{"$ref":"Name"}}', { "Name": about$Name }];
 }
 function check$Version(value) {
-  return Number.isInteger(value) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 1;
 }
 function about$Version() {
   return [check$Version, '{"type":["integer"],"minimum":1}', {}];
 }
 function check$Limit(value) {
-  return Number.isInteger(value) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 1;
 }
 function about$Limit() {
   return [check$Limit, '{"type":["integer"],"minimum":1}', {}];
 }
 function check$Seconds(value) {
-  return Number.isInteger(value) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value >= 1;
 }
 function about$Seconds() {
   return [check$Seconds, '{"type":["integer"],"minimum":1}', {}];
@@ -805,7 +809,7 @@ function about$VersionedCode() {
   return [check$VersionedCode, '{"type":["object"],"properties":{"code":{"$ref":"Name"},"version":{"$ref":"Version"}},"required":["code","version"],"additionalProperties":false}', { "Name": about$Name, "Version": about$Version }];
 }
 function check$MaxAttempts(value) {
-  return Number.isInteger(value) && !(value > 5 || isNaN(value)) && !(value < 1 || isNaN(value));
+  return (Number.isInteger(value) || typeof value === "bigint") && value <= 5 && value >= 1;
 }
 function about$MaxAttempts() {
   return [check$MaxAttempts, '{"type":["integer"],"minimum":1,"maximum":5}', {}];
@@ -959,7 +963,7 @@ function ContSealInput$1(value) {
   item = value.shipmentId;
   if (!(item !== void 0 && check$ShipmentId(item))) return false;
   item = value.evidenceIds;
-  if (!(Array.isArray(item) && !(item.length > 12) && !(item.length < 1) && ContSealInput$2(item))) return false;
+  if (!(Array.isArray(item) && item.length <= 12 && item.length >= 1 && ContSealInput$2(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1054,7 +1058,7 @@ function ContSealFlowSettings$1(value) {
   item = value.resultGroup;
   if (!(item !== void 0 && check$ChatGroup(item))) return false;
   item = value.sourceGroups;
-  if (!(Array.isArray(item) && !(item.length < 1) && ContSealFlowSettings$2(item))) return false;
+  if (!(Array.isArray(item) && item.length >= 1 && ContSealFlowSettings$2(item))) return false;
   item = value.integrationRefs;
   if (!(Array.isArray(item) && EvidenceIds$1(item))) return false;
   if (!hasKeyCount(value, count)) return false;
@@ -1143,7 +1147,7 @@ function DeliveryReceipt$2(value) {
 function DeliveryReceipt$3(value) {
   let item;
   item = value.providerMessageIds;
-  if (!(item === void 0 || (!Array.isArray(item) || !(item.length < 1)))) return false;
+  if (!(item === void 0 || (!Array.isArray(item) || item.length >= 1))) return false;
   item = value.error;
   if (!(item === void 0 || item === null)) return false;
   return true;
@@ -1185,7 +1189,7 @@ function about$Effect() {
   return [check$Effect, '{"oneOf":[{"$ref":"PlanTask"},{"$ref":"RunSkill"},{"$ref":"CallTool"},{"$ref":"AskInput"},{"$ref":"AskReview"},{"$ref":"SendMessage"}]}', { "PlanTask": about$PlanTask, "RunSkill": about$RunSkill, "CallTool": about$CallTool, "AskInput": about$AskInput, "AskReview": about$AskReview, "SendMessage": about$SendMessage }];
 }
 function check$Deadline(value) {
-  return Number.isInteger(value);
+  return Number.isInteger(value) || typeof value === "bigint";
 }
 function about$Deadline() {
   return [check$Deadline, '{"type":["integer"]}', {}];
@@ -1526,9 +1530,9 @@ function FlowGraph$1(value) {
   item = value.schemaVersion;
   if (!(item !== void 0 && check$SchemaVersion(item))) return false;
   item = value.nodes;
-  if (!(Array.isArray(item) && !(item.length > 100) && !(item.length < 2) && FlowGraph$2(item))) return false;
+  if (!(Array.isArray(item) && item.length <= 100 && item.length >= 2 && FlowGraph$2(item))) return false;
   item = value.edges;
-  if (!(Array.isArray(item) && !(item.length > 300) && !(item.length < 1) && FlowGraph$3(item))) return false;
+  if (!(Array.isArray(item) && item.length <= 300 && item.length >= 1 && FlowGraph$3(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1925,7 +1929,7 @@ function Assignment$1(value) {
   let item;
   let count = 4;
   item = value.ordinal;
-  if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.taskType;
   if (!(item !== void 0 && check$Name(item))) return false;
   item = value.roleCode;
@@ -1983,13 +1987,13 @@ function DispatchDecision$3(value) {
 function DispatchDecision$4(value) {
   let item;
   item = value.assignments;
-  if (!(item === void 0 || (!Array.isArray(item) || !(item.length < 1)))) return false;
+  if (!(item === void 0 || (!Array.isArray(item) || item.length >= 1))) return false;
   return true;
 }
 function DispatchDecision$5(value) {
   let item;
   item = value.assignments;
-  if (!(item === void 0 || (!Array.isArray(item) || !(item.length > 0)))) return false;
+  if (!(item === void 0 || (!Array.isArray(item) || item.length <= 0))) return false;
   return true;
 }
 function DispatchDecision$6(value) {
@@ -2024,12 +2028,12 @@ function GraphProblem$1(value) {
   item = value.edge;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   }
   item = value.guard;
   if (item !== void 0) {
     count++;
-    if (!(Number.isInteger(item) && !(item < 0 || isNaN(item)))) return false;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   }
   item = value.node;
   if (item !== void 0) {
@@ -2344,7 +2348,7 @@ function TaskEnvelope$1(value) {
   item = value.parentTaskId;
   if (!(item !== void 0 && (check$Uuid(item) || item === null))) return false;
   item = value.sourceEventIds;
-  if (!(Array.isArray(item) && !(item.length < 1) && TaskEnvelope$2(item) && firstRepeat(item) === -1)) return false;
+  if (!(Array.isArray(item) && item.length >= 1 && TaskEnvelope$2(item) && firstRepeat(item) === -1)) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }

@@ -12,9 +12,11 @@ export function fromBigInt(integer: bigint): JsonNumber {
 }
 
 /** The value in a form that `<`, `===` and a `Set` compare exactly. JavaScript alone takes 1e23 for less than 10n ** 23n. */
-export function comparable(value: JsonNumber): JsonNumber {
+export function comparable<Value>(value: Value): Value | JsonNumber {
   if (typeof value === "bigint") return fromBigInt(value);
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? (integerIn(String(value)) ?? value) : value;
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER
+    ? (integerIn(String(value)) ?? value)
+    : value;
 }
 
 /**

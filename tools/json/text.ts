@@ -1,7 +1,8 @@
 import { numberIn, type JsonNumber } from "./number.js";
 
+// This file is copied into generated code, where a bundler drops an unused constant only if it is a literal.
 export const MAX_DEPTH = 256;
-export const TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
+export const TOO_DEEP = "nested deeper than the limit of 256 levels";
 /** Bytes alone do not bound memory: `{},` is three bytes of text and over sixty of heap. */
 export const MAX_VALUES = 5_000_000;
 export const TOO_MANY = "more than the limit of 5 million values";
@@ -68,6 +69,8 @@ function scan(text: string): { keys: number; large: Literal[] } {
       // `]` and `}` stand two codes after their openers. The first member has no comma to count it.
       if (text.charCodeAt(at + 1) !== code + 2 && ++values > MAX_VALUES) throw new JsonLimitError(TOO_MANY, at);
     } else if (code === 0x5d /* ] */ || code === 0x7d /* } */) depth--;
+    // JSON.parse stops at a comment, so what follows costs nothing and may not be JSON.
+    else if (code === 0x2f /* / */) break;
     else if (code === 0x2d /* - */ || (code >= 0x30 && code <= 0x39)) at = scanNumber(text, at, large) - 1;
   }
   return { keys, large };
@@ -105,7 +108,7 @@ function scanNumber(text: string, start: number, large: Literal[]): number {
 }
 
 /** The first stand-in. They count up in twos, as doubles do here, and no other number left in the text is so large. */
-const STAND_IN = 2 ** 53;
+const STAND_IN = 9_007_199_254_740_992;
 
 /** Node 20 shows a reviver no source text, so each large number goes through `JSON.parse` as a numbered stand-in. */
 function parseExactly(text: string, large: Literal[]): unknown {

@@ -1,4 +1,4 @@
-import { comparable, isNumber } from "./number.js";
+import { comparable } from "./number.js";
 import { jsonText } from "./text.js";
 
 /** An integer past 2^53 is a `bigint`. */
@@ -38,7 +38,7 @@ export function withValueAt(value: unknown, path: Path, part: unknown): unknown 
 /** Equality of JSON values: key order does not count, and a key that holds undefined is absent. */
 export function jsonEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
-  if (typeof a !== typeof b) return isNumber(a) && isNumber(b) && comparable(a) === comparable(b);
+  if (typeof a !== typeof b) return comparable(a) === comparable(b);
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
   if (!isObject(a) || !isObject(b)) return false;
   for (const key in a) if (!jsonEqual(a[key], childOf(b, key))) return false;

@@ -2,13 +2,14 @@ import { _, type Code, type CodeGen } from "ajv/dist/compile/codegen/index.js";
 import type { SchemaObject } from "../../schema/bundle.js";
 import { any, demand, FALSE, TRUE, type Emitter } from "./code.js";
 import { evaluatedBy } from "./evaluated.js";
-import { itemBounds } from "./stock.js";
 
 const [INDEX, ITEM] = [_`index`, _`item`];
 
 export function arrayConditions(emitter: Emitter, schema: SchemaObject, data: Code): Code[] {
   const { prefixItems, items = true, contains, unevaluatedItems = true } = schema;
-  const conditions = itemBounds(schema, data);
+  const conditions: Code[] = [];
+  if (schema.maxItems !== undefined) conditions.push(_`${data}.length <= ${schema.maxItems}`);
+  if (schema.minItems) conditions.push(_`${data}.length >= ${schema.minItems}`);
   if (prefixItems || items !== true || contains !== undefined || unevaluatedItems !== true)
     conditions.push(_`${emitter.declare(["items", schema], (gen) => checkItems(emitter, gen, schema))}(${data})`);
   if (schema.uniqueItems) conditions.push(_`runtime.firstRepeat(${data}) === -1`);

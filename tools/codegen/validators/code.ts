@@ -1,5 +1,7 @@
 import { _Code } from "ajv/dist/compile/codegen/code.js";
 import { _, getProperty, Name, type Code, type CodeGen } from "ajv/dist/compile/codegen/index.js";
+import { comparable } from "../../json/number.js";
+import { isObject } from "../../json/value.js";
 import type { Schema, TypeName } from "../../schema/bundle.js";
 import type { Scalar } from "./facts.js";
 
@@ -54,8 +56,29 @@ export function has(object: Code, key: string): Code {
 }
 
 export function isAmong(emitter: Emitter, data: Code, options: Scalar[]): Code {
-  if (options.length <= 16) return any(options.map((option) => _`${data} === ${option as string}`));
-  return _`${emitter.constant(_`new Set(${new _Code(JSON.stringify(options))})`)}.has(${data})`;
+  const hasInteger = options.some((option) => typeof option === "bigint" || Number.isInteger(option));
+  const exact = hasInteger ? _`runtime.comparable(${data})` : data;
+  if (options.length <= 16) return any(options.map((option) => _`${exact} === ${literalOf(comparable(option))}`));
+  return _`${emitter.constant(_`new Set(${literalOf(options.map(comparable))})`)}.has(${exact})`;
+}
+
+/** A JSON value as JavaScript. `__proto__` is a key only when it is computed. */
+export function literalOf(value: unknown): Code {
+  if (Array.isArray(value)) return new _Code(`[${value.map(literalOf).join(",")}]`);
+  if (!isObject(value)) return typeof value === "bigint" ? new _Code(`${value}n`) : _`${value as string}`;
+  const members = Object.entries(value).map(([key, part]) =>
+    key === "__proto__" ? _`[${key}]:${literalOf(part)}` : _`${key}:${literalOf(part)}`,
+  );
+  return new _Code(`{${members.join(",")}}`);
+}
+
+/** A schema for `explain`: as JSON text, which costs least until it is needed, unless it holds a bigint. */
+export function schemaLiteralOf(schema: Schema): Code {
+  try {
+    return _`${JSON.stringify(schema)}`;
+  } catch {
+    return literalOf(schema);
+  }
 }
 
 export function matches(emitter: Emitter, pattern: string, data: Code): Code {
@@ -64,8 +87,8 @@ export function matches(emitter: Emitter, pattern: string, data: Code): Code {
 
 export function isOfType(type: TypeName, data: Code): Code {
   if (type === "null") return _`${data} === null`;
-  if (type === "integer") return _`Number.isInteger(${data})`;
-  if (type === "number") return _`Number.isFinite(${data})`;
+  if (type === "integer") return _`(Number.isInteger(${data}) || typeof ${data} === "bigint")`;
+  if (type === "number") return _`(Number.isFinite(${data}) || typeof ${data} === "bigint")`;
   if (type === "array") return _`Array.isArray(${data})`;
   return type === "object" ? _`runtime.isObject(${data})` : _`typeof ${data} === ${type}`;
 }

@@ -1,12 +1,24 @@
 import { _, type Code } from "ajv/dist/compile/codegen/index.js";
+import { comparable } from "../../json/number.js";
 import type { Json } from "../../json/value.js";
 import type { Schema, SchemaObject, TypeName } from "../../schema/bundle.js";
 import type { Format } from "../../schema/keywords.js";
 import { arrayConditions } from "./arrays.js";
-import { all, any, callDefinition, FALSE, isAmong, isOfType, matches, negate, TRUE, type Emitter } from "./code.js";
+import {
+  all,
+  any,
+  callDefinition,
+  FALSE,
+  isAmong,
+  isOfType,
+  literalOf,
+  matches,
+  negate,
+  TRUE,
+  type Emitter,
+} from "./code.js";
 import { FORMAT_TESTS } from "./formats.js";
 import { objectConditions } from "./objects.js";
-import { numberBounds } from "./stock.js";
 import { unionCondition } from "./unions.js";
 
 const BY_TYPE: [TypeName, (emitter: Emitter, schema: SchemaObject, data: Code) => Code[]][] = [
@@ -41,7 +53,7 @@ function typedCondition(emitter: Emitter, schema: SchemaObject, data: Code): Cod
   );
   // NaN and Infinity are not of the type "number", and yet must not slip past a bound.
   const isExempt = (type: TypeName): Code =>
-    type === "number" ? _`typeof ${data} !== "number"` : negate(isOfType(type, data));
+    type === "number" ? _`!runtime.isNumber(${data})` : negate(isOfType(type, data));
   if (!schema.type) return all([...byType].map(([type, parts]) => any([isExempt(type), all(parts)])));
   return any(schema.type.map((type) => all([isOfType(type, data), ...(byType.get(kindOf(type)) ?? [])])));
 }
@@ -53,8 +65,7 @@ function kindOf(type: TypeName): TypeName {
 function enumCondition(emitter: Emitter, options: Json[], data: Code): Code {
   const scalars = options.filter((option) => typeof option !== "object" || option === null);
   const composites = options.filter((option) => typeof option === "object" && option !== null);
-  // In an object literal `__proto__` would not be a key.
-  const constants = composites.map((option) => emitter.constant(_`JSON.parse(${JSON.stringify(option)})`));
+  const constants = composites.map((option) => emitter.constant(literalOf(option)));
   return any([isAmong(emitter, data, scalars), ...constants.map((option) => _`runtime.jsonEqual(${option}, ${data})`)]);
 }
 
@@ -73,7 +84,19 @@ function stringConditions(emitter: Emitter, schema: SchemaObject, data: Code): C
   return conditions;
 }
 
+const BOUNDS = [
+  ["maximum", _`<=`],
+  ["minimum", _`>=`],
+  ["exclusiveMaximum", _`<`],
+  ["exclusiveMinimum", _`>`],
+] as const;
+
 function numberConditions(_emitter: Emitter, schema: SchemaObject, data: Code): Code[] {
-  const multiple = schema.multipleOf === undefined ? TRUE : _`runtime.isMultiple(${data}, ${schema.multipleOf})`;
-  return [...numberBounds(schema, data), multiple];
+  const conditions = BOUNDS.flatMap(([keyword, operator]) => {
+    const bound = comparable(schema[keyword]);
+    if (bound === undefined) return [];
+    return _`${typeof bound === "bigint" ? _`runtime.comparable(${data})` : data} ${operator} ${literalOf(bound)}`;
+  });
+  if (schema.multipleOf !== undefined) conditions.push(_`runtime.isMultiple(${data}, ${literalOf(schema.multipleOf)})`);
+  return conditions;
 }

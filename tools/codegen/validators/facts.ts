@@ -1,7 +1,8 @@
+import { comparable } from "../../json/number.js";
 import type { Json } from "../../json/value.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 
-export type Scalar = Exclude<Json, object>;
+export type Scalar = string | number | bigint | boolean | null;
 
 /** What is true of every value that a schema accepts. Knowing less is always safe. */
 export interface Facts {
@@ -49,11 +50,11 @@ function ownFacts(schema: SchemaObject, definition: Definitions): Facts {
 
 function scalarsOf(schema: Schema, definition: Definitions): Scalar[] | undefined {
   if (typeof schema === "boolean") return schema ? undefined : [];
-  if (schema.enum?.every(isScalar)) return schema.enum;
+  if (schema.enum?.every(isScalar)) return schema.enum.map(comparable);
   return schema.$ref === undefined ? undefined : scalarsOf(definition(schema.$ref), definition);
 }
 
-function isScalar(value: Json): value is Scalar {
+function isScalar(value: Json): value is Json & Scalar {
   return typeof value !== "object" || value === null;
 }
 

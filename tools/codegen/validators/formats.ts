@@ -8,6 +8,14 @@ const IPV4 = unanchored(stock("ipv4"));
 const IPV6 = unanchored(stock("ipv6"));
 const NOT_ASCII = String.raw`\u0080-\uffff`;
 
+// RFC 3987 in UTF-16 units, since with the `u` flag a long text would overflow the stack.
+/** No controls, marks of direction or noncharacters. */
+const IRI_LETTERS = String.raw`\u00a0-\u200d\u2010-\u2029\u202f-\ufdcf\ufdf0-\uffef`;
+const LONE_SURROGATE = String.raw`[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]`;
+const LAST_OF_PLANE = Array.from({ length: 16 }, (_, plane) => `\\u${(0xd83f + 0x40 * plane).toString(16)}`).join("");
+const NO_BAD_PAIR = String.raw`(?![^]*(?:${LONE_SURROGATE}|[${LAST_OF_PLANE}][\udffe\udfff]|[\udb40-\udb43]))`;
+const PRIVATE_ONLY_IN_QUERY = String.raw`(?!(?:[^?#]*|[^#]*#[^]*)[\ue000-\uf8ff\udb80-\udbff])`;
+
 /** RFC 3986, and with `letters` beyond ASCII, RFC 3987. */
 function uri(letters: string, relative: boolean): RegExp {
   const one = (extra: string): string => String.raw`[\w${letters}.~!$&'()*+,;=%${extra}-]`;
@@ -18,7 +26,8 @@ function uri(letters: string, relative: boolean): RegExp {
   const start = relative ? `(?:${scheme}|(?![^/?#]*:))` : scheme;
   // Escapes are checked apart: a loop over alternatives would overflow the stack on a long data: URI.
   const soundEscapes = String.raw`(?![^]*%(?![\da-f]{2}))`;
-  return RegExp(String.raw`^${soundEscapes}${start}${hierarchy}(?:\?${one(":@/?")}*)?(?:#${one(":@/?")}*)?$`, "i");
+  const sound = letters === "" ? soundEscapes : soundEscapes + NO_BAD_PAIR + PRIVATE_ONLY_IN_QUERY;
+  return RegExp(String.raw`^${sound}${start}${hierarchy}(?:\?${one(":@/?")}*)?(?:#${one(":@/?")}*)?$`, "i");
 }
 
 /** RFC 5321, and with `letters` beyond ASCII, RFC 6531. */
@@ -38,6 +47,9 @@ const VARIABLE = String.raw`(?:\w|%[\da-f]{2})(?:\.?(?:\w|%[\da-f]{2}))*(?::[1-9
 const EXPRESSION = String.raw`\{[+#./;?&=,!@|]?${VARIABLE}(?:,${VARIABLE})*\}`;
 const URI_TEMPLATE = RegExp(String.raw`^(?:[^\x00- "%<>\\^\x60{|}\x7f-\x9f]|%[\da-f]{2}|${EXPRESSION})*$`, "i");
 
+/** As 2020-12 has it, where `0+1/a` starts from the next item of a list. */
+const RELATIVE_POINTER = /^(?![^]*~(?![01]))(?:0|[1-9]\d*)(?:[+-](?:0|[1-9]\d*))?(?:#|\/[^]*)?$/;
+
 /** Written out in full, which runs faster than counted repeats. */
 const UUID = RegExp(`^${[8, 4, 4, 4, 12].map((digits) => "[0-9a-fA-F]".repeat(digits)).join("-")}$`);
 
@@ -55,11 +67,11 @@ export const FORMAT_TESTS: Record<Format, RegExp | Code> = {
   ipv6: stock("ipv6"),
   uri: uri("", false),
   "uri-reference": uri("", true),
-  iri: uri(NOT_ASCII, false),
-  "iri-reference": uri(NOT_ASCII, true),
+  iri: uri(IRI_LETTERS, false),
+  "iri-reference": uri(IRI_LETTERS, true),
   "uri-template": URI_TEMPLATE,
   uuid: UUID,
   "json-pointer": stock("json-pointer"),
-  "relative-json-pointer": stock("relative-json-pointer"),
+  "relative-json-pointer": RELATIVE_POINTER,
   regex: _`runtime.isRegex`,
 };

@@ -1,3 +1,4 @@
+import { comparable, isNumber, type JsonNumber } from "../../../json/number.js";
 import { isObject, jsonEqual, preview } from "../../../json/value.js";
 import type { Schema, SchemaObject, TypeName } from "../../../schema/bundle.js";
 import { codePoints, isMultiple, presentKeys } from "./checks.js";
@@ -21,6 +22,7 @@ export function mismatch(schema: SchemaObject, value: unknown): Fault | undefine
 }
 
 export function hasType(value: unknown, type: TypeName): boolean {
+  if (typeof value === "bigint") return type === "integer" || type === "number";
   if (type === "integer") return Number.isInteger(value);
   if (type === "number") return Number.isFinite(value);
   return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
@@ -52,12 +54,13 @@ function unmetByText(schema: SchemaObject, text: string, format?: FormatTest): s
 }
 
 function unmetByNumber(schema: SchemaObject, value: unknown): string | undefined {
-  if (typeof value !== "number") return undefined;
+  if (!isNumber(value)) return undefined;
+  const exact: JsonNumber = comparable(value);
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
-  if (minimum !== undefined && !(value >= minimum)) return `at least ${minimum}`;
-  if (maximum !== undefined && !(value <= maximum)) return `at most ${maximum}`;
-  if (exclusiveMinimum !== undefined && !(value > exclusiveMinimum)) return `more than ${exclusiveMinimum}`;
-  if (exclusiveMaximum !== undefined && !(value < exclusiveMaximum)) return `less than ${exclusiveMaximum}`;
+  if (minimum !== undefined && !(exact >= comparable(minimum))) return `at least ${minimum}`;
+  if (maximum !== undefined && !(exact <= comparable(maximum))) return `at most ${maximum}`;
+  if (exclusiveMinimum !== undefined && !(exact > comparable(exclusiveMinimum))) return `more than ${exclusiveMinimum}`;
+  if (exclusiveMaximum !== undefined && !(exact < comparable(exclusiveMaximum))) return `less than ${exclusiveMaximum}`;
   return schema.multipleOf && !isMultiple(value, schema.multipleOf) ? `a multiple of ${schema.multipleOf}` : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { comparable, type JsonNumber } from "../../../json/number.js";
 import { childOf, isObject, jsonEqual } from "../../../json/value.js";
 
 export function codePoints(text: string): number {
@@ -7,9 +8,9 @@ export function codePoints(text: string): number {
 }
 
 /** In decimal, as the numbers were written: 0.07 is a multiple of 0.01. */
-export function isMultiple(value: number, step: number): boolean {
-  if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
-  if (!Number.isFinite(value)) return false;
+export function isMultiple(value: JsonNumber, step: JsonNumber): boolean {
+  if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return (value as number) % (step as number) === 0;
+  if (typeof value === "number" && !Number.isFinite(value)) return false;
   const [valueDigits, valueExponent] = decimal(value);
   const [stepDigits, stepExponent] = decimal(step);
   const scale = 10n ** BigInt(Math.abs(valueExponent - stepExponent));
@@ -18,7 +19,8 @@ export function isMultiple(value: number, step: number): boolean {
   );
 }
 
-function decimal(value: number): [digits: bigint, exponent: number] {
+function decimal(value: JsonNumber): [digits: bigint, exponent: number] {
+  if (typeof value === "bigint") return [value, 0];
   const [whole, fraction = "", exponent] = value.toExponential().split(/(?:\.(\d+))?e/);
   return [BigInt(whole + fraction), Number(exponent) - fraction.length];
 }
@@ -44,13 +46,13 @@ export function firstRepeat(items: unknown[]): number {
   const [scalars, composites] = [new Set(), new Set()];
   return items.findIndex((item) => {
     const seen = typeof item === "object" ? composites : scalars;
-    return seen.size === seen.add(typeof item === "object" ? canonical(item) : item).size;
+    return seen.size === seen.add(typeof item === "object" ? canonical(item) : comparable(item)).size;
   });
 }
 
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
+  if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : String(comparable(value));
   const keys = presentKeys(value).sort();
   return `{${keys.map((key) => JSON.stringify(key) + canonical(value[key]))}}`;
 }

@@ -5,8 +5,8 @@ import { likeliest, type Reading } from "./branches.js";
 import { firstRepeat, presentKeys } from "./checks.js";
 import { conditional, describe, issueOf, withoutConsequences, withoutEchoes, type Fault, type Issue } from "./fault.js";
 
-/** A definition's compiled check, its schema as JSON, and the definitions and formats that it names. */
-export type Definition = () => [check: (value: unknown) => boolean, schema: string, uses: Uses];
+/** A definition's compiled check, its schema (as JSON, if that can hold it), and the definitions and formats that it names. */
+export type Definition = () => [check: (value: unknown) => boolean, schema: string | Schema, uses: Uses];
 type Uses = Record<string, Definition | FormatTest>;
 
 type Key = string | number;
@@ -29,7 +29,7 @@ const opened = new WeakMap<Definition, Opened>();
 function open(definition: Definition): Opened {
   if (!opened.has(definition)) {
     const [check, schema, uses] = definition();
-    opened.set(definition, { check, schema: JSON.parse(schema), uses });
+    opened.set(definition, { check, schema: typeof schema === "string" ? JSON.parse(schema) : schema, uses });
   }
   return opened.get(definition)!;
 }

@@ -32,7 +32,10 @@ export function describe(value: unknown): string {
   if (isObject(value)) return "an object";
   if (typeof value === "string") return preview(value.slice(0, 80), 60);
   if (value === undefined) return "nothing";
-  return ["number", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
+  // From 1e21 a number prints with an exponent, and nobody takes it for exact.
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21)
+    return `${value} (past 2^53 only a bigint is exact)`;
+  return ["number", "bigint", "boolean", "object"].includes(typeof value) ? String(value) : `a ${typeof value}`;
 }
 
 export function counted(count: number, noun: string): string {
@@ -41,7 +44,9 @@ export function counted(count: number, noun: string): string {
 
 /** Says of each missing or unexpected key which values of its siblings made it so. */
 export function conditional(faults: Fault[], tested: string[], object: unknown): Fault[] {
-  const plain = [...new Set(tested)].filter((key) => /^(string|number|boolean)$/.test(typeof childOf(object, key)));
+  const plain = [...new Set(tested)].filter((key) =>
+    /^(string|number|bigint|boolean)$/.test(typeof childOf(object, key)),
+  );
   if (faults.length === 0 || plain.length === 0) return faults;
   const when = ` when ${plain.map((key) => `${preview(key)} is ${describe(childOf(object, key))}`).join(" and ")}`;
   return faults.map((fault) => (fault.path.length > 1 ? fault : { ...fault, when: fault.when ?? when }));

@@ -37,9 +37,18 @@ function secondExists(text: string, start: number): boolean {
   return (minutesAt(start) - offset + 1) % 1440 === 0;
 }
 
+/**
+ * By ECMAScript 2020, which JSON Schema cites, on every engine. Newer ones also take `(?i:a)` and a group name used
+ * twice, and each knows other scripts, so a script's name is not looked up.
+ */
 export function isRegex(text: string): boolean {
+  const groups = text.replace(/\\[^]/g, "_").replace(/\[[^\]]*\]?/g, "_");
+  const names = groups.match(/\(\?<(?![=!])[^>]*/g) ?? [];
+  if (/\(\?[^:=!<]/.test(groups) || new Set(names).size < names.length) return false;
   try {
-    return RegExp(text, "u") instanceof RegExp;
+    return (
+      RegExp(text.replace(/(\\[pP]\{)(?:sc|scx|Script|Script_Extensions)=[A-Z]\w+/g, "$1L"), "u") instanceof RegExp
+    );
   } catch {
     return false;
   }
