@@ -89,6 +89,8 @@ export type BaselineEntry = {
    * @minLength 1
    */
   reason: string;
+  /** It fails only now and then, so a pass does not make it stale. */
+  flaky?: boolean;
 };
 export declare const BaselineEntry: $Schema<BaselineEntry>;
 export declare function isBaselineEntry(value: unknown): value is BaselineEntry;
@@ -419,6 +421,8 @@ export type OperationCoverage = {
    * @minimum 0
    */
   wrote: number;
+  /** One of its calls is a known failure. */
+  baselined?: true;
 };
 export declare const OperationCoverage: $Schema<OperationCoverage>;
 export declare function isOperationCoverage(value: unknown): value is OperationCoverage;
@@ -480,6 +484,8 @@ export type Result = {
   reason?: string;
   /** It applies, but was not judged to its end. */
   undecided?: true;
+  /** Skipped because only the schemas judge it. They agree with it. */
+  schemaOnly?: true;
   /** The case file that replays a failure. */
   repro?: string;
   /** The history of a race or crash, which may not recur. */
@@ -498,8 +504,10 @@ export type Failure = {
   /** @minLength 1 */
   rule: string;
   sentence: string;
+  /** That of the call whose reply is wrong. */
+  operation?: string;
   /**
-   * The rule and the place in the reply. It is the same for the same fault.
+   * The rule, the operation, the place in the reply and a wrong status. It is the same for the same fault.
    *
    * @minLength 1
    */
@@ -507,6 +515,8 @@ export type Failure = {
   steps: ShownStep[];
   differences: ShownDifference[];
   notes: string[];
+  /** Its case was played again, and did not always fail. */
+  flaky?: true;
   /**
    * The number of calls before shrinking.
    *
@@ -722,6 +732,8 @@ export type Certificate = {
   staleBaseline?: BaselineEntry[];
   /** The run was stopped before its end. */
   interrupted?: true;
+  /** What ended the run part way. The results are those it had by then. */
+  error?: string;
   shard?: ShardRecord;
   /**
    * How many shards this was merged from.

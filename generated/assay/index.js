@@ -669,6 +669,11 @@ function BaselineEntry$1(value) {
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.reason;
   if (!(typeof item === "string" && item !== "")) return false;
+  item = value.flaky;
+  if (item !== void 0) {
+    count++;
+    if (!(typeof item === "boolean")) return false;
+  }
   item = value.layer;
   if (item !== void 0) {
     count++;
@@ -681,7 +686,7 @@ function check$BaselineEntry(value) {
   return isObject(value) && BaselineEntry$1(value);
 }
 function about$BaselineEntry() {
-  return [check$BaselineEntry, '{"type":["object"],"properties":{"layer":{"$ref":"Layer"},"id":{"type":["string"],"minLength":1},"signature":{"type":["string"],"minLength":1},"reason":{"type":["string"],"minLength":1}},"required":["id","signature","reason"],"additionalProperties":false}', { "Layer": about$Layer }];
+  return [check$BaselineEntry, '{"type":["object"],"properties":{"layer":{"$ref":"Layer"},"id":{"type":["string"],"minLength":1},"signature":{"type":["string"],"minLength":1},"reason":{"type":["string"],"minLength":1},"flaky":{"type":["boolean"]}},"required":["id","signature","reason"],"additionalProperties":false}', { "Layer": about$Layer }];
 }
 function ShapeCase$1(value) {
   let item;
@@ -1051,6 +1056,11 @@ function about$ShardRecord() {
 function OperationCoverage$1(value) {
   let item;
   let count = 4;
+  item = value.baselined;
+  if (item !== void 0) {
+    count++;
+    if (!(item === true)) return false;
+  }
   item = value.name;
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.calls;
@@ -1066,7 +1076,7 @@ function check$OperationCoverage(value) {
   return isObject(value) && OperationCoverage$1(value);
 }
 function about$OperationCoverage() {
-  return [check$OperationCoverage, '{"type":["object"],"properties":{"name":{"type":["string"],"minLength":1},"calls":{"type":["integer"],"minimum":0},"succeeded":{"type":["integer"],"minimum":0},"wrote":{"type":["integer"],"minimum":0}},"required":["name","calls","succeeded","wrote"],"additionalProperties":false}', {}];
+  return [check$OperationCoverage, '{"type":["object"],"properties":{"name":{"type":["string"],"minLength":1},"calls":{"type":["integer"],"minimum":0},"succeeded":{"type":["integer"],"minimum":0},"wrote":{"type":["integer"],"minimum":0},"baselined":{"enum":[true]}},"required":["name","calls","succeeded","wrote"],"additionalProperties":false}', {}];
 }
 function RuleCoverage$1(value) {
   let item;
@@ -1137,6 +1147,11 @@ function Result$1(value) {
     count++;
     if (!(item === true)) return false;
   }
+  item = value.schemaOnly;
+  if (item !== void 0) {
+    count++;
+    if (!(item === true)) return false;
+  }
   item = value.id;
   if (!(typeof item === "string")) return false;
   item = value.runs;
@@ -1178,7 +1193,7 @@ function check$Result(value) {
   return isObject(value) && Result$1(value);
 }
 function about$Result() {
-  return [check$Result, '{"type":["object"],"properties":{"layer":{"$ref":"Layer"},"id":{"type":["string"]},"status":{"enum":["pass","fail","skip","known"]},"runs":{"type":["integer"],"minimum":0},"reason":{"type":["string"]},"undecided":{"enum":[true]},"repro":{"type":["string"]},"history":{"type":["string"]},"failure":{"$ref":"Failure"},"signature":{"type":["string"]}},"required":["layer","id","status"],"additionalProperties":false}', { "Layer": about$Layer, "Failure": about$Failure }];
+  return [check$Result, '{"type":["object"],"properties":{"layer":{"$ref":"Layer"},"id":{"type":["string"]},"status":{"enum":["pass","fail","skip","known"]},"runs":{"type":["integer"],"minimum":0},"reason":{"type":["string"]},"undecided":{"enum":[true]},"schemaOnly":{"enum":[true]},"repro":{"type":["string"]},"history":{"type":["string"]},"failure":{"$ref":"Failure"},"signature":{"type":["string"]}},"required":["layer","id","status"],"additionalProperties":false}', { "Layer": about$Layer, "Failure": about$Failure }];
 }
 function Failure$2(value) {
   for (let index = 0; index < value.length; index++) {
@@ -1197,10 +1212,20 @@ function Failure$3(value) {
 function Failure$1(value) {
   let item;
   let count = 6;
+  item = value.flaky;
+  if (item !== void 0) {
+    count++;
+    if (!(item === true)) return false;
+  }
   item = value.rule;
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.sentence;
   if (!(typeof item === "string")) return false;
+  item = value.operation;
+  if (item !== void 0) {
+    count++;
+    if (!(typeof item === "string")) return false;
+  }
   item = value.signature;
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.shrunkFrom;
@@ -1221,7 +1246,7 @@ function check$Failure(value) {
   return isObject(value) && Failure$1(value);
 }
 function about$Failure() {
-  return [check$Failure, '{"type":["object"],"properties":{"rule":{"type":["string"],"minLength":1},"sentence":{"type":["string"]},"signature":{"type":["string"],"minLength":1},"steps":{"type":["array"],"items":{"$ref":"ShownStep"}},"differences":{"type":["array"],"items":{"$ref":"ShownDifference"}},"notes":{"type":["array"],"items":{"type":["string"]}},"shrunkFrom":{"type":["integer"],"minimum":0}},"required":["rule","sentence","signature","steps","differences","notes"],"additionalProperties":false}', { "ShownStep": about$ShownStep, "ShownDifference": about$ShownDifference }];
+  return [check$Failure, '{"type":["object"],"properties":{"rule":{"type":["string"],"minLength":1},"sentence":{"type":["string"]},"operation":{"type":["string"]},"signature":{"type":["string"],"minLength":1},"steps":{"type":["array"],"items":{"$ref":"ShownStep"}},"differences":{"type":["array"],"items":{"$ref":"ShownDifference"}},"notes":{"type":["array"],"items":{"type":["string"]}},"flaky":{"enum":[true]},"shrunkFrom":{"type":["integer"],"minimum":0}},"required":["rule","sentence","signature","steps","differences","notes"],"additionalProperties":false}', { "ShownStep": about$ShownStep, "ShownDifference": about$ShownDifference }];
 }
 function ShownStep$1(value) {
   let item;
@@ -1548,6 +1573,11 @@ function Certificate$1(value) {
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.crashes;
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
+  item = value.error;
+  if (item !== void 0) {
+    count++;
+    if (!(typeof item === "string")) return false;
+  }
   item = value.mergedShards;
   if (item !== void 0) {
     count++;
@@ -1587,7 +1617,7 @@ function check$Certificate(value) {
   return isObject(value) && Certificate$1(value);
 }
 function about$Certificate() {
-  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"shard":{"$ref":"ShardRecord"},"mergedShards":{"type":["integer"],"minimum":1},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "ShardRecord": about$ShardRecord, "Result": about$Result }];
+  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"error":{"type":["string"]},"shard":{"$ref":"ShardRecord"},"mergedShards":{"type":["integer"],"minimum":1},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "ShardRecord": about$ShardRecord, "Result": about$Result }];
 }
 function HistoryEvent$1(value) {
   if (!isObject(value)) {
