@@ -142,6 +142,14 @@ describe("a workspace", () => {
     expect(operations.map(({ paramStructure }) => paramStructure)).toEqual(["by-position", undefined]);
   });
 
+  test("a method with no result is a notification, which returns nothing", async () => {
+    contract([{ name: "ping", params: [] }]);
+    await generateContract(home, "shop");
+    const { operations, bundle } = JSON.parse(read("generated/shop/contract.json"));
+    expect([operations[0].notification, bundle.definitions[operations[0].result]]).toEqual([true, { type: ["null"] }]);
+    expect(read("generated/shop/index.d.ts")).toContain("ping(): void | null |");
+  });
+
   test("a contract may have no operations", async () => {
     contract([]);
     await generateWorkspace(home);
@@ -152,7 +160,6 @@ describe("a workspace", () => {
     [[find, find], /openrpc\.json:\d+:\d+: a second method is named "find"/],
     [[{ ...find, params: find.params.toReversed() }], /json:\d+:\d+: a required parameter cannot follow/],
     [[{ ...find, "x-answers": "stateCase" }], /json:\d+:\d+: .* Did you mean "stateCases"/],
-    [[{ name: "a", params: [] }], /openrpc\.json:8:5: "result" is missing\. For no value, .*"null"/],
     [[{ name: "a", params: {} }], /openrpc\.json:10:17: expected a list, found \{\}/],
     [
       [{ ...find, result: { schema: { $ref: "shop.yaml#/$defs/iten" } } }],

@@ -7,6 +7,7 @@ import { suggest } from "../io/suggest.js";
 import { jsonText } from "../json/text.js";
 import { loadSchemas, type LoadedBundle } from "../schema/load.js";
 import { declarationsOf } from "./declarations.js";
+import { define } from "./define.js";
 import { interfacesOf } from "./implementation.js";
 import { readOpenRpc, slotsOf, type OpenRpc, type Slot } from "./openrpc.js";
 import { bears, markAsModule, namesIn, noticeOf, settle, type Generated, type Output } from "./output.js";
@@ -81,6 +82,9 @@ async function folderOutput(workspace: string, name: string): Promise<Output> {
   }
   const slots = openRpc ? slotsOf(openRpc) : [];
   const loaded = loadSchemas(schemaFiles(source), { also: slots.map((slot) => ({ ...slot, file })) });
+  const nothing = openRpc?.methods.some(({ result }) => !result)
+    ? define(loaded.bundle, "NoResult", { type: ["null"] })
+    : undefined;
   const output = { ...(await outputOf(loaded, folder, notice)), isExclusive: true };
   if (!openRpc) return output;
 
@@ -90,7 +94,7 @@ async function folderOutput(workspace: string, name: string): Promise<Output> {
   const taken = [...interfaces.keys()].find((key) => Object.hasOwn(loaded.bundle.definitions, key));
   if (taken !== undefined)
     throw new AssayError(`${loaded.placeOf(taken)}: ${taken} is the name of an interface from ${file}. Rename one.`);
-  const manifest = manifestOf(openRpc, keyOf, loaded, digestOfFolder(source));
+  const manifest = manifestOf(openRpc, keyOf, loaded, digestOfFolder(source), nothing);
   output.files.set("index.d.ts", [output.files.get("index.d.ts"), ...interfaces.values()].join("\n"));
   output.files.set("contract.json", `${jsonText({ $comment: notice, ...manifest })}\n`);
   return output;
@@ -107,7 +111,13 @@ async function outputOf({ bundle, warnings }: LoadedBundle, folder: string, noti
   return output;
 }
 
-function manifestOf(openRpc: OpenRpc, keyOf: (slot: Slot) => string, loaded: LoadedBundle, digest: string): Manifest {
+function manifestOf(
+  openRpc: OpenRpc,
+  keyOf: (slot: Slot) => string,
+  loaded: LoadedBundle,
+  digest: string,
+  nothing?: string,
+): Manifest {
   const { version, methods, root, samples } = openRpc;
   return {
     version,
@@ -115,7 +125,7 @@ function manifestOf(openRpc: OpenRpc, keyOf: (slot: Slot) => string, loaded: Loa
     operations: methods.map(({ params, result, ...operation }) => ({
       ...operation,
       params: params.map(({ name, schema, required }) => ({ name, definition: keyOf(schema), required })),
-      result: keyOf(result.schema),
+      ...(result ? { result: keyOf(result.schema) } : { result: nothing!, notification: true }),
     })),
     samples: Object.fromEntries(samples.map(([list, slot]) => [list, keyOf(slot)])),
     bundle: { ...loaded.bundle, root: root && keyOf(root) },

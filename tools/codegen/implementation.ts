@@ -29,10 +29,10 @@ function signatureOf({ name, description, params, result }: Method, keyOf: (slot
   const comment = [
     description,
     ...params.map((param, index) => param.description && `@param ${names[index]} ${param.description}`),
-    result.description && `@returns ${result.description}`,
+    result?.description && `@returns ${result.description}`,
   ];
   const list = params.map(({ required, schema }, index) => `${names[index]}${required ? "" : "?"}: ${keyOf(schema)}`);
-  const reply = keyOf(result.schema);
+  const reply = result ? keyOf(result.schema) : "void | null";
   // A definition may itself be named Promise.
   const signature = `${memberName(name)}(${list.join(", ")}): ${reply} | globalThis.Promise<${reply}>;`;
   return `${docComment(comment.filter(Boolean).join("\n"), "  ")}  ${signature}\n`;

@@ -11,11 +11,10 @@ export interface Slot {
   path: Path;
 }
 
-export interface Method extends Omit<Operation, "params" | "result"> {
-  /** Absent when parameters may go either way. */
-  paramStructure?: "by-position" | "by-name";
+export interface Method extends Omit<Operation, "params" | "result" | "notification"> {
   params: { name: string; required: boolean; description?: string; schema: Slot }[];
-  result: { description?: string; schema: Slot };
+  /** A notification has none. */
+  result?: { description?: string; schema: Slot };
 }
 
 export interface OpenRpc {
@@ -66,7 +65,7 @@ export function readOpenRpc(file: string, contract: string): OpenRpc {
 
 /** Every schema that the document holds. */
 export function slotsOf({ methods, root, samples }: OpenRpc): Slot[] {
-  const ofMethods = methods.flatMap(({ params, result }) => [...params, result].map(({ schema }) => schema));
+  const ofMethods = methods.flatMap(({ params, result }) => [...params, result].flatMap((it) => it?.schema ?? []));
   return [...(root ? [root] : []), ...samples.map(([, slot]) => slot), ...ofMethods];
 }
 
@@ -91,16 +90,14 @@ function readMethod(document: Document, path: Path, contract: string): Method {
     refuse(document, paramPaths[late]!, `a required parameter cannot follow the optional "${params[late - 1]!.name}".`);
 
   const [tag] = listAt("tags");
-  if (valueAt(document.value, [...path, "result"]) === undefined)
-    refuse(document, path, '"result" is missing. For no value, give it the schema {"type": "null"}.');
-  const result = followed(document, [...path, "result"]);
+  const result = optional(document, [...path, "result"], "an object") && followed(document, [...path, "result"]);
   return {
     name,
     profile: tag ? nameAt(document, tag) : contract,
     description: descriptionAt(document, path),
     paramStructure: structure === "either" ? undefined : structure,
     params,
-    result: {
+    result: result && {
       description: descriptionAt(document, result),
       schema: slotAt(document, [...result, "schema"], `${name} result`),
     },

@@ -17,6 +17,10 @@ export interface Operation {
   params: Parameter[];
   /** The definition that a reply must satisfy. */
   result: string;
+  /** Absent when parameters may go either way. */
+  paramStructure?: "by-position" | "by-name";
+  /** The method has no result. Its `result` is then a definition of null. */
+  notification?: true;
   /** The method's `x-answers`: the written cases that are put to this operation. */
   answers?: "shapeCases" | "stateCases";
 }

@@ -3,7 +3,7 @@ import { _Code } from "ajv/dist/compile/codegen/code.js";
 import { jsonText } from "../../json/text.js";
 import type { Bundle, Schema } from "../../schema/bundle.js";
 import type { Format } from "../../schema/keywords.js";
-import { VALUE, type Emitter } from "./code.js";
+import { schemaLiteralOf, VALUE, type Emitter } from "./code.js";
 import { conditionOf } from "./conditions.js";
 import { FORMAT_TESTS } from "./formats.js";
 import { repeatingDefinitions } from "./recursion.js";
@@ -44,7 +44,6 @@ export function programOf({ definitions }: Bundle): string {
         return test instanceof RegExp ? emitter.constant(_`new RegExp(${test.source}, ${test.flags})`) : test;
       },
     };
-    const text = jsonText(schema);
     const verdict = emitter.test(schema, VALUE);
     const check = repeating.has(key)
       ? `const check$${key} = /* @__PURE__ */ runtime.remembering((value) => ${verdict});`
@@ -54,7 +53,7 @@ export function programOf({ definitions }: Bundle): string {
     });
     statements.push(
       check,
-      `function about$${key}() { return [check$${key}, ${JSON.stringify(text)}, {${[...new Set(uses)]}}]; }`,
+      `function about$${key}() { return [check$${key}, ${schemaLiteralOf(schema)}, {${[...new Set(uses)]}}]; }`,
     );
   }
   return statements.join("\n");

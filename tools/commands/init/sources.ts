@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { stringify } from "yaml";
-import { readOpenRpc } from "../../codegen/openrpc.js";
+import { readOpenRpc, slotsOf } from "../../codegen/openrpc.js";
 import { documentsOfFolder } from "../../schema/manifest.js";
 import { outermostOf } from "../../contract/outermost.js";
 import { syntaxOf } from "../../io/document.js";
@@ -53,9 +53,7 @@ function textOf(source: Source, path: string): string {
 }
 
 function schemasOfMethods(top: Site): Site[] {
-  const { methods, root } = readOpenRpc(top.source.file as string, "");
-  const slots = methods.flatMap(({ params, result }) => [...params, result].map(({ schema }) => schema));
-  return [...slots, ...(root ? [root] : [])].map(({ path }) => path.reduce(childSite, top));
+  return slotsOf(readOpenRpc(top.source.file as string, "")).map(({ path }) => path.reduce(childSite, top));
 }
 
 /** Reads `file`, `file#Definition` or a folder, and every file that they refer to. `home` is `schemas/<name>/`. */
