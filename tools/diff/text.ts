@@ -1,3 +1,4 @@
+import { jsonText } from "../json/text.js";
 import { childOf, isObject, type Json } from "../json/value.js";
 import { mapParts } from "../json/walk.js";
 import { code, printable } from "./changes/place.js";
@@ -24,7 +25,7 @@ function documentText(document: Json): string {
     if (entries.length <= 5 * LONGEST_LIST) return undefined;
     return mapParts({ ...Object.fromEntries(entries.slice(0, 3)), "…": `${numberText(entries.length)} keys` }, cut);
   };
-  return JSON.stringify(mapParts(document, cut));
+  return jsonText(mapParts(document, cut));
 }
 
 function effectOf({ breaks, unknown = {} }: Change): string {

@@ -1,3 +1,4 @@
+import { jsonText } from "../json/text.js";
 import { remembered } from "../json/memo.js";
 import { simplerThan } from "../sample/shrink.js";
 import type { Json } from "../json/value.js";
@@ -26,10 +27,10 @@ export function setsShowing(findings: [Pair, Difference][], parents: Parents, wa
 }
 
 function shrunk(value: Json, fits: (value: Json) => boolean): Json {
-  for (let size = JSON.stringify(value).length; size <= LONGEST_SHRUNK; size = JSON.stringify(value).length) {
+  for (let size = jsonText(value).length; size <= LONGEST_SHRUNK; size = jsonText(value).length) {
     let next: Json | undefined;
     for (const simpler of simplerThan(value))
-      if (JSON.stringify(simpler).length < size && fits(simpler)) {
+      if (jsonText(simpler).length < size && fits(simpler)) {
         next = simpler;
         break;
       }

@@ -2,7 +2,7 @@ import { comparable } from "./number.js";
 import { jsonText } from "./text.js";
 
 /** An integer past 2^53 is a `bigint`. */
-export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json;
 }

@@ -1,6 +1,8 @@
+import type { JsonNumber } from "../json/number.js";
 import type { Json } from "../json/value.js";
 import type { Schema, SchemaObject } from "../schema/bundle.js";
 import type { Option } from "./complement.js";
+import { greatest, least } from "./decimal.js";
 import { schemasForKey } from "./judge.js";
 import type { Kinds } from "./kinds.js";
 
@@ -38,7 +40,10 @@ export interface Range {
   max: number;
 }
 
-export interface NumberRange extends Range {
+/** Its ends are in the form that compares exactly. */
+export interface NumberRange {
+  min: JsonNumber;
+  max: JsonNumber;
   minExcluded: boolean;
   maxExcluded: boolean;
 }
@@ -55,10 +60,10 @@ export function sizeRange(alternative: Alternative, of: "Length" | "Items" | "Pr
 }
 
 export function numberRange(alternative: Alternative): NumberRange {
-  const above = Math.max(...allOf(alternative, "exclusiveMinimum"));
-  const below = Math.min(...allOf(alternative, "exclusiveMaximum"));
-  const min = Math.max(above, ...allOf(alternative, "minimum"));
-  const max = Math.min(below, ...allOf(alternative, "maximum"));
+  const above = greatest(allOf(alternative, "exclusiveMinimum"));
+  const below = least(allOf(alternative, "exclusiveMaximum"));
+  const min = greatest([above, ...allOf(alternative, "minimum")]);
+  const max = least([below, ...allOf(alternative, "maximum")]);
   return { min, max, minExcluded: min === above, maxExcluded: max === below };
 }
 

@@ -75,7 +75,7 @@ function* ofValue(schema: SchemaObject): Iterable<Option> {
   if (schema.format !== undefined) yield { kinds: STRING, unless: { format: schema.format } };
   for (const [keyword, mirror, shift, kinds] of MIRRORS) {
     const bound = schema[keyword];
-    if (bound !== undefined) yield { kinds, all: [{ [mirror]: bound + shift }] };
+    if (bound !== undefined) yield { kinds, all: [{ [mirror]: shift === 0 ? bound : Number(bound) + shift }] };
   }
 }
 

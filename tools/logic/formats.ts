@@ -1,4 +1,6 @@
 import { fullFormats } from "ajv-formats/dist/formats.js";
+import { isNumber, type JsonNumber } from "../json/number.js";
+import { INTEGER, kindOf } from "./kinds.js";
 import { regExpOf } from "./regex/compiled.js";
 import { disputably, INVALID, VALID, type Verdict } from "./verdict.js";
 
@@ -116,13 +118,13 @@ export function spellingsOf(format: string): Spellings | undefined {
 }
 
 /** The formats that hold a number to the integers of a range. */
-export const INTEGER_FORMATS = new Map<string | undefined, readonly [number, number]>([
+export const INTEGER_FORMATS = new Map<string | undefined, readonly [JsonNumber, JsonNumber]>([
   ["int32", [-(2 ** 31), 2 ** 31 - 1]],
   ["uint8", [0, 2 ** 8 - 1]],
   ["uint16", [0, 2 ** 16 - 1]],
   ["uint32", [0, 2 ** 32 - 1]],
-  ["uint64", [0, 2 ** 64]],
-  ["int64", [-(2 ** 63), 2 ** 63]],
+  ["uint64", [0, 2n ** 64n - 1n]],
+  ["int64", [-(2n ** 63n), 2n ** 63n - 1n]],
 ]);
 
 function ajvAccepts(format: string, text: string): boolean {
@@ -133,8 +135,8 @@ function ajvAccepts(format: string, text: string): boolean {
 
 export function formatVerdict(format: string, value: unknown): Verdict {
   const range = INTEGER_FORMATS.get(format);
-  if (range && typeof value === "number")
-    return Number.isInteger(value) && value >= range[0] && value <= range[1] ? VALID : disputably(false);
+  if (range && isNumber(value))
+    return kindOf(value) === INTEGER && value >= range[0] && value <= range[1] ? VALID : disputably(false);
   const spellings = SPELLINGS.get(format);
   if (!spellings || typeof value !== "string" || regExpOf(spellings.agreed).test(value)) return VALID;
   if (spellings.rare !== undefined && regExpOf(spellings.rare).test(value)) return VALID;

@@ -1,6 +1,8 @@
+import { comparable, type JsonNumber } from "../json/number.js";
 import { isObject, type Json, jsonEqual, type JsonObject } from "../json/value.js";
 import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import { multipleVerdict } from "./decimal.js";
+import { canonicalText, scalarKey } from "./equality.js";
 import { formatVerdict } from "./formats.js";
 import { ANY, ARRAY, kindOf, type Kinds, kindsOf, NUMBER, OBJECT, STRING } from "./kinds.js";
 import { memoised } from "../json/memo.js";
@@ -32,7 +34,7 @@ type KeywordChecks = {
 };
 
 const onAny = (verdictOn: (value: Json) => Verdict): KeywordCheck => ({ kinds: ANY, verdictOn });
-const onNumber = (verdictOn: (value: number) => Verdict): KeywordCheck => ({ kinds: NUMBER, verdictOn });
+const onNumber = (verdictOn: (value: JsonNumber) => Verdict): KeywordCheck => ({ kinds: NUMBER, verdictOn });
 const onString = (verdictOn: (value: string) => Verdict): KeywordCheck => ({ kinds: STRING, verdictOn });
 const onArray = (verdictOn: (value: Json[]) => Verdict): KeywordCheck => ({ kinds: ARRAY, verdictOn });
 const onObject = (verdictOn: (value: JsonObject) => Verdict): KeywordCheck => ({ kinds: OBJECT, verdictOn });
@@ -63,18 +65,10 @@ function lengthVerdict(text: string, fits: (length: number) => boolean): Verdict
 }
 
 function among(values: readonly Json[]): KeywordCheck {
-  const simple = new Set(values);
+  const simple = new Set(values.map(scalarKey));
   return onAny((value) =>
-    surely(typeof value === "object" ? values.some((other) => jsonEqual(other, value)) : simple.has(value)),
+    surely(typeof value === "object" ? values.some((other) => jsonEqual(other, value)) : simple.has(scalarKey(value))),
   );
-}
-
-/** The same text for equal values, whatever the order of their keys. */
-export function fingerprint(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => JSON.stringify(key) + fingerprint(value[key] as Json)).join()}}`;
 }
 
 /** The subschemas that apply to the same value as `schema` and count towards its passing. */
@@ -105,10 +99,10 @@ export function judgeOf(bundle: Bundle): Judge {
     type: (types) => ({ kinds: ANY & ~kindsOf(types), verdictOn: () => INVALID }),
     const: (value) => among([value]),
     enum: among,
-    minimum: (bound) => onNumber((number) => surely(number >= bound)),
-    maximum: (bound) => onNumber((number) => surely(number <= bound)),
-    exclusiveMinimum: (bound) => onNumber((number) => surely(number > bound)),
-    exclusiveMaximum: (bound) => onNumber((number) => surely(number < bound)),
+    minimum: (bound) => onNumber((number) => surely(comparable(number) >= comparable(bound))),
+    maximum: (bound) => onNumber((number) => surely(comparable(number) <= comparable(bound))),
+    exclusiveMinimum: (bound) => onNumber((number) => surely(comparable(number) > comparable(bound))),
+    exclusiveMaximum: (bound) => onNumber((number) => surely(comparable(number) < comparable(bound))),
     multipleOf: (step) => onNumber((number) => multipleVerdict(number, step)),
     minLength: (bound) => onString((text) => lengthVerdict(text, (length) => length >= bound)),
     maxLength: (bound) => onString((text) => lengthVerdict(text, (length) => length <= bound)),
@@ -130,7 +124,7 @@ export function judgeOf(bundle: Bundle): Judge {
     minItems: (bound) => onArray((array) => surely(array.length >= bound)),
     maxItems: (bound) => onArray((array) => surely(array.length <= bound)),
     uniqueItems: (unique) =>
-      onArray((array) => surely(!unique || new Set(array.map(fingerprint)).size === array.length)),
+      onArray((array) => surely(!unique || new Set(array.map(canonicalText)).size === array.length)),
     unevaluatedItems: (rest, schema) =>
       onArray((array) => {
         const inner = inPlace(schema, array);

@@ -32,6 +32,7 @@ export function kindOf(value: unknown): Kinds {
   if (typeof value === "string") return STRING;
   if (typeof value === "number") return Number.isInteger(value) ? INTEGER : FRACTION;
   if (typeof value === "boolean") return BOOLEAN;
+  if (typeof value === "bigint") return INTEGER;
   return value === null ? NULL : Array.isArray(value) ? ARRAY : OBJECT;
 }
 

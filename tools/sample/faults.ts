@@ -1,3 +1,5 @@
+import { isNumber } from "../json/number.js";
+import { isSafe, sum } from "../logic/decimal.js";
 import { Random } from "../json/random.js";
 import { type Json, type Path, preview } from "../json/value.js";
 import type { Bundle, Schema, SchemaObject, TypeName } from "../schema/bundle.js";
@@ -47,7 +49,7 @@ const SIZE_BOUNDS = [
 /** Values that a careless comparison takes for an allowed one. */
 function lookalikes(value: Json): Json[] {
   if (typeof value === "string") return [value.toUpperCase(), value.toLowerCase(), `${value}x`, value.slice(0, -1)];
-  if (typeof value === "number") return [value + 1, value - 1, String(value)];
+  if (isNumber(value)) return isSafe(value) ? [sum(value, 1), sum(value, -1), String(value)] : [String(value)];
   return typeof value === "boolean" ? [!value, String(value)] : [];
 }
 
@@ -75,11 +77,12 @@ function* valueBreaches(schema: SchemaObject): Iterable<Breach> {
   }
   for (const [keyword, phrase, direction] of NUMBER_BOUNDS) {
     const bound = schema[keyword];
-    if (bound === undefined || Math.abs(bound) >= Number.MAX_SAFE_INTEGER) continue;
+    // Just past a larger bound, a validator that reads doubles would see the bound itself.
+    if (bound === undefined || Math.abs(Number(bound)) >= Number.MAX_SAFE_INTEGER) continue;
     const past = [only("number"), not({ [keyword]: bound })];
     const within = (gap: number): Schema[] => [
       ...past,
-      { [direction < 0 ? "minimum" : "maximum"]: bound + direction * gap },
+      { [direction < 0 ? "minimum" : "maximum"]: Number(bound) + direction * gap },
     ];
     yield breach(
       keyword,
@@ -87,7 +90,7 @@ function* valueBreaches(schema: SchemaObject): Iterable<Breach> {
       within(0),
       within(0.01),
       within(1),
-      within(schema.multipleOf ?? 1),
+      within(Number(schema.multipleOf ?? 1)),
       past,
     );
   }

@@ -1,3 +1,4 @@
+import { sum } from "../logic/decimal.js";
 import { isObject, type Json, preview } from "../json/value.js";
 import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import { appliedTo, schemasForKey } from "../logic/judge.js";
@@ -37,13 +38,13 @@ function* conditionsAt({ schema, pointer }: Route): Iterable<[what: string, cond
     const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema;
     const number = (near: SchemaObject): Schema => ({ type: ["number"], ...near });
     if (minimum !== undefined)
-      yield [`minimum ${minimum}`, number(onGrid ? { exclusiveMaximum: minimum + step } : { const: minimum })];
+      yield [`minimum ${minimum}`, number(onGrid ? { exclusiveMaximum: sum(minimum, step) } : { const: minimum })];
     if (maximum !== undefined)
-      yield [`maximum ${maximum}`, number(onGrid ? { exclusiveMinimum: maximum - step } : { const: maximum })];
+      yield [`maximum ${maximum}`, number(onGrid ? { exclusiveMinimum: sum(maximum, -step) } : { const: maximum })];
     if (exclusiveMinimum !== undefined)
-      yield [`just above ${exclusiveMinimum}`, number({ maximum: exclusiveMinimum + step })];
+      yield [`just above ${exclusiveMinimum}`, number({ maximum: sum(exclusiveMinimum, step) })];
     if (exclusiveMaximum !== undefined)
-      yield [`just below ${exclusiveMaximum}`, number({ minimum: exclusiveMaximum - step })];
+      yield [`just below ${exclusiveMaximum}`, number({ minimum: sum(exclusiveMaximum, -step) })];
   }
   for (const [size, type] of SIZES)
     for (const keyword of [`min${size}`, `max${size}`] as const) {

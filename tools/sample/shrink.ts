@@ -1,3 +1,4 @@
+import { fromBigInt, type JsonNumber } from "../json/number.js";
 import { isObject, type Json } from "../json/value.js";
 
 /** Shorter lists: halves first, down to single items. */
@@ -17,6 +18,10 @@ function* smallerNumbers(number: number): Iterable<number> {
     if (number % gap === 0) yield* [number / gap, number - gap * Math.sign(number)];
 }
 
+function* smallerBigInts(integer: bigint): Iterable<JsonNumber> {
+  for (let gap = integer; gap !== 0n; gap /= 2n) yield fromBigInt(integer - gap);
+}
+
 function* smallerStrings(text: string): Iterable<string> {
   const chars = Array.from(text);
   for (const shorter of shortened(chars)) yield shorter.join("");
@@ -29,6 +34,7 @@ function* smallerStrings(text: string): Iterable<string> {
 export function* simplerThan(value: Json): Generator<Json> {
   if (value === true) yield false;
   if (typeof value === "number") yield* smallerNumbers(value);
+  if (typeof value === "bigint") yield* smallerBigInts(value);
   if (typeof value === "string") yield* smallerStrings(value);
   if (typeof value !== "object" || value === null) return;
   // In a recursive schema a part can stand for the whole.

@@ -1,3 +1,4 @@
+import type { JsonNumber } from "../json/number.js";
 import type { Json } from "../json/value.js";
 
 export type TypeName = "null" | "boolean" | "integer" | "number" | "string" | "array" | "object";
@@ -12,11 +13,11 @@ export interface SchemaObject {
   const?: Json;
   enum?: Json[];
 
-  minimum?: number;
-  maximum?: number;
-  exclusiveMinimum?: number;
-  exclusiveMaximum?: number;
-  multipleOf?: number;
+  minimum?: JsonNumber;
+  maximum?: JsonNumber;
+  exclusiveMinimum?: JsonNumber;
+  exclusiveMaximum?: JsonNumber;
+  multipleOf?: JsonNumber;
 
   minLength?: number;
   maxLength?: number;

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { jsonText } from "../../json/text.js";
 import { type Direction, DIRECTIONS, worstOf } from "../../diff/result.js";
 
 interface Flags {
@@ -55,6 +56,6 @@ async function run(
   const diff = diffOf(before ?? ".", after ?? before ?? ".", { ...flags, onWarning });
   const required = flags.require ?? ["backward"];
   process.exitCode = EXIT_CODES[worstOf(required.map((it) => diff[it]))];
-  if (flags.json) console.log(JSON.stringify(diff, null, 2));
+  if (flags.json) console.log(jsonText(diff, 2));
   else console.log(flags.markdown ? markdownText(diff) : terminalText(diff, required));
 }

@@ -1,3 +1,4 @@
+import { greatest, least } from "../../logic/decimal.js";
 import { ARRAY, type Kinds, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import type { SchemaObject } from "../../schema/bundle.js";
 import { and, not, ofKinds, TRUE } from "../formula/formula.js";
@@ -36,7 +37,7 @@ const CONSTRAINTS: Constraint[] = [
     keywords: ["minimum", "exclusiveMinimum"],
     verb: "be",
     phrase(schemas) {
-      const [from, past] = [Math.max(...each(schemas, "minimum")), Math.max(...each(schemas, "exclusiveMinimum"))];
+      const [from, past] = [greatest(each(schemas, "minimum")), greatest(each(schemas, "exclusiveMinimum"))];
       return from > past ? `at least ${numberText(from)}` : `more than ${numberText(past)}`;
     },
   },
@@ -45,7 +46,7 @@ const CONSTRAINTS: Constraint[] = [
     keywords: ["maximum", "exclusiveMaximum"],
     verb: "be",
     phrase(schemas) {
-      const [upTo, below] = [Math.min(...each(schemas, "maximum")), Math.min(...each(schemas, "exclusiveMaximum"))];
+      const [upTo, below] = [least(each(schemas, "maximum")), least(each(schemas, "exclusiveMaximum"))];
       return upTo < below ? `at most ${numberText(upTo)}` : `less than ${numberText(below)}`;
     },
   },

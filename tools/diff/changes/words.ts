@@ -1,3 +1,5 @@
+import { isNumber, type JsonNumber } from "../../json/number.js";
+import { shortest } from "../../logic/decimal.js";
 import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, type Kinds, kindsOf } from "../../logic/kinds.js";
 import { NULL, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import { type Json, preview } from "../../json/value.js";
@@ -16,13 +18,13 @@ export function listOf(words: readonly string[], conjunction: "and" | "or"): str
 
 export function valuesText(values: Iterable<Json>, conjunction: "and" | "or" = "or"): string {
   return listOf(
-    [...values].map((value) => code(preview(value))),
+    [...values].map((value) => code(preview(isNumber(value) ? shortest(value) : value))),
     conjunction,
   );
 }
 
-export function numberText(number: number): string {
-  return Number.isSafeInteger(number) ? number.toLocaleString("en") : String(number);
+export function numberText(number: JsonNumber): string {
+  return Number.isSafeInteger(number) ? number.toLocaleString("en") : String(shortest(number));
 }
 
 export function countText(count: number, one: string, many = `${one}s`): string {
@@ -123,4 +125,5 @@ export function partsText(parts: readonly SchemaPart[]): string {
   return details.length === 0 ? noun : `${noun} with ${listOf(details, "and")}`;
 }
 
-const UNSPOKEN = /^(type|\$ref|allOf|title|description|default|examples|deprecated|readOnly|unassertedFormat)$/;
+const UNSPOKEN =
+  /^(type|\$ref|allOf|title|description|default|examples|deprecated|readOnly|writeOnly|unassertedFormat)$/;

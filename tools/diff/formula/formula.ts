@@ -2,16 +2,19 @@
  * Sets of JSON values as boolean formulas over a few atoms. Equal formulas are one object, so whatever two schemas
  * share cancels at no cost. An atom is false for a value of a kind that it does not speak of.
  */
+import { comparable, type JsonNumber } from "../../json/number.js";
+import { canonicalText, scalarKey } from "../../logic/equality.js";
 import { ANY, ARRAY, kindOf, type Kinds, OBJECT } from "../../logic/kinds.js";
 import type { Json } from "../../json/value.js";
 
-export type Scalar = null | boolean | number | string;
+/** Numbers in formulas are in the form that compares exactly. */
+export type Scalar = null | boolean | JsonNumber | string;
 
 type Operator =
   | { op: "kinds"; kinds: Kinds }
   | { op: "in"; values: ReadonlySet<Scalar> }
-  | { op: "above"; bound: number; orEqual: boolean }
-  | { op: "multiple"; step: number }
+  | { op: "above"; bound: JsonNumber; orEqual: boolean }
+  | { op: "multiple"; step: JsonNumber }
   | { op: "size"; kind: Kinds; least: number }
   | { op: "pattern"; pattern: string }
   | { op: "format"; format: string }
@@ -61,17 +64,18 @@ export function ofKinds(kinds: Kinds): Formula {
 }
 
 export function among(scalars: Iterable<Scalar>): Formula {
-  const values = new Set(scalars);
+  const values = new Set(Array.from(scalars, scalarKey));
   if (values.size === 0) return FALSE;
-  return interned(`e${[...values].map((it) => JSON.stringify(it)).sort()}`, { op: "in", values });
+  return interned(`e${[...values].map(canonicalText).sort()}`, { op: "in", values });
 }
 
-export function above(bound: number, orEqual: boolean): Formula {
+export function above(bound: JsonNumber, orEqual: boolean): Formula {
+  bound = comparable(bound);
   return interned(`>${orEqual}${bound}`, { op: "above", bound, orEqual });
 }
 
-export function multipleOf(step: number): Formula {
-  return interned(`%${step}`, { op: "multiple", step });
+export function multipleOf(step: JsonNumber): Formula {
+  return interned(`%${comparable(step)}`, { op: "multiple", step });
 }
 
 /** A string, array or object with at least so many characters, items or keys. */

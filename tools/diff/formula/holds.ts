@@ -1,9 +1,11 @@
+import { comparable, isNumber } from "../../json/number.js";
+import { scalarKey } from "../../logic/equality.js";
 import { multipleVerdict } from "../../logic/decimal.js";
 import { formatVerdict } from "../../logic/formats.js";
 import { kindOf } from "../../logic/kinds.js";
 import { regExpOf } from "../../logic/regex/compiled.js";
-import { INVALID, VALID, type Verdict } from "../../logic/verdict.js";
-import { codePoints, firstRepeat, isMultiple } from "../../codegen/validators/runtime/checks.js";
+import { DISPUTED_VALID, INVALID, VALID, type Verdict } from "../../logic/verdict.js";
+import { codePoints, firstRepeat } from "../../codegen/validators/runtime/checks.js";
 import { isObject, type Json } from "../../json/value.js";
 import { hasFormat } from "./formats.js";
 import type { Formula, Scalar } from "./formula.js";
@@ -14,14 +16,13 @@ export function holds(formula: Formula, value: Json, isContrary = false): boolea
     case "kinds":
       return (kindOf(value) & formula.kinds) !== 0;
     case "in":
-      return formula.values.has(value as Scalar);
+      return formula.values.has(scalarKey(value) as Scalar);
     case "above":
-      return typeof value === "number" && (formula.orEqual ? value >= formula.bound : value > formula.bound);
-    case "multiple":
       return (
-        typeof value === "number" &&
-        isMultiple(value, formula.step) !== (isContrary && isDisputed(multipleVerdict(value, formula.step)))
+        isNumber(value) && (formula.orEqual ? comparable(value) >= formula.bound : comparable(value) > formula.bound)
       );
+    case "multiple":
+      return isNumber(value) && isHeld(multipleVerdict(value, formula.step), isContrary);
     case "size":
       return kindOf(value) === formula.kind && lengthOf(value) >= formula.least;
     case "pattern":
@@ -62,6 +63,10 @@ export function holds(formula: Formula, value: Json, isContrary = false): boolea
     case "ref":
       return holds(formula.target, value, isContrary);
   }
+}
+
+function isHeld(verdict: Verdict, isContrary: boolean): boolean {
+  return verdict >= DISPUTED_VALID !== (isContrary && isDisputed(verdict));
 }
 
 export function isDisputed(verdict: Verdict): boolean {

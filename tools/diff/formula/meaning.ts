@@ -4,7 +4,7 @@ import type { Bundle, Schema, SchemaObject } from "../../schema/bundle.js";
 import { type Formula, type Of, reference } from "./formula.js";
 import { type Translator, translatorOf } from "./translate.js";
 
-const ANNOTATIONS = { title: 0, description: 0, default: 0, examples: 0, deprecated: 0, readOnly: 0 };
+const ANNOTATIONS = { title: 0, description: 0, default: 0, examples: 0, deprecated: 0, readOnly: 0, writeOnly: 0 };
 
 function childrenOf(schema: Schema): Schema[] {
   if (typeof schema === "boolean") return [];

@@ -1,4 +1,4 @@
-import { fingerprint } from "../../logic/judge.js";
+import { canonicalText } from "../../logic/equality.js";
 import type { Json } from "../../json/value.js";
 import { and, type Formula, listing, not } from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
@@ -14,7 +14,7 @@ export function distinctValues({ solve, spend }: Subsolver): (formula: Formula) 
   const latest = new Map<Formula, Json>();
   return (formula) => {
     if (!spend(20)) return OUT_OF_STEPS;
-    const isNew = (value: Json): boolean => !given.has(fingerprint(value));
+    const isNew = (value: Json): boolean => !given.has(canonicalText(value));
     let answer = solve(formula);
     if (answer.is === "found" && !isNew(answer.value)) {
       const last = given.size < SMALLEST ? undefined : latest.get(formula);
@@ -23,7 +23,7 @@ export function distinctValues({ solve, spend }: Subsolver): (formula: Formula) 
       answer = next === undefined ? solve(and(formula, not(listing([...given.values()])))) : found(next);
     }
     if (answer.is !== "found") return answer;
-    given.set(fingerprint(answer.value), answer.value);
+    given.set(canonicalText(answer.value), answer.value);
     latest.set(formula, answer.value);
     return answer;
   };

@@ -2,6 +2,8 @@
  * The boolean half of the solver. It finds the smallest value for the atoms assumed so far, and branches only on a
  * choice which that value gets wrong. So a union's other branches, which a value's tag already fails, cost no split.
  */
+import { isNumber } from "../../json/number.js";
+import { shortest } from "../../logic/decimal.js";
 import { type Formula, type Of, TRUE } from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
 import { type Solution, type Subsolver, either, EMPTY, found, type Literals, OUT_OF_STEPS } from "./solution.js";
@@ -81,7 +83,7 @@ export function search(
     if (!listed) return valueIn({ yes, no });
     context.spend(listed.values.size);
     const fitting = [...listed.values].filter((value) => holds(root, value));
-    return fitting.map((value) => found(value)).reduce(either, EMPTY);
+    return fitting.map((value) => found(isNumber(value) ? shortest(value) : value)).reduce(either, EMPTY);
   }
 
   /** A choice that has failed often is likely to be the cause again, whatever was chosen before it. */

@@ -1,3 +1,4 @@
+import { jsonText } from "../../json/text.js";
 import type { Json } from "../../json/value.js";
 import type { Formula, Of } from "../formula/formula.js";
 
@@ -22,7 +23,7 @@ export const EMPTY: Solution = { is: "empty" };
 export const LARGEST_WITNESS = 20_000_000;
 export const TOO_LARGE: Solution = unknown("a document that shows it would be too large to build");
 
-export function found(value: Json, size: number = JSON.stringify(value).length): Solution {
+export function found(value: Json, size: number = jsonText(value).length): Solution {
   return size > LARGEST_WITNESS ? TOO_LARGE : { is: "found", value, size };
 }
 

@@ -1,3 +1,5 @@
+import { isNumber } from "../../json/number.js";
+import { sum } from "../../logic/decimal.js";
 import type { Json } from "../../json/value.js";
 
 const CHARS = "abcdef0123456789ghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_.:/ é";
@@ -16,7 +18,7 @@ export function* variantsOf(value: Json, limit: number): Iterable<string> {
 
 /** A value a little past this one that fits, found as an odometer turns. It need not be there. */
 export function successorOf(value: Json, fits: (next: Json) => boolean): Json | undefined {
-  if (typeof value === "number") return [value + 1, value - 1].find(fits);
+  if (isNumber(value)) return [sum(value, 1), sum(value, -1)].find(fits);
   if (typeof value === "string") return nextText(value, fits);
   if (typeof value !== "object" || value === null) return undefined;
   for (const [key, member] of Object.entries(value)) {

@@ -3,7 +3,7 @@ import type { Json } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import { allOf, type Alternative, schemasAtIndex, sizeRange } from "../../logic/alternative.js";
 import { not } from "../../logic/complement.js";
-import { fingerprint } from "../../logic/judge.js";
+import { canonicalText } from "../../logic/equality.js";
 import { type ValueDraw, type Members, SMALLEST } from "./draw.js";
 
 export const LONGEST_ARRAY = 100_000;
@@ -66,7 +66,7 @@ export function arrayDraw(alternative: Alternative, { drawOf, budget }: Members)
       if (attempt > 0) budget.parts = Math.max(budget.parts, 5);
       const item = draw(random, attempt === 0 ? size : Math.max(size, Math.min(SMALLEST + attempt, 2)));
       if (item === undefined) return undefined;
-      if (seen.size < seen.add(fingerprint(item)).size) return item;
+      if (seen.size < seen.add(canonicalText(item)).size) return item;
     }
     return undefined;
   }

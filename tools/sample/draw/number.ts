@@ -1,9 +1,13 @@
+import { comparable, type JsonNumber } from "../../json/number.js";
 import type { Random } from "../../json/random.js";
-import { allOf, type Alternative, numberRange } from "../../logic/alternative.js";
-import { leastCommonMultiple } from "../../logic/decimal.js";
+import { allOf, type Alternative, type NumberRange, numberRange } from "../../logic/alternative.js";
+import { fromUnits, greatest, least, leastCommonMultiple, stepsBetween, toUnits } from "../../logic/decimal.js";
 import { INTEGER_FORMATS } from "../../logic/formats.js";
-import { FRACTION, INTEGER, kindOf } from "../../logic/kinds.js";
-import { type ValueDraw, SMALLEST } from "./draw.js";
+import { FRACTION, INTEGER, kindOf, type Kinds } from "../../logic/kinds.js";
+import { SMALLEST, type ValueDraw } from "./draw.js";
+
+const REACHES = [3, 10, 10, 100, 100, 1000, 100_000, 2_000_000_000];
+const STEPS = [1, 1, 0.5, 0.25, 0.1, 0.01, 0.001];
 
 /** Drops the noise of binary arithmetic: 3 × 0.1 is 0.3. */
 function tidy(number: number): number {
@@ -21,46 +25,79 @@ function wholeBetween(random: Random, size: number, low: number, high: number): 
   return random.integer(Math.max(low, plainest - reach), Math.min(high, plainest + reach));
 }
 
-const REACHES = [3, 10, 10, 100, 100, 1000, 100_000, 2_000_000_000];
-const STEPS = [1, 1, 0.5, 0.25, 0.1, 0.01, 0.001];
-
 export function numberDraw(alternative: Alternative): ValueDraw {
   const range = numberRange(alternative);
   const formats = allOf(alternative, "unassertedFormat").flatMap((format) => INTEGER_FORMATS.get(format) ?? []);
-  const min = Math.max(range.min, ...formats.filter((end) => end <= 0));
-  const max = Math.min(range.max, ...formats.filter((end) => end > 0));
-  const kinds = formats.length > 0 ? alternative.kinds & INTEGER : alternative.kinds;
+  if (formats.length === 0) return drawIn(alternative, range, alternative.kinds);
+  const min = greatest([range.min, ...formats.filter((end) => end <= 0)]);
+  const max = least([range.max, ...formats.filter((end) => end > 0)]);
+  // Such a format is only an annotation, so it gives way to bounds that it contradicts.
+  if (min > max) return drawIn(alternative, range, alternative.kinds);
+  const [minExcluded, maxExcluded] = [range.minExcluded && min === range.min, range.maxExcluded && max === range.max];
+  return drawIn(alternative, { min, max, minExcluded, maxExcluded }, alternative.kinds & INTEGER);
+}
+
+/** Past the safe integers, parsers disagree on which number a text means. Go there only when nothing else is left. */
+function drawIn(alternative: Alternative, range: NumberRange, kinds: Kinds): ValueDraw {
+  const multiples = [...allOf(alternative, "multipleOf"), ...(kinds & FRACTION ? [] : [1])];
+  const barredSteps = alternative.unless.flatMap(({ multipleOf }) => multipleOf ?? []);
+  return (
+    safeDraw(range, kinds, multiples, barredSteps) ??
+    (kinds & INTEGER ? exactDraw(range, multiples) : undefined) ??
+    ((): undefined => undefined)
+  );
+}
+
+function safeDraw(
+  range: NumberRange,
+  kinds: Kinds,
+  multiples: JsonNumber[],
+  barredSteps: JsonNumber[],
+): ValueDraw | undefined {
+  const [min, max] = [Number(range.min), Number(range.max)];
   const fits = (number: number): boolean =>
     (kindOf(number) & kinds) !== 0 &&
-    Number.isFinite(number) &&
-    (number > min || (number === min && !(range.minExcluded && min === range.min))) &&
-    (number < max || (number === max && !(range.maxExcluded && max === range.max)));
-
-  // Past the safe integers, parsers disagree on which number a text means. Go there only when nothing else is left.
-  const safe = min < Number.MAX_SAFE_INTEGER && max > Number.MIN_SAFE_INTEGER;
-  const isSafe = (number: number): boolean => !safe || Math.abs(number) <= Number.MAX_SAFE_INTEGER;
-  const multiples = [...allOf(alternative, "multipleOf"), ...(kinds & FRACTION ? [] : [1])];
-  const between = alternative.unless.flatMap(({ multipleOf }) => (multipleOf === undefined ? [] : multipleOf / 2));
-  const steps = multiples.length > 0 ? [leastCommonMultiple(multiples)] : [...STEPS, ...between];
+    Math.abs(number) <= Number.MAX_SAFE_INTEGER &&
+    (range.minExcluded ? number > min : number >= min) &&
+    (range.maxExcluded ? number < max : number <= max);
+  const steps =
+    multiples.length > 0
+      ? [Number(fromUnits(leastCommonMultiple(multiples)))]
+      : [...STEPS, ...barredSteps.map((step) => Number(step) / 2)];
   const grids = steps.flatMap((step) => {
     const [first, last] = [Math.ceil(tidy(min / step)), Math.floor(tidy(max / step))];
-    const low = range.minExcluded && tidy(first * step) <= range.min ? first + 1 : first;
-    const high = range.maxExcluded && tidy(last * step) >= range.max ? last - 1 : last;
-    return low <= high ? [{ step, low, high }] : [];
+    const low = range.minExcluded && tidy(first * step) <= min ? first + 1 : first;
+    const high = range.maxExcluded && tidy(last * step) >= max ? last - 1 : last;
+    const isUnsafe = low * step >= Number.MAX_SAFE_INTEGER || high * step <= Number.MIN_SAFE_INTEGER;
+    return low <= high && !isUnsafe ? [{ step, low, high }] : [];
   });
-  const offGrid = [min, max, min / 2 + max / 2, min * 2, max * 2].filter((number) => fits(number) && isSafe(number));
+  const offGrid = multiples.length > 0 ? [] : [min, max, min / 2 + max / 2, min * 2, max * 2].filter(fits);
+  if (grids.length + offGrid.length === 0) return undefined;
 
   return (random, size) => {
-    if (
-      offGrid.length > 0 &&
-      multiples.length === 0 &&
-      (grids.length === 0 || (size > SMALLEST && random.chance(0.15)))
-    )
+    if (offGrid.length > 0 && (grids.length === 0 || (size > SMALLEST && random.chance(0.15))))
       return random.pick(offGrid) + 0;
-    const grid = size <= SMALLEST ? grids[0] : random.pick(grids);
-    if (!grid) return undefined;
+    const grid = size <= SMALLEST ? grids[0]! : random.pick(grids);
     const number = tidy(wholeBetween(random, size, grid.low, grid.high) * grid.step);
-    if (fits(number) && isSafe(number)) return number;
-    return safe ? undefined : random.pick(offGrid);
+    return fits(number) ? number : undefined;
+  };
+}
+
+/** Integers of any size, counted in steps from the end of the range that is nearer to zero. */
+function exactDraw(
+  { min, max, minExcluded, maxExcluded }: NumberRange,
+  multiples: JsonNumber[],
+): ValueDraw | undefined {
+  const step = leastCommonMultiple([...multiples, 1]);
+  const low = min === -Infinity ? toUnits(-Number.MAX_VALUE) : toUnits(min) + BigInt(minExcluded);
+  const high = max === Infinity ? toUnits(Number.MAX_VALUE) : toUnits(max) - BigInt(maxExcluded);
+  const [first, last] = stepsBetween(step, low, high);
+  if (first > last) return undefined;
+  const [start, direction, end] = first > 0n ? [first, 1n, max] : [last, -1n, min];
+  return (random, size) => {
+    const most = Number.isFinite(Number(end)) ? Number(last - first) : Infinity;
+    const offset = BigInt(wholeBetween(random, size, 0, most));
+    const number = fromUnits((start + direction * (offset < last - first ? offset : last - first)) * step);
+    return Math.abs(Number(number)) < 1e21 ? comparable(number) : number; // As the text would be read.
   };
 }
