@@ -3,7 +3,7 @@ import { isObject, type Json, jsonEqual, type JsonObject } from "../json/value.j
 import type { Bundle, Schema, SchemaObject } from "../schema/bundle.js";
 import { multipleVerdict } from "./decimal.js";
 import { canonicalText, scalarKey } from "./equality.js";
-import { formatVerdict } from "./formats.js";
+import { formatVerdict } from "./formats/verdict.js";
 import { ANY, ARRAY, kindOf, type Kinds, kindsOf, NUMBER, OBJECT, STRING } from "./kinds.js";
 import { memoised } from "../json/memo.js";
 import { regExpOf } from "./regex/compiled.js";

@@ -2,7 +2,6 @@ import { _, type Code } from "ajv/dist/compile/codegen/index.js";
 import { comparable } from "../../json/number.js";
 import type { Json } from "../../json/value.js";
 import type { Schema, SchemaObject, TypeName } from "../../schema/bundle.js";
-import type { Format } from "../../schema/keywords.js";
 import { arrayConditions } from "./arrays.js";
 import {
   all,
@@ -17,7 +16,7 @@ import {
   TRUE,
   type Emitter,
 } from "./code.js";
-import { FORMAT_TESTS } from "./formats.js";
+import { stringFormat } from "../../logic/formats/table.js";
 import { objectConditions } from "./objects.js";
 import { unionCondition } from "./unions.js";
 
@@ -79,7 +78,7 @@ function stringConditions(emitter: Emitter, schema: SchemaObject, data: Code): C
   if (pattern !== undefined) conditions.push(matches(emitter, pattern, data));
   if (format !== undefined) {
     const test = emitter.format(format);
-    conditions.push(FORMAT_TESTS[format as Format] instanceof RegExp ? _`${test}.test(${data})` : _`${test}(${data})`);
+    conditions.push(stringFormat(format)!.test instanceof RegExp ? _`${test}.test(${data})` : _`${test}(${data})`);
   }
   return conditions;
 }

@@ -2,10 +2,9 @@ import { _, CodeGen, ValueScope, type Code, type Name } from "ajv/dist/compile/c
 import { _Code } from "ajv/dist/compile/codegen/code.js";
 import { jsonText } from "../../json/text.js";
 import type { Bundle, Schema } from "../../schema/bundle.js";
-import type { Format } from "../../schema/keywords.js";
 import { schemaLiteralOf, VALUE, type Emitter } from "./code.js";
 import { conditionOf } from "./conditions.js";
-import { FORMAT_TESTS } from "./formats.js";
+import { stringFormat } from "../../logic/formats/table.js";
 import { repeatingDefinitions } from "./recursion.js";
 import { schemasWithin, simplify } from "./simplify.js";
 
@@ -40,8 +39,8 @@ export function programOf({ definitions }: Bundle): string {
         }),
       constant: (expression) => once(`${expression}`, (name) => `const ${name} = /* @__PURE__ */ ${expression};`),
       format(name) {
-        const test = FORMAT_TESTS[name as Format];
-        return test instanceof RegExp ? emitter.constant(_`new RegExp(${test.source}, ${test.flags})`) : test;
+        const test = stringFormat(name)!.test;
+        return test instanceof RegExp ? emitter.constant(_`new RegExp(${test.source}, ${test.flags})`) : new _Code(`runtime.${test}`);
       },
     };
     const verdict = emitter.test(schema, VALUE);

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { Random } from "../../json/random.js";
-import { FORMAT_TESTS } from "../../codegen/validators/formats.js";
+import { FORMATS } from "../../schema/keywords.js";
 import { boundsOf, hasFormat, isWithin } from "./formats.js";
 
-const FORMATS = Object.keys(FORMAT_TESTS);
 const EDGES =
   String.raw`2024-02-29 1900-02-28 23:59:60Z 1998-12-31t15:59:60.1-08:00 P1Y2M3DT4H P4W a.b+c@d-e.fr "a\"b"@[1.2.3.4]
   é@é.fr a@[IPv6:::1] xn--a.b1 bücher.de 255.0.10.1 ::FFFF:1.2.3.4 http://u@[::1]:8/%2f?q#f //é/a {+a,b:1} /a~0/~1 0#

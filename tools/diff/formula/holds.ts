@@ -1,7 +1,7 @@
 import { comparable, isNumber } from "../../json/number.js";
 import { scalarKey } from "../../logic/equality.js";
 import { multipleVerdict } from "../../logic/decimal.js";
-import { formatVerdict } from "../../logic/formats.js";
+import { formatVerdict } from "../../logic/formats/verdict.js";
 import { kindOf } from "../../logic/kinds.js";
 import { regExpOf } from "../../logic/regex/compiled.js";
 import { DISPUTED_VALID, INVALID, VALID, type Verdict } from "../../logic/verdict.js";

@@ -1,5 +1,6 @@
+import { stringFormat } from "../../logic/formats/table.js";
 import { isRegular } from "../../logic/regex/terms.js";
-import { formatVerdict, spellingsOf } from "../../logic/formats.js";
+import { formatVerdict } from "../../logic/formats/verdict.js";
 import { DISPUTED_VALID } from "../../logic/verdict.js";
 import { code } from "../changes/place.js";
 import { boundsOf, isWithin } from "../formula/formats.js";
@@ -59,8 +60,8 @@ export function stringIn(literals: Literals, context: Subsolver): Solution {
   if (widest.is === "empty") return EMPTY;
 
   // Validators differ at the edges of a format, so a witness keeps away from them if it can.
-  const agreed = formats.map((format) => spellingsOf(format)!.agreed);
-  const tolerated = barredFormats.map((format) => spellingsOf(format)!.tolerated ?? boundsOf(format).outer);
+  const agreed = formats.map((format) => stringFormat(format)!.agreed);
+  const tolerated = barredFormats.map((format) => stringFormat(format)!.tolerated ?? boundsOf(format).outer);
   if (formats.length + barredFormats.length > 0) {
     const safest = shortest([...regular[0], ...agreed], [...regular[1], ...tolerated]);
     if (safest.is === "found" && fits(safest.value)) return confirmable(safest.value);

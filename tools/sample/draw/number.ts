@@ -2,7 +2,7 @@ import { comparable, type JsonNumber } from "../../json/number.js";
 import type { Random } from "../../json/random.js";
 import { allOf, type Alternative, type NumberRange, numberRange } from "../../logic/alternative.js";
 import { fromUnits, greatest, least, leastCommonMultiple, stepsBetween, toUnits } from "../../logic/decimal.js";
-import { INTEGER_FORMATS } from "../../logic/formats.js";
+import { INTEGER_FORMATS } from "../../logic/formats/table.js";
 import { FRACTION, INTEGER, kindOf, type Kinds } from "../../logic/kinds.js";
 import { SMALLEST, type ValueDraw } from "./draw.js";
 

@@ -1,6 +1,6 @@
 import type { Random } from "../../json/random.js";
 import { allOf, type Alternative, type Range, sizeRange } from "../../logic/alternative.js";
-import { spellingsOf } from "../../logic/formats.js";
+import { stringFormat } from "../../logic/formats/table.js";
 import { regExpOf } from "../../logic/regex/compiled.js";
 import { automatonOf } from "./automaton.js";
 import { SMALLEST } from "./draw.js";
@@ -50,7 +50,7 @@ function matchingText(patterns: string[], excluded: string[], { min, max }: Rang
 
 /** Strings that match the patterns and formats, in a format's usual spelling where the rest allows it. */
 function formattedText(patterns: string[], formats: string[], excluded: string[], range: Range): DrawText | undefined {
-  const spellings = formats.flatMap((format) => spellingsOf(format) ?? []);
+  const spellings = formats.flatMap((format) => stringFormat(format) ?? []);
   const rare = spellings.some((it) => it.rare) ? spellings.map((it) => it.rare ?? it.agreed) : [];
   return (
     matchingText([...patterns, ...spellings.map((it) => it.usual ?? it.agreed)], excluded, range) ??
@@ -63,24 +63,24 @@ export function stringDraw(alternative: Alternative): DrawText {
   const range = sizeRange(alternative, "Length");
   if (range.min > Math.min(range.max, LONGEST_STRING)) return () => undefined;
   const patterns = allOf(alternative, "pattern");
-  const formats = allOf(alternative, "format").filter(spellingsOf);
+  const formats = allOf(alternative, "format").filter(stringFormat);
   const brokenPatterns = alternative.unless.flatMap((it) => it.pattern ?? []);
   const brokenFormats = alternative.unless.flatMap((it) => it.format ?? []);
   // Other validators may assert a format that is only an annotation here, so honour it where the rest allows.
-  const hinted = allOf(alternative, "unassertedFormat").filter(spellingsOf);
+  const hinted = allOf(alternative, "unassertedFormat").filter(stringFormat);
   const honouring =
     hinted.length > 0 && alternative.unless.length === 0 && formattedText(patterns, [...formats, ...hinted], [], range);
   if (honouring) return honouring;
   if (patterns.length + formats.length + brokenPatterns.length + brokenFormats.length === 0) return freeText(range);
 
-  const excluded = [...brokenPatterns, ...brokenFormats.map((format) => spellingsOf(format)?.tolerated ?? "")];
+  const excluded = [...brokenPatterns, ...brokenFormats.map((format) => stringFormat(format)?.tolerated ?? "")];
   const anyText = formattedText(patterns, formats, excluded, range) ?? ((): undefined => undefined);
   const almost =
     excluded.length > 0 && formattedText([...patterns, ...brokenPatterns], [...formats, ...brokenFormats], [], range);
   if (!almost) return anyText;
 
   // A string that must break a pattern says more when it is one slip away from matching.
-  const kept = [...patterns, ...formats.map((format) => spellingsOf(format)?.agreed ?? "")].map(regExpOf);
+  const kept = [...patterns, ...formats.map((format) => stringFormat(format)?.agreed ?? "")].map(regExpOf);
   return (random, size) => {
     const chars = Array.from(almost(random, size) ?? "");
     chars.splice(random.below(chars.length + 1), random.below(2), ...random.pick(SLIPS));

@@ -1,8 +1,7 @@
-import { _, type Code } from "ajv/dist/compile/codegen/index.js";
+// The formats that a regular expression decides, as their RFCs define them.
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import type { Format } from "../../schema/keywords.js";
 
-const stock = (name: keyof typeof fullFormats): RegExp => fullFormats[name] as RegExp;
+export const stock = (name: keyof typeof fullFormats): RegExp => fullFormats[name] as RegExp;
 const unanchored = ({ source }: RegExp): string => `(?:${source.slice(1, -1)})`;
 const IPV4 = unanchored(stock("ipv4"));
 const IPV6 = unanchored(stock("ipv6"));
@@ -40,38 +39,22 @@ function email(letters: string): RegExp {
 
 /** RFC 3339, appendix A: no unit between the first and the last may be left out. */
 const CLOCK = String.raw`T(?:\d+H(?:\d+M(?:\d+S)?)?|\d+M(?:\d+S)?|\d+S)`;
-const DURATION = RegExp(String.raw`^P(?:(?:\d+Y(?:\d+M(?:\d+D)?)?|\d+M(?:\d+D)?|\d+D)(?:${CLOCK})?|${CLOCK}|\d+W)$`);
+export const DURATION: RegExp = RegExp(String.raw`^P(?:(?:\d+Y(?:\d+M(?:\d+D)?)?|\d+M(?:\d+D)?|\d+D)(?:${CLOCK})?|${CLOCK}|\d+W)$`);
 
 /** RFC 6570. */
 const VARIABLE = String.raw`(?:\w|%[\da-f]{2})(?:\.?(?:\w|%[\da-f]{2}))*(?::[1-9]\d{0,3}|\*)?`;
 const EXPRESSION = String.raw`\{[+#./;?&=,!@|]?${VARIABLE}(?:,${VARIABLE})*\}`;
-const URI_TEMPLATE = RegExp(String.raw`^(?:[^\x00- "%<>\\^\x60{|}\x7f-\x9f]|%[\da-f]{2}|${EXPRESSION})*$`, "i");
+export const URI_TEMPLATE: RegExp = RegExp(String.raw`^(?:[^\x00- "%<>\\^\x60{|}\x7f-\x9f]|%[\da-f]{2}|${EXPRESSION})*$`, "i");
 
 /** As 2020-12 has it, where `0+1/a` starts from the next item of a list. */
-const RELATIVE_POINTER = /^(?![^]*~(?![01]))(?:0|[1-9]\d*)(?:[+-](?:0|[1-9]\d*))?(?:#|\/[^]*)?$/;
+export const RELATIVE_POINTER: RegExp = /^(?![^]*~(?![01]))(?:0|[1-9]\d*)(?:[+-](?:0|[1-9]\d*))?(?:#|\/[^]*)?$/;
 
 /** Written out in full, which runs faster than counted repeats. */
-const UUID = RegExp(`^${[8, 4, 4, 4, 12].map((digits) => "[0-9a-fA-F]".repeat(digits)).join("-")}$`);
+export const UUID: RegExp = RegExp(`^${[8, 4, 4, 4, 12].map((digits) => "[0-9a-fA-F]".repeat(digits)).join("-")}$`);
 
-/** Each format's test: a regular expression, or a function in the runtime. */
-export const FORMAT_TESTS: Record<Format, RegExp | Code> = {
-  "date-time": _`runtime.isDateTime`,
-  date: _`runtime.isDate`,
-  time: _`runtime.isTime`,
-  duration: DURATION,
-  email: email(""),
-  "idn-email": email(NOT_ASCII),
-  hostname: _`runtime.isHostname`,
-  "idn-hostname": _`runtime.isIdnHostname`,
-  ipv4: stock("ipv4"),
-  ipv6: stock("ipv6"),
-  uri: uri("", false),
-  "uri-reference": uri("", true),
-  iri: uri(IRI_LETTERS, false),
-  "iri-reference": uri(IRI_LETTERS, true),
-  "uri-template": URI_TEMPLATE,
-  uuid: UUID,
-  "json-pointer": stock("json-pointer"),
-  "relative-json-pointer": RELATIVE_POINTER,
-  regex: _`runtime.isRegex`,
-};
+export const EMAIL: RegExp = email("");
+export const IDN_EMAIL: RegExp = email(NOT_ASCII);
+export const URI: RegExp = uri("", false);
+export const URI_REFERENCE: RegExp = uri("", true);
+export const IRI: RegExp = uri(IRI_LETTERS, false);
+export const IRI_REFERENCE: RegExp = uri(IRI_LETTERS, true);
