@@ -1,7 +1,7 @@
 // `assay diff` of two schemas of about 400 KB, beside stock Ajv compiling both. Run: npx tsx bench/diff.ts
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Dice } from "../tools/sample/draw/draw.js";
+import { Random } from "../tools/json/random.js";
 import { disguised, mutated } from "../tools/diff/testing/mutate.js";
 import { ASSAY, bestOf, measure, scratch } from "./process.js";
 
@@ -15,7 +15,7 @@ const COMPILE = `const { Ajv2020 } = require("ajv/dist/2020.js");
     ajv.compile(JSON.parse(require("node:fs").readFileSync(file, "utf8")));
   }`;
 
-const dice = new Dice(1);
+const random = new Random(1);
 
 function saved(name: string, schema: object): string {
   writeFileSync(join(scratch, name), JSON.stringify(schema, null, 2));
@@ -33,13 +33,13 @@ function copiesOfLogisa(count: number): object {
 
 const logisa = copiesOfLogisa(9);
 let edited = logisa;
-for (let count = 0; count < 50; count++) edited = mutated(edited, dice, ["$defs"]).schema;
+for (let count = 0; count < 50; count++) edited = mutated(edited, random, ["$defs"]).schema;
 
 const PAIRS = {
   "Agent Client Protocol, 1 unstable to 2": [`${ACP}/v1/schema.unstable.json`, `${ACP}/v2/schema.json`],
   "Agent Client Protocol, 2 to 2 unstable": [`${ACP}/v2/schema.json`, `${ACP}/v2/schema.unstable.json`],
   "9 copies of logiSA, 50 edits": [saved("old.json", logisa), saved("edited.json", edited)],
-  "the same, renamed and reordered": [join(scratch, "old.json"), saved("renamed.json", disguised(edited, dice))],
+  "the same, renamed and reordered": [join(scratch, "old.json"), saved("renamed.json", disguised(edited, random))],
 };
 
 // A finding is exit 1, and `measure` takes only 0.

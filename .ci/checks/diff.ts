@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { Dice } from "../../tools/sample/draw/draw.js";
+import { Random } from "../../tools/json/random.js";
 import { remembered } from "../../tools/json/memo.js";
 import { invalidSamples, validSamples } from "../../tools/sample/sample.js";
 import { compileSchema } from "../../tools/codegen/validators/compile.js";
@@ -32,7 +32,7 @@ const stockAjv = (): Ajv2020 =>
 const { seed, whole: isWhole } = parseArgs({
   options: { seed: { type: "string", default: "1" }, whole: { type: "boolean" } },
 }).values;
-const dice = new Dice(Number(seed));
+const random = new Random(Number(seed));
 
 function assertUnchanged({ backward, forward, changes }: Diff, what: string): void {
   assert.deepEqual([backward, forward, changes], ["compatible", "compatible", []], what);
@@ -57,7 +57,7 @@ console.log("the release has its eight changes, and no other");
 
 for (const file of [LOGISA, CONVERSATION, ACP]) {
   assertUnchanged(diffOf(file, file), `${file} against itself`);
-  assertUnchanged(diffOf(read(file), disguised(read(file), dice)), `${file} against a renamed and reordered copy`);
+  assertUnchanged(diffOf(read(file), disguised(read(file), random)), `${file} against a renamed and reordered copy`);
 }
 assertUnchanged(diffOf(".", "."), "this workspace against itself");
 for (const ours of ["schemas/task-orchestration", "schemas/task-orchestration/common.schema.json#Message"]) {
@@ -89,7 +89,7 @@ for (const [file, mutations] of Object.entries({ [LOGISA]: 200, [CONVERSATION]: 
   const ajv = stockAjv().addSchema(schema, "real");
   const pools = new Map<string, Json[]>();
   for (let count = 0; count < mutations; count++) {
-    const { schema: mutant, path } = mutated(schema, dice, ["$defs"]);
+    const { schema: mutant, path } = mutated(schema, random, ["$defs"]);
     const name = isWhole || (file !== ACP && count % 100 === 0) ? "" : String(path[1]);
     const [before, after] = [schema, mutant as Schema].map((it) => (name === "" ? it : rootedAt(it, name)));
     const diff = diffOf(before!, after!);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Dice } from "../sample/draw/draw.js";
+import { Random } from "../json/random.js";
 import { compileSchema } from "../codegen/validators/compile.js";
 import { diffOf } from "../commands/diff/diff.js";
 import { disguised, mutated } from "./testing/mutate.js";
@@ -10,12 +10,12 @@ const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 80);
 
 test("no sample contradicts a compatible, and each witness holds", () => {
-  const dice = new Dice(SEED);
-  const samples = Array.from({ length: 1500 }, () => randomValue(dice));
+  const random = new Random(SEED);
+  const samples = Array.from({ length: 1500 }, () => randomValue(random));
   const answers = { compatible: 0, breaking: 0, unknown: 0 };
   for (let run = 0; run < RUNS; run++) {
-    const before = randomSchema(dice);
-    const after = mutated(before, dice, ["allOf"]).schema;
+    const before = randomSchema(random);
+    const after = mutated(before, random, ["allOf"]).schema;
     const diff = diffOf(before, after);
     const faults = faultsIn(diff, compileSchema(before).is, compileSchema(after).is, samples);
     expect(faults, JSON.stringify({ before, after })).toEqual([]);
@@ -27,10 +27,10 @@ test("no sample contradicts a compatible, and each witness holds", () => {
 });
 
 test("a schema with its definitions renamed and its lists reordered has not changed", () => {
-  const dice = new Dice(SEED);
+  const random = new Random(SEED);
   for (let run = 0; run < RUNS / 2; run++) {
-    const schema = randomSchema(dice);
-    const diff = diffOf(schema, disguised(schema, dice));
+    const schema = randomSchema(random);
+    const diff = diffOf(schema, disguised(schema, random));
     expect(diff, JSON.stringify(schema)).toMatchObject({ backward: "compatible", forward: "compatible", changes: [] });
   }
 });

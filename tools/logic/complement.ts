@@ -16,6 +16,8 @@ export interface Option {
   weight?: number;
 }
 
+type Definitions = Bundle["definitions"];
+
 const negations = memoised((schema: SchemaObject): Schema => ({ not: schema }));
 
 /** The same object each time, so that recursive schemas lead to a finite number of conjunctions. */
@@ -23,11 +25,16 @@ export function not(schema: Schema): Schema {
   return typeof schema === "boolean" ? !schema : negations(schema);
 }
 
-export function withKey(key: string, member: Schema = true): SchemaObject {
+/** Whether `not` made this schema, so that no author wrote it. */
+export function isNegation(schema: SchemaObject): boolean {
+  return typeof schema.not === "object" && negations(schema.not) === schema;
+}
+
+function withKey(key: string, member: Schema = true): SchemaObject {
   return { type: ["object"], required: [key], properties: { [key]: member } };
 }
 
-export function withItem(index: number, item: Schema): SchemaObject {
+function withItem(index: number, item: Schema): SchemaObject {
   return { type: ["array"], minItems: index + 1, prefixItems: [...Array<Schema>(index).fill(true), item] };
 }
 
@@ -49,21 +56,21 @@ const MIRRORS = [
 ] as const;
 
 /** The ways to fail a schema. A value fails it exactly when it fits one of them. */
-export function complementOf(schema: SchemaObject, bundle: Bundle): Option[] {
+export function complementOf(schema: SchemaObject, definitions: Definitions): Option[] {
   if (schema.unevaluatedProperties !== undefined || schema.unevaluatedItems !== undefined) {
     const { unevaluatedProperties, unevaluatedItems, ...rest } = schema;
     const kinds =
       ((unevaluatedProperties ?? true) === true ? 0 : OBJECT) | ((unevaluatedItems ?? true) === true ? 0 : ARRAY);
-    return [...complementOf(rest, bundle), { kinds, all: [rest], unless: schema }];
+    return [...complementOf(rest, definitions), { kinds, all: [rest], unless: schema }];
   }
-  return [...ofValue(schema), ...ofObject(schema), ...ofArray(schema), ...ofLogic(schema, bundle)];
+  return [...ofValue(schema), ...ofObject(schema), ...ofArray(schema), ...ofLogic(schema, definitions)];
 }
 
 /** Whether a schema plainly has no way to fail, as the catch-all branch of a union has none. */
-export function acceptsAll(schema: Schema, bundle: Bundle): boolean {
+export function acceptsAll(schema: Schema, definitions: Definitions): boolean {
   if (typeof schema === "boolean") return schema;
   if (schema.type || schema.const !== undefined || schema.enum) return false;
-  return complementOf(schema, bundle).every(({ none }) => none?.some((it) => acceptsAll(it, bundle)));
+  return complementOf(schema, definitions).every(({ none }) => none?.some((it) => acceptsAll(it, definitions)));
 }
 
 function* ofValue(schema: SchemaObject): Iterable<Option> {
@@ -81,12 +88,15 @@ function* ofValue(schema: SchemaObject): Iterable<Option> {
 
 function* ofObject(schema: SchemaObject): Iterable<Option> {
   const { properties = {}, patternProperties, additionalProperties = true, propertyNames } = schema;
-  for (const key of schema.required ?? []) yield { kinds: OBJECT, all: [without(key)] };
-  for (const [key, member] of Object.entries(properties)) yield { all: [withKey(key, not(member))] };
+  const required = new Set(schema.required);
+  for (const key of new Set([...required, ...Object.keys(properties)])) {
+    const wrong = Object.hasOwn(properties, key) && not(properties[key]!);
+    yield { all: [required.has(key) ? { type: ["object"], properties: { [key]: wrong } } : withKey(key, wrong)] };
+  }
   for (const [key, others] of Object.entries(schema.dependentRequired ?? {}))
-    for (const other of others) yield { all: [withKey(key), without(other)] };
+    for (const other of others) yield { kinds: OBJECT, all: [withKey(key), without(other)] };
   for (const [key, dependent] of Object.entries(schema.dependentSchemas ?? {}))
-    yield { all: [withKey(key)], none: [dependent] };
+    yield { kinds: OBJECT, all: [withKey(key)], none: [dependent] };
   if (propertyNames !== undefined) yield { kinds: OBJECT, unless: { propertyNames } };
   if (patternProperties || additionalProperties !== true) {
     const declared = Object.fromEntries(Object.keys(properties).map((key) => [key, true]));
@@ -96,7 +106,7 @@ function* ofObject(schema: SchemaObject): Iterable<Option> {
 
 function* ofArray(schema: SchemaObject): Iterable<Option> {
   const { prefixItems = [], items = true, contains, minContains = 1, maxContains } = schema;
-  for (const [index, item] of prefixItems.entries()) yield { all: [withItem(index, not(item))] };
+  for (const [index, item] of prefixItems.entries()) yield { kinds: ARRAY, all: [withItem(index, not(item))] };
   if (items !== true && prefixItems.length === 0) yield { kinds: ARRAY, all: [{ contains: not(items) }] };
   if (items !== true && prefixItems.length > 0) {
     const unless = { prefixItems: prefixItems.map(() => true), items };
@@ -108,8 +118,8 @@ function* ofArray(schema: SchemaObject): Iterable<Option> {
   if (maxContains !== undefined) yield { kinds: ARRAY, all: [{ contains, minContains: maxContains + 1 }] };
 }
 
-function* ofLogic(schema: SchemaObject, bundle: Bundle): Iterable<Option> {
-  if (schema.$ref !== undefined) yield { none: [bundle.definitions[schema.$ref] as Schema] };
+function* ofLogic(schema: SchemaObject, definitions: Definitions): Iterable<Option> {
+  if (schema.$ref !== undefined) yield { none: [definitions[schema.$ref] as Schema] };
   for (const part of schema.allOf ?? []) yield { none: [part] };
   if (schema.anyOf) yield { none: schema.anyOf };
   if (schema.oneOf) {

@@ -58,8 +58,8 @@ const TYPE_KEYWORDS: [Kinds, RegExp][] = [
 
 export const spaceOf = memoised((bundle: Bundle): Space => {
   const judge = judgeOf(bundle);
-  const complement = memoised((schema: SchemaObject) => complementOf(schema, bundle));
-  const isCatchAll = memoised((schema: SchemaObject) => acceptsAll(schema, bundle));
+  const complement = memoised((schema: SchemaObject) => complementOf(schema, bundle.definitions));
+  const isCatchAll = memoised((schema: SchemaObject) => acceptsAll(schema, bundle.definitions));
   const cannotFail = (schema: Schema): boolean => (typeof schema === "boolean" ? schema : isCatchAll(schema));
   let schemasSeen = 0;
   const idOf = memoised<SchemaObject, number>(() => schemasSeen++);

@@ -39,6 +39,14 @@ describe("samples", () => {
     { format: "time", pattern: "\\+05:45$" },
     { pattern: "^[а-я]{2}$" },
     { pattern: "^([ab])-\\1$" },
+    { pattern: "^(?=.*[A-Z])(?=.*\\d)(?!.*(.)\\1\\1).{12,}$" },
+    { pattern: "^(?!.*(.).*\\1)\\d{8}$" },
+    { pattern: "^(?<word>[a-z]{8})-\\k<word>$" },
+    { pattern: "^(\\w+)=\\1$", minLength: 21, maxLength: 21 },
+    { pattern: "^([\"'])\\w+\\1,(\\w)\\2{9}$" },
+    { pattern: "^[\\da-f]{2}([:-])(?:[\\da-f]{2}\\1){4}[\\da-f]{2}$" },
+    { pattern: "^(?=.*(\\d{4})\\1).{16}$" },
+    { pattern: "^[a-z.]+(?<=\\.example\\.org)$" },
   ])("are valid for the string %j", (keywords) => {
     const schema = { type: "string", ...keywords };
     const { is } = compileSchema(schema);

@@ -111,7 +111,7 @@ function* logicSteps(bundle: Bundle, parent: SchemaObject, alone: boolean): Iter
     yield { schema, pointer: ["allOf", i], rebuild: (it) => ({ ...parent, allOf: parts.with(i, it) }) };
   for (const union of ["anyOf", "oneOf"] as const) {
     const branches = parent[union] ?? [];
-    if (alone && union === "anyOf" && branches.some((it) => acceptsAll(it, bundle))) continue;
+    if (alone && union === "anyOf" && branches.some((it) => acceptsAll(it, bundle.definitions))) continue;
     const others = (i: number): Schema[] => (alone || union === "oneOf" ? branches.toSpliced(i, 1).map(not) : []);
     const kinds = alone ? branches.map((branch) => kindsIn(bundle)(branch)) : [];
     const taken = CONTAINERS.filter((type) => kinds.some((each) => each & KINDS[type]));

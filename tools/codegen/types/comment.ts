@@ -1,7 +1,7 @@
+import { isNegation } from "../../logic/complement.js";
 import { jsonText } from "../../json/text.js";
 import { preview } from "../../json/value.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { isDerived } from "./negate.js";
 
 /** What a type cannot say, or says only in part. */
 const TAGGED = `minimum exclusiveMinimum maximum exclusiveMaximum multipleOf minLength maxLength pattern format minItems
@@ -10,7 +10,7 @@ const TAGGED = `minimum exclusiveMinimum maximum exclusiveMaximum multipleOf min
 
 /** The text of a doc comment: the description, then a tag for each constraint. */
 export function commentOf(schema: Schema): string | undefined {
-  const parts = describingParts(schema).filter((part) => !isDerived(part));
+  const parts = describingParts(schema).filter((part) => !isNegation(part));
   const description = parts.find((part) => part.description)?.description ?? parts.find((part) => part.title)?.title;
   const sections = [[description?.trim() ?? ""], parts.flatMap(describedValues), [...new Set(parts.flatMap(tagsOf))]];
   const written = sections.map((lines) => lines.join("\n")).filter(Boolean);

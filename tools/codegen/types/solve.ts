@@ -1,6 +1,8 @@
+import { memoised } from "../../json/memo.js";
+import { not } from "../../logic/complement.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { isWithin, meet, type Both } from "./meet.js";
-import { not, waysToFail } from "./negate.js";
+import { waysToFail } from "./failures.js";
 import {
   allBut,
   ANY_ARRAY,
@@ -170,12 +172,4 @@ function withoutRedundant(shapes: Shape[]): Shape[] {
   for (const inner of objects.toReversed())
     if (objects.some((outer) => outer !== inner && kept.has(outer) && isWithin(inner, outer))) kept.delete(inner);
   return [...kept];
-}
-
-export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key)!;
-  };
 }

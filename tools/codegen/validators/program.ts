@@ -40,7 +40,9 @@ export function programOf({ definitions }: Bundle): string {
       constant: (expression) => once(`${expression}`, (name) => `const ${name} = /* @__PURE__ */ ${expression};`),
       format(name) {
         const test = stringFormat(name)!.test;
-        return test instanceof RegExp ? emitter.constant(_`new RegExp(${test.source}, ${test.flags})`) : new _Code(`runtime.${test}`);
+        return test instanceof RegExp
+          ? emitter.constant(_`new RegExp(${test.source}, ${test.flags})`)
+          : new _Code(`runtime.${test}`);
       },
     };
     const verdict = emitter.test(schema, VALUE);

@@ -1,5 +1,6 @@
+import { withGroupsRepeated } from "../../logic/regex/backreferences.js";
 import { stringFormat } from "../../logic/formats/table.js";
-import { isRegular } from "../../logic/regex/terms.js";
+import { isRegular } from "../../logic/regex/syntax.js";
 import { formatVerdict } from "../../logic/formats/verdict.js";
 import { DISPUTED_VALID } from "../../logic/verdict.js";
 import { code } from "../changes/place.js";
@@ -7,7 +8,7 @@ import { boundsOf, isWithin } from "../formula/formats.js";
 import { holds } from "../formula/holds.js";
 import { type Solution, type Subsolver, EMPTY, found, LARGEST_WITNESS, type Literals, only } from "./solution.js";
 import { sizeRange, TOO_LARGE, unknown } from "./solution.js";
-import { shortestString } from "./automaton.js";
+import { shortestString } from "./shortest.js";
 import { variantsOf } from "./variants.js";
 
 const GUESSES = 12;
@@ -79,8 +80,10 @@ export function stringIn(literals: Literals, context: Subsolver): Solution {
     for (let min = range.min, guess = 0; guess < GUESSES; guess++) {
       const answer = shortestString([...patterns, ...wanted], barred, { min, max: range.max }, context);
       if (answer.is !== "found") break;
-      for (const text of [answer.value, ...variantsOf(answer.value, VARIANTS)])
-        if (fits(text)) return confirmable(text);
+      for (const text of [answer.value as string, ...variantsOf(answer.value, VARIANTS)]) {
+        const repeated = patterns.reduce((result, pattern) => withGroupsRepeated(pattern, result), text);
+        if (fits(repeated)) return confirmable(repeated);
+      }
       min = Array.from(answer.value as string).length + 1;
     }
   if (widest.is === "unknown") return widest;

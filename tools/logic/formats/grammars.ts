@@ -39,12 +39,17 @@ function email(letters: string): RegExp {
 
 /** RFC 3339, appendix A: no unit between the first and the last may be left out. */
 const CLOCK = String.raw`T(?:\d+H(?:\d+M(?:\d+S)?)?|\d+M(?:\d+S)?|\d+S)`;
-export const DURATION: RegExp = RegExp(String.raw`^P(?:(?:\d+Y(?:\d+M(?:\d+D)?)?|\d+M(?:\d+D)?|\d+D)(?:${CLOCK})?|${CLOCK}|\d+W)$`);
+export const DURATION: RegExp = RegExp(
+  String.raw`^P(?:(?:\d+Y(?:\d+M(?:\d+D)?)?|\d+M(?:\d+D)?|\d+D)(?:${CLOCK})?|${CLOCK}|\d+W)$`,
+);
 
 /** RFC 6570. */
 const VARIABLE = String.raw`(?:\w|%[\da-f]{2})(?:\.?(?:\w|%[\da-f]{2}))*(?::[1-9]\d{0,3}|\*)?`;
 const EXPRESSION = String.raw`\{[+#./;?&=,!@|]?${VARIABLE}(?:,${VARIABLE})*\}`;
-export const URI_TEMPLATE: RegExp = RegExp(String.raw`^(?:[^\x00- "%<>\\^\x60{|}\x7f-\x9f]|%[\da-f]{2}|${EXPRESSION})*$`, "i");
+export const URI_TEMPLATE: RegExp = RegExp(
+  String.raw`^(?:[^\x00- "%<>\\^\x60{|}\x7f-\x9f]|%[\da-f]{2}|${EXPRESSION})*$`,
+  "i",
+);
 
 /** As 2020-12 has it, where `0+1/a` starts from the next item of a list. */
 export const RELATIVE_POINTER: RegExp = /^(?![^]*~(?![01]))(?:0|[1-9]\d*)(?:[+-](?:0|[1-9]\d*))?(?:#|\/[^]*)?$/;

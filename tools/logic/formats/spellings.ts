@@ -59,31 +59,41 @@ export const dateTime: Spellings = {
 
 export const date: Spellings = { usual: USUAL_DATE, agreed: DATE, tolerated: `${LOOSE_DATE}|\\d{8}` };
 export const duration: Spellings = {
-      agreed: "P(?:\\d{1,2}[YMWD]|(?:\\d{1,2}D)?T(?:\\d{1,2}[HMS]|\\d{1,2}H\\d{1,2}M))",
-      rare: `P(?:(?:\\d{1,4}Y(?:\\d{1,4}M(?:\\d{1,4}D)?)?|\\d{1,4}M(?:\\d{1,4}D)?|\\d{1,4}D)(?:${SPAN})?|${SPAN})`,
-      tolerated: "[+-]?[Pp][\\d.,+YMWDTHSymwdths:-]*",
-    };
+  agreed: "P(?:\\d{1,2}[YMWD]|(?:\\d{1,2}D)?T(?:\\d{1,2}[HMS]|\\d{1,2}H\\d{1,2}M))",
+  rare: `P(?:(?:\\d{1,4}Y(?:\\d{1,4}M(?:\\d{1,4}D)?)?|\\d{1,4}M(?:\\d{1,4}D)?|\\d{1,4}D)(?:${SPAN})?|${SPAN})`,
+  tolerated: "[+-]?[Pp][\\d.,+YMWDTHSymwdths:-]*",
+};
 export const uuid: Spellings = {
-      usual: `${HEX}{8}-${HEX}{4}-4${HEX}{3}-[89ab]${HEX}{3}-${HEX}{12}`,
-      agreed: "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
-      tolerated: "(?:urn:uuid:)?\\{?(?:-*[0-9a-fA-Fx_+ ]){32}-*\\}?",
-    };
+  usual: `${HEX}{8}-${HEX}{4}-4${HEX}{3}-[89ab]${HEX}{3}-${HEX}{12}`,
+  agreed: "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+  tolerated: "(?:urn:uuid:)?\\{?(?:-*[0-9a-fA-Fx_+ ]){32}-*\\}?",
+};
 export const ipv4: Spellings = { agreed: `${OCTET}(?:\\.${OCTET}){3}`, tolerated: `0*${OCTET}(?:\\.0*${OCTET}){3}` };
 export const ipv6: Spellings = {
-      usual: `2001:db8(?:(?::${HEX}{4}){6}|::${HEX}{1,4})`,
-      agreed: `${HEX}{1,4}(?::${HEX}{1,4}){7}|(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?::${HEX}{1,4}`,
-      rare: `(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?::(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?`,
-      tolerated: "[0-9a-fA-F:.]+(?:%.*)?",
-    };
-export const url: Spellings = { usual: USUAL_URL, agreed: `https?://(?:[a-z]{1,20}\\.){1,3}[a-z]{2,6}(?:/${TAIL})?`, tolerated: ".*:.*" };
-export const uriTemplate: Spellings = { usual: `(?:/${WORD}|/\\{${WORD}\\}){1,3}`, agreed: "(?:[\\w/:.-]|\\{[a-z]+\\})*" };
+  usual: `2001:db8(?:(?::${HEX}{4}){6}|::${HEX}{1,4})`,
+  agreed: `${HEX}{1,4}(?::${HEX}{1,4}){7}|(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?::${HEX}{1,4}`,
+  rare: `(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?::(?:${HEX}{1,4}(?::${HEX}{1,4}){0,2})?`,
+  tolerated: "[0-9a-fA-F:.]+(?:%.*)?",
+};
+export const url: Spellings = {
+  usual: USUAL_URL,
+  agreed: `https?://(?:[a-z]{1,20}\\.){1,3}[a-z]{2,6}(?:/${TAIL})?`,
+  tolerated: ".*:.*",
+};
+export const uriTemplate: Spellings = {
+  usual: `(?:/${WORD}|/\\{${WORD}\\}){1,3}`,
+  agreed: "(?:[\\w/:.-]|\\{[a-z]+\\})*",
+};
 export const jsonPointer: Spellings = {
-      usual: `(?:/${WORD}){0,3}`,
-      agreed: POINTER,
-      rare: "(?:/(?:[ -.0-}]|~[01])*)*",
-      tolerated: "(?:/.*)?",
-    };
+  usual: `(?:/${WORD}){0,3}`,
+  agreed: POINTER,
+  rare: "(?:/(?:[ -.0-}]|~[01])*)*",
+  tolerated: "(?:/.*)?",
+};
 export const jsonPointerUriFragment: Spellings = { agreed: `#${POINTER}`, tolerated: "#.*" };
 export const relativeJsonPointer: Spellings = { agreed: `(?:0|[1-9]\\d?)(?:#|${POINTER})`, tolerated: "[\\d+-].*" };
 export const regex: Spellings = { agreed: "\\^?(?:(?:[a-z.]|\\[a-z\\])[*+?]?)+\\$?", tolerated: "(?![a-z]*\\($).*" };
-export const byte: Spellings = { agreed: "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/][AQgw]==)?", tolerated: "[\\w+/=\\s-]*" };
+export const byte: Spellings = {
+  agreed: "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/][AQgw]==)?",
+  tolerated: "[\\w+/=\\s-]*",
+};

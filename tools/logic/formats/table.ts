@@ -72,7 +72,12 @@ const ASSERTED: Record<Format, StringFormat> = {
     outer: `[${IN_URI}]*`,
     within: ["iri-reference"],
   },
-  iri: { ...spellings.uri, test: grammars.IRI, outer: `${SCHEME}[${IN_URI}${BEYOND_ASCII}]*`, within: ["iri-reference"] },
+  iri: {
+    ...spellings.uri,
+    test: grammars.IRI,
+    outer: `${SCHEME}[${IN_URI}${BEYOND_ASCII}]*`,
+    within: ["iri-reference"],
+  },
   "iri-reference": { ...spellings.reference, test: grammars.IRI_REFERENCE, outer: `[${IN_URI}${BEYOND_ASCII}]*` },
   "uri-template": { ...spellings.uriTemplate, test: grammars.URI_TEMPLATE },
   uuid: { ...spellings.uuid, ...decidedBy(grammars.UUID), within: ["uri-reference", "iri-reference", "hostname"] },
@@ -95,7 +100,9 @@ function anchored({ test, within, ...patterns }: StringFormat): StringFormat {
   return { ...Object.fromEntries(whole), test, within };
 }
 
-const STRING_FORMATS = new Map(Object.entries({ ...ASSERTED, ...UNASSERTED }).map(([name, it]) => [name, anchored(it)]));
+const STRING_FORMATS = new Map(
+  Object.entries({ ...ASSERTED, ...UNASSERTED }).map(([name, it]) => [name, anchored(it)]),
+);
 
 export function stringFormat(name: string): StringFormat | undefined {
   return STRING_FORMATS.get(name);

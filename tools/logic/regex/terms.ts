@@ -1,11 +1,12 @@
 /**
  * Sets of strings as terms that can be advanced by one character (Brzozowski derivatives). Terms are closed under
  * "and" and "not", which is what several patterns at once, an excluded pattern and a lookahead all come to.
- * A backreference is taken to match its group again, and a lookbehind to hold unless the caller follows it, so strings
- * are tested after drawing.
+ * A backreference is read so as to let more strings in: where it must match, as whatever its group can match, and
+ * where it must not, as matching nothing. Strings for such a pattern are tested afterwards.
  */
-import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
+import { type AST, visitRegExpAST } from "@eslint-community/regexpp";
 import { remembered } from "../../json/memo.js";
+import { isNegated, parsed } from "./syntax.js";
 
 /** What comes before a position, as far as `^` and `\b` care. */
 export type Before = "start" | "word" | "other";
@@ -35,24 +36,6 @@ export interface Language {
   lookbehinds: Term[];
 }
 
-const parsed = (pattern: string): AST.Pattern =>
-  new RegExpParser().parsePattern(pattern, 0, pattern.length, { unicode: true });
-
-/** Whether a term is exact for the pattern, provided that its lookbehinds are followed. */
-export function isRegular(pattern: string): boolean {
-  let [regular, behind] = [true, 0];
-  visitRegExpAST(parsed(pattern), {
-    onBackreferenceEnter: () => (regular = false),
-    onModifiersEnter: () => (regular = false),
-    onAssertionEnter({ kind }) {
-      if (behind > 0 && kind !== "start") regular = false;
-      if (kind === "lookbehind") behind++;
-    },
-    onAssertionLeave: ({ kind }) => kind === "lookbehind" && behind--,
-  });
-  return regular;
-}
-
 /**
  * The strings that match every one of `patterns` and none of `excluded`. `isBehind` says whether one of the
  * `lookbehinds` matches at the position that a term is being advanced from.
@@ -60,9 +43,10 @@ export function isRegular(pattern: string): boolean {
 export function languageOf(
   patterns: readonly string[],
   excluded: readonly string[],
-  isBehind?: (index: number) => boolean,
+  isBehind: (index: number) => boolean,
 ): Language {
   const lookbehinds: AST.LookbehindAssertion[] = [];
+  const barred = new Set<AST.Backreference>();
   let count = 2;
   const known = new Map<string, Term>();
   const sets = new Map<string, RegExp>();
@@ -138,7 +122,7 @@ export function languageOf(
         return combined("and", [node.negate ? negated(ahead) : ahead, next]);
       }
       case "lookbehind":
-        return isBehind ? guarded(() => isBehind(lookbehinds.indexOf(node)) !== node.negate, next) : next;
+        return guarded(() => isBehind(lookbehinds.indexOf(node)) !== node.negate, next);
     }
   }
 
@@ -152,6 +136,7 @@ export function languageOf(
       case "CapturingGroup":
         return branching(node.alternatives, next);
       case "Backreference":
+        if (barred.has(node)) return nothing;
         return deferred(() =>
           branching(
             [node.resolved].flat().flatMap((group) => group.alternatives),
@@ -165,7 +150,7 @@ export function languageOf(
     }
   }
 
-  function searching(pattern: string): Term {
+  function searching(pattern: string, isExcluded: boolean): Term {
     const tree = parsed(pattern);
     const note = (node: AST.Node): void => {
       const isSet = node.type === "Character" || node.type === "CharacterClass" || node.type === "CharacterSet";
@@ -177,6 +162,7 @@ export function languageOf(
       onCharacterEnter: note,
       onCharacterClassEnter: note,
       onCharacterSetEnter: note,
+      onBackreferenceEnter: (node) => isNegated(node) !== isExcluded && barred.add(node),
       onAssertionEnter: (node) => node.kind === "lookbehind" && lookbehinds.push(node),
     });
     const match = branching(tree.alternatives, everything);
@@ -188,7 +174,10 @@ export function languageOf(
     return deferred((self) => combined("or", [match, term((_, char) => (char === "" ? nothing : self))]));
   }
 
-  const whole = combined("and", [...patterns.map(searching), ...excluded.map((it) => negated(searching(it)))]);
+  const whole = combined("and", [
+    ...patterns.map((it) => searching(it, false)),
+    ...excluded.map((it) => negated(searching(it, true))),
+  ]);
   const end = guarded((_, char) => char === "", everything);
   const endings = lookbehinds.map(({ alternatives }) => anywhere(branching(alternatives, end)));
   return { term: whole, sets: [...sets.values()], named: [...named], lookbehinds: endings };

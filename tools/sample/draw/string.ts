@@ -1,8 +1,10 @@
+import { withGroupsRepeated } from "../../logic/regex/backreferences.js";
+import { isRegular } from "../../logic/regex/syntax.js";
 import type { Random } from "../../json/random.js";
 import { allOf, type Alternative, type Range, sizeRange } from "../../logic/alternative.js";
 import { stringFormat } from "../../logic/formats/table.js";
 import { regExpOf } from "../../logic/regex/compiled.js";
-import { automatonOf } from "./automaton.js";
+import { matchingStrings } from "./matching.js";
 import { SMALLEST } from "./draw.js";
 
 type DrawText = (random: Random, size: number) => string | undefined;
@@ -10,6 +12,9 @@ type DrawText = (random: Random, size: number) => string | undefined;
 export const LONGEST_STRING = 2_000_000;
 /** A maximum up to this is often drawn. A greater one is reached only by aiming at it. */
 const USUAL_MAXIMUM = 256;
+
+/** How many characters are drawn in the trials for one string. */
+const TRIALS = 2000;
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const PLAIN = `${LETTERS}${LETTERS.toUpperCase()}0123456789 -_`;
@@ -33,16 +38,22 @@ function freeText({ min, max }: Range): DrawText {
 
 function matchingText(patterns: string[], excluded: string[], { min, max }: Range): DrawText | undefined {
   for (const alphabet of ["ascii", "wide"] as const) {
-    const automaton = automatonOf(patterns, excluded, alphabet);
-    const lengths = automaton.lengths(min, max, 20);
+    const strings = matchingStrings(patterns, excluded, alphabet);
+    const lengths = strings.lengths(min, max, 20);
     if (lengths.length === 0) continue;
-    if (max <= USUAL_MAXIMUM) lengths.push(...automaton.lengths(max, max, 1));
-    // Only these two are beyond the automaton, and short strings have the best chance with them.
-    const inexact = [...patterns, ...excluded].some((pattern) => /\(\?<[=!]|\\[1-9k]/.test(pattern));
+    if (max <= USUAL_MAXIMUM) lengths.push(...strings.lengths(max, max, 1));
+    const inexact = patterns.filter((pattern) => !isRegular(pattern));
     return (random, size) => {
-      const among = size <= SMALLEST ? 1 : inexact ? random.integer(1, lengths.length) : lengths.length;
-      const text = automaton.draw(random, lengths[random.below(among)] as number);
-      return !inexact || patterns.every((pattern) => regExpOf(pattern).test(text)) ? text : undefined;
+      // What the automaton cannot follow is left to trial, in which short strings have the best chance.
+      const among = size <= SMALLEST ? 1 : inexact.length > 0 ? random.integer(1, lengths.length) : lengths.length;
+      const length = lengths[random.below(among)] as number;
+      if (inexact.length === 0) return strings.draw(random, length);
+      for (let attempt = 0; attempt < TRIALS / (length + 1); attempt++) {
+        const text = inexact.reduce((it, pattern) => withGroupsRepeated(pattern, it), strings.draw(random, length));
+        const fits = Array.from(text).length >= min && text.length <= max;
+        if (fits && patterns.every((pattern) => regExpOf(pattern).test(text))) return text;
+      }
+      return undefined;
     };
   }
   return undefined;
