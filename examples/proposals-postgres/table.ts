@@ -37,11 +37,14 @@ async function select(db: Database, scope: Scope, rest: string, values: unknown[
 
 export async function transaction<T>(pool: Pool, work: (db: PoolClient) => Promise<T>): Promise<T> {
   const db = await pool.connect();
+  // The pool hears only idle connections, and an unheard error ends the process. The query in hand fails by itself.
+  const ignore = (): void => {};
+  db.on("error", ignore);
   try {
     await db.query("BEGIN");
     const result = await work(db);
     await db.query("COMMIT");
-    db.release();
+    db.off("error", ignore).release();
     return result;
   } catch (error) {
     // Closing the connection rolls back, whatever state it is in.

@@ -2,6 +2,8 @@ import type { Certificate } from "../../generated/assay/index.js";
 import type { Progress, RunOptions } from "../run/options.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** Under npm, one Ctrl-C arrives twice: from the terminal, and passed on. By this time an orderly end is overdue. */
+const REPEAT_MS = 2000;
 const CLEAR_LINE = "\r\x1b[K";
 
 function showProgress({ stage, done, calls, failures }: Progress): void {
@@ -10,18 +12,23 @@ function showProgress({ stage, done, calls, failures }: Progress): void {
   process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
 }
 
-/** Runs with a progress line on a terminal. The first Ctrl-C ends the run in good order, and the second at once. */
+/** Runs with a progress line on a terminal. Ctrl-C ends the run in good order, and a later one at once. */
 export async function attended<Result>(
   run: (options: Pick<RunOptions, "signal" | "onProgress">) => Promise<Result>,
 ): Promise<Result> {
   const interruption = new AbortController();
-  const interrupt = (): void => (interruption.signal.aborted ? process.exit(2) : interruption.abort());
+  let firstAt: number | undefined;
+  function interrupt(): void {
+    if (performance.now() - (firstAt ??= performance.now()) > REPEAT_MS) process.exit(2);
+    interruption.abort();
+  }
   const { isTTY } = process.stderr;
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     return await run({ signal: interruption.signal, onProgress: isTTY ? showProgress : undefined });
   } finally {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    // Without a listener, a repeat that is still on its way would end the process before it has printed.
+    if (firstAt === undefined) for (const signal of SIGNALS) process.off(signal, interrupt);
     if (isTTY) process.stderr.write(CLEAR_LINE);
   }
 }

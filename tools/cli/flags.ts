@@ -26,6 +26,7 @@ export const commaList = (text: string, earlier: string[] = []): string[] => [
 export interface TargetFlags {
   module?: string;
   cmd?: string;
+  kill?: string;
   url?: string;
   header?: string[];
   timeout?: number;
@@ -35,17 +36,18 @@ export function withTargetFlags(command: Command): Command {
   return command
     .option("--module <file>", "a JS or TS module whose default export makes the implementation")
     .option("--cmd <command>", "a program that speaks JSON-RPC on stdin and stdout")
+    .option("--kill <command>", "for crash tests of a --cmd such as docker run or ssh: what kills the implementation")
     .option("--url <url>", "a server that takes the same messages by POST")
-    .option("--header <name: value>", "a header for --url, which never reaches a report; may repeat", repeated)
+    .option("--header <name: value>", "a header for --url, whose value never reaches a report; may repeat", repeated)
     .option("--timeout <time>", "the deadline of each call (default: 5s)", duration);
 }
 
-export function targetOf({ module, cmd, url, header = [], timeout }: TargetFlags): TargetOptions {
+export function targetOf({ module, cmd, kill, url, header = [], timeout }: TargetFlags): TargetOptions {
   const headers = header.map((line) => {
     const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):\s*([\t -~]*)$/.exec(line) ?? [];
     // Not a parser of the flag, since Commander would print the value, which may be a secret.
     if (name === undefined) throw new AssayError('--header takes "Name: value", in printable ASCII.');
     return [name.toLowerCase(), value];
   });
-  return { module, cmd, url, headers: Object.fromEntries(headers), timeoutMs: timeout };
+  return { module, cmd, kill, url, headers: Object.fromEntries(headers), timeoutMs: timeout };
 }

@@ -15,7 +15,6 @@ import { type CertifyOptions, checkOptions, narrowingOf } from "../run/options.j
 import { targetFlags } from "../targets/flags.js";
 import { profilesOf } from "../certificate/profiles.js";
 import { DEFAULT_RUNS, EFFORT, propertiesOf, type Property } from "../run/properties.js";
-import { redacted } from "../certificate/redact.js";
 import { conclude } from "../certificate/verdict.js";
 import { NOT_DURABLE, runWrittenCase } from "../run/written.js";
 
@@ -78,7 +77,11 @@ export async function runSuiteOn(
   const selected = everyProperty.filter(isSelected);
   const properties = selected.filter(({ kind }) => kind !== "crash" || hello.durable);
   const runsOf = ({ kind }: Property): number =>
-    Math.ceil(runs * EFFORT[kind].runs * (kind === "crash" && options.cmd === undefined ? CHEAP_CRASHES : 1));
+    Math.ceil(
+      runs *
+        EFFORT[kind].runs *
+        (kind === "crash" && (options.cmd ?? options.module) === undefined ? CHEAP_CRASHES : 1),
+    );
 
   const ledger = createLedger(contract);
   let campaign: Campaign | undefined;
@@ -127,17 +130,13 @@ export async function runSuiteOn(
     interrupted,
     results: [...ledger.results],
   });
-  certificate.implementation = redacted(certificate.implementation, options);
-  for (const result of certificate.results) if (result.failure) result.failure = redacted(result.failure, options);
-  for (const finding of ledger.findings.values()) finding.history &&= redacted(finding.history, options);
   return { certificate, findings: ledger.findings };
 }
 
 function observed(executor: Executor, options: SuiteOptions): Executor {
   const run: Executor["run"] = async (unit) => {
     const result = await executor.run(unit);
-    for (const finding of result.findings)
-      options.onFinding?.({ ...finding, history: redacted(finding.history, options) });
+    for (const finding of result.findings) options.onFinding?.(finding);
     return result;
   };
   return { hello: executor.hello, run, close: () => executor.close() };

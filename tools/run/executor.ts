@@ -6,6 +6,9 @@ import { referenceTarget } from "../targets/reference.js";
 import { NoReply, type Target } from "../targets/target.js";
 import type { Contract } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
+import type { TargetOptions } from "../targets/options.js";
+import { createMask, secretsOf } from "../targets/secrets.js";
+import { maskResult } from "./mask.js";
 import { runUnit } from "./run-unit.js";
 import type { Unit, UnitResult } from "./unit.js";
 
@@ -16,14 +19,20 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-/** `nextDataDir` comes from `createDataDirs`. */
-export function localExecutor(contract: Contract, target: Target, nextDataDir: () => () => string): Executor {
+/** `nextDataDir` comes from `createDataDirs`. No secret of `options` or of the environment is in what it gives. */
+export function localExecutor(
+  contract: Contract,
+  target: Target,
+  nextDataDir: () => () => string,
+  options: TargetOptions = {},
+): Executor {
+  const { hello } = target;
   return {
-    hello: target.hello,
+    hello: { ...hello, name: createMask(secretsOf(options))(hello.name) },
     async run(unit) {
       // An implementation in this thread never lets signals and timers in.
       await nextTurn();
-      return runUnit({ contract, target, nextDataDir }, unit);
+      return maskResult(await runUnit({ contract, target, nextDataDir }, unit), unit, contract, options);
     },
     close: () => target.close(),
   };

@@ -1,31 +1,118 @@
+import { createRequire } from "node:module";
+import { unroll } from "../cases/case.js";
 import type { Contract } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import { createDataDirs } from "../targets/data-dirs.js";
-import type { TargetOptions } from "../targets/options.js";
+import { publicCommand } from "../targets/flags.js";
+import { checkTarget, type TargetOptions } from "../targets/options.js";
+import type { Transport } from "../targets/rpc.js";
 import { DEFAULT_TIMEOUT_MS } from "../targets/target.js";
 import { type Executor, localExecutor, referenceExecutor } from "./executor.js";
+import { maskError } from "./mask.js";
+import type { Unit, UnitResult } from "./unit.js";
+
+type OpenOptions = TargetOptions & { signal?: AbortSignal };
+
+async function rpcExecutor(
+  contract: Contract,
+  transport: Transport,
+  options: OpenOptions,
+  scratch: string,
+): Promise<Executor> {
+  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  // Every call then fails at once, so the unit in hand ends with what it has found.
+  const stop = (): void => void transport.close();
+  if (signal?.aborted) stop();
+  signal?.addEventListener("abort", stop);
+  const target = await (await import("../targets/rpc.js")).rpcTarget(transport, timeoutMs);
+  const executor = localExecutor(contract, target, createDataDirs(scratch), options);
+  return { ...executor, close: () => (signal?.removeEventListener("abort", stop), executor.close()) };
+}
+
+const crashes = (unit: Unit): boolean =>
+  "batch" in unit
+    ? unit.batch.property.kind === "crash"
+    : unit.written.layer === "sequence" && unroll(unit.written.steps).some(({ step }) => step.crash);
+
+/**
+ * A module runs in a worker. A durable one gets a process for its crashes, since its timers and globals would outlive
+ * anything less. Only one of the two is open at a time, as they may want the same port or lock.
+ */
+async function moduleExecutor(contract: Contract, options: OpenOptions, scratch: string): Promise<Executor> {
+  const { module, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { workerExecutor } = await import("./watchdog.js");
+  const inWorker = (): Promise<Executor> => workerExecutor(contract, module, scratch, timeoutMs, signal);
+  let current = await inWorker();
+  const { hello } = current;
+  if (module === undefined || !hello.durable) return current;
+  const { stdioTransport } = await import("../targets/stdio.js");
+  const program = createRequire(import.meta.url).resolve("#module-process");
+  const inProcess = (): Promise<Executor> => {
+    const transport = stdioTransport([process.execPath, program, module, ...hello.operations], `--module ${module}`);
+    return rpcExecutor(contract, transport, options, scratch);
+  };
+  let isInProcess = false;
+  return {
+    hello,
+    async run(unit) {
+      if (crashes(unit) !== isInProcess) {
+        await current.close();
+        isInProcess = !isInProcess;
+        current = await (isInProcess ? inProcess() : inWorker());
+      }
+      return current.run(unit);
+    },
+    close: () => current.close(),
+  };
+}
+
+async function open(contract: Contract, options: OpenOptions, scratch: string, threaded: boolean): Promise<Executor> {
+  const { module, cmd, kill, url, headers = {} } = options;
+  if (url !== undefined)
+    return rpcExecutor(
+      contract,
+      await (await import("../targets/http.js")).httpTransport(url, headers),
+      options,
+      scratch,
+    );
+  if (cmd === undefined)
+    return module === undefined && !threaded
+      ? referenceExecutor(contract, scratch)
+      : moduleExecutor(contract, options, scratch);
+  const { stdioTransport } = await import("../targets/stdio.js");
+  return rpcExecutor(
+    contract,
+    stdioTransport(cmd, `--cmd ${JSON.stringify(publicCommand(cmd))}`, kill),
+    options,
+    scratch,
+  );
+}
+
+/** Once a run is interrupted, a call that gets no reply says nothing about the implementation. */
+function withoutLosses(result: UnitResult, unit: Unit): UnitResult {
+  const findings = result.findings.filter(({ failure }) => failure.rule !== "assay.no-reply");
+  if (findings.length === result.findings.length) return result;
+  return { ...result, findings, runs: result.runs - 1, ...("written" in unit && { undecided: "it was interrupted" }) };
+}
 
 /** `threaded` gives the reference a thread of its own too, so that several executors use several cores. */
 export async function openExecutor(
   contract: Contract,
-  options: TargetOptions,
+  options: OpenOptions,
   scratch: string,
   threaded: boolean,
 ): Promise<Executor> {
-  const { module, cmd, url, headers = {}, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const given = [module, cmd, url].filter((each) => each !== undefined);
-  if (given.length > 1) throw new AssayError("Give only one of --module, --cmd and --url.");
-  if (given.some((each) => each.trim() === ""))
-    throw new AssayError("--module, --cmd or --url was given an empty value.");
-  if (url === undefined && Object.keys(headers).length > 0) throw new AssayError("--header goes with --url.");
-  if (cmd === undefined && url === undefined) {
-    if (module === undefined && !threaded) return referenceExecutor(contract, scratch);
-    return (await import("./watchdog.js")).workerExecutor(contract, module, scratch, timeoutMs);
-  }
-  const { rpcTarget } = await import("../targets/rpc.js");
-  const transport =
-    url === undefined
-      ? (await import("../targets/stdio.js")).stdioTransport(cmd as string)
-      : (await import("../targets/http.js")).httpTransport(url, headers);
-  return localExecutor(contract, await rpcTarget(transport, timeoutMs), createDataDirs(scratch));
+  checkTarget(options);
+  const { signal } = options;
+  const executor = await open(contract, options, scratch, threaded).catch((error: unknown) => {
+    if (signal?.aborted) throw new AssayError("The run was interrupted before the implementation had started.");
+    return maskError(error, options);
+  });
+  return {
+    ...executor,
+    async run(unit) {
+      const result = await executor.run(unit).catch((error: unknown) => maskError(error, options));
+      return signal?.aborted ? withoutLosses(result, unit) : result;
+    },
+  };
 }

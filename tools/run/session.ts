@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { NoReply, type Target } from "../targets/target.js";
+import { NoReply, type Target, Undecidable } from "../targets/target.js";
 import type { Effect } from "../check/apply.js";
 import { type Checker, createChecker, SEARCH_BUDGET } from "../check/checker.js";
 import type { Binding } from "../check/match.js";
@@ -82,6 +82,7 @@ export class Session implements Driver {
   /** Ends the case for an error that belongs to it. Any other ends the run. */
   fail(error: unknown, entry?: Entry): void {
     if (error instanceof NoReply) this.stop ??= noReplyViolation(error, entry);
+    else if (error instanceof Undecidable) this.stop ??= { kind: "undecided", reason: error.message };
     else if (error instanceof ReferenceFault) this.stop ??= { kind: "reference", signature: error.message };
     else throw error;
   }
@@ -155,7 +156,7 @@ export class Session implements Driver {
   async crash(): Promise<void> {
     if (this.stop) return;
     this.log.push({ kind: "crash", now: this.now });
-    await this.harness.target.kill();
+    await this.harness.target.kill().catch((error) => this.fail(error));
     await this.restart();
   }
 
@@ -166,7 +167,7 @@ export class Session implements Driver {
     const slow = !(await settlesWithin(answer, afterMs));
     this.log.push(slow ? { kind: "crash", now: this.now, during: called, afterMs } : called);
     // Before the reply is judged: a commit that follows the reply takes a fraction of a millisecond.
-    if (slow || orOnReply) await this.harness.target.kill();
+    if (slow || orOnReply) await this.harness.target.kill().catch((error) => this.fail(error));
     try {
       // After a kill, no reply is what one expects. One that was already on its way still counts.
       const lost = (error: unknown): undefined => {
@@ -174,7 +175,7 @@ export class Session implements Driver {
       };
       called.entry.response = (await answer.catch(lost))?.response;
       this.checker.open(called.entry);
-      if (called.entry.response) this.judge(called);
+      if (called.entry.response && !this.stop) this.judge(called);
     } catch (error) {
       this.fail(error, called.entry);
     }

@@ -8,8 +8,10 @@ export const BEAT = 0;
 export const LAST_ENTRY = 1;
 /** The number of the oldest entry that has not returned, or 0. */
 export const OPEN_ENTRY = 2;
+/** Set by the watchdog when the run is interrupted. The module is then entered no more. */
+export const INTERRUPTED = 3;
 
-export const createHeartbeat = (): Heartbeat => new Int32Array(new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
+export const createHeartbeat = (): Heartbeat => new Int32Array(new SharedArrayBuffer(4 * Int32Array.BYTES_PER_ELEMENT));
 
 /**
  * An entry into the module that ended an earlier worker. Units are deterministic, so a new worker does the unit again
@@ -38,6 +40,7 @@ export function createMonitor(heartbeat: Heartbeat): Monitor {
   }
 
   async function enter<Result>(run: () => Promise<Result>): Promise<Result> {
+    if (Atomics.load(heartbeat, INTERRUPTED)) throw new NoReply("It was stopped.", true);
     const entry = ++count;
     const hang = hangs.find((each) => each.entry === entry);
     if (hang) throw new NoReply(hang.message, hang.stuck, hang.output);

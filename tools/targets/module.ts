@@ -1,5 +1,6 @@
-import { messageOf } from "../io/error.js";
+import { AssayError, messageOf } from "../io/error.js";
 import { copyJson } from "../json/copy.js";
+import { MAX_DEPTH, TOO_DEEP } from "../json/text.js";
 import type { Call } from "../model/model.js";
 import { type Answer, NoReply, PROTOCOL, type Target } from "./target.js";
 
@@ -27,8 +28,18 @@ function methodsOf(instance: object): string[] {
   return [...names];
 }
 
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  if (Array.isArray(value)) return value.some((item) => isDeeperThan(levels - 1, item));
+  for (const key in value) if (isDeeperThan(levels - 1, (value as Instance)[key])) return true;
+  return false;
+}
+
+const tooDeep = (operation: string): AssayError => new AssayError(`The reply to ${operation} is ${TOO_DEEP}.`);
+
 /**
- * An object in this thread. It is durable if it says `durable: true`; its crash is to be dropped without a word and
+ * An object in this thread. It is durable if it says `durable: true`; its crash is to be dropped without disposal and
  * made again on the same folder. `expected` names operations to look for on an object that cannot list its own.
  */
 export async function moduleTarget(
@@ -70,7 +81,8 @@ export async function moduleTarget(
   }
 
   async function invoke({ operation, args: given }: Call): Promise<Answer> {
-    const args = copyJson(given) as unknown[];
+    // A call by name may leave out a parameter before the last.
+    const args = given.map((argument) => copyJson(argument));
     let reply: unknown;
     let atOnce = true;
     try {
@@ -80,11 +92,15 @@ export async function moduleTarget(
     } catch (error) {
       return { response: { kind: "throw", message: messageOf(error) }, atOnce };
     }
+    let value: unknown;
     try {
-      return { response: { kind: "reply", value: copyJson(reply) ?? null }, atOnce, objects: { args, reply } };
+      value = copyJson(reply) ?? null;
     } catch (error) {
+      if (error instanceof RangeError && /stack|nested/.test(error.message)) throw tooDeep(operation);
       throw new NoReply(`The reply is not JSON: ${messageOf(error).split("\n", 1).join()}`, false);
     }
+    if (isDeeperThan(MAX_DEPTH, value)) throw tooDeep(operation);
+    return { response: { kind: "reply", value }, atOnce, objects: { args, reply } };
   }
 
   const first = await create(now, firstDataDir);

@@ -1,8 +1,8 @@
-import { type Hello, isRpcResponse, type RpcResponse, validateHello } from "../../generated/assay/index.js";
+import { type Hello, type RpcResponse, validateHello } from "../../generated/assay/index.js";
 import { describeIssue, type Issue } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import { preview } from "../json/value.js";
-import { NoReply, startTimeout, type Target } from "./target.js";
+import { DEFAULT_TIMEOUT_MS, NoReply, startTimeout, type Target } from "./target.js";
 
 export interface Request {
   jsonrpc: "2.0";
@@ -19,20 +19,13 @@ export interface Transport {
   readonly alive: boolean;
   send(request: Request, timeoutMs: number): Promise<RpcResponse>;
   /** Absent where Assay does not own the process. */
-  kill?(): Promise<void>;
+  kill?(timeoutMs: number): Promise<void>;
+  /** Finds out whether `kill` reaches what answers. `ask` sends a request that touches no data. */
+  inspect?(ask: () => Promise<unknown>): Promise<void>;
   close(): Promise<void>;
 }
 
 export const THROW_CODE = 1;
-
-export function parseResponse(text: string): RpcResponse | undefined {
-  try {
-    const message: unknown = JSON.parse(text);
-    return isRpcResponse(message) ? message : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 export async function rpcTarget(transport: Transport, timeoutMs: number): Promise<Target> {
   let lastId = 0;
@@ -62,7 +55,12 @@ export async function rpcTarget(transport: Transport, timeoutMs: number): Promis
   }
 
   const setClock = async (now: number): Promise<void> => void (await control("assay.setClock", [now]));
-  const hello = await greet().catch(async (error: unknown) => {
+  async function start(): Promise<Hello> {
+    const hello = await greet();
+    if (hello.durable) await transport.inspect?.(greet);
+    return hello;
+  }
+  const hello = await start().catch(async (error: unknown) => {
     await transport.close();
     if (!(error instanceof NoReply)) throw error;
     const failed = transport.kill ? "did not start" : "cannot be reached";
@@ -83,7 +81,7 @@ export async function rpcTarget(transport: Transport, timeoutMs: number): Promis
       if (error.code === THROW_CODE) return { response: { kind: "throw", message: error.message } };
       throw adapterFault(operation, error);
     },
-    kill: async () => transport.kill?.(),
+    kill: async () => transport.kill?.(Math.max(timeoutMs, DEFAULT_TIMEOUT_MS)),
     async reopen(now, dataDir) {
       await greet();
       // Recovery may stamp what it changes. An adapter that keeps its clock in its store can refuse this first one.

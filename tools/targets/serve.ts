@@ -1,27 +1,27 @@
-import { Console } from "node:console";
 import { type Contract, isAnswerable } from "../contract/contract.js";
-import type { Call } from "../model/model.js";
+import type { Operation } from "../schema/manifest.js";
 import { createScratch } from "./data-dirs.js";
+import { createHandler, type Served } from "./handler.js";
+import { manifestsFor } from "./manifests.js";
 import { type Factory, moduleTarget } from "./module.js";
 import { referenceTarget } from "./reference.js";
-import { createHandler, type Server, serveHttp, serveStdio } from "./server.js";
+import { type Server, serveHttp, serveStdio } from "./server.js";
 import type { Target } from "./target.js";
 
 export interface ServeOptions {
   /** Listen on this loopback port, or on a free one for 0, in place of stdio. */
   port?: number;
+  /** The contract that names the parameters, for calls by name. By default, this workspace's or a bundled one. */
+  contract?: string;
 }
-
-/** Stdout is to carry the protocol alone. */
-const logToStderr = (): void => void (globalThis.console = new Console(process.stderr));
 
 /**
  * The first instance only shows its methods, and serves a client that never resets. It and its folder go when the
  * first case starts, since a process that is then killed could not clear them away.
  */
-async function servedTarget(factory: Factory): Promise<Target> {
+export async function servedTarget(factory: Factory, expected?: readonly string[]): Promise<Target> {
   let scratch: ReturnType<typeof createScratch> | undefined;
-  const target = await moduleTarget(factory, "implementation", () => (scratch ??= createScratch()).folder);
+  const target = await moduleTarget(factory, "implementation", () => (scratch ??= createScratch()).folder, expected);
   let retired: Promise<void> | undefined;
   const retiring =
     (start: Target["reset"]): Target["reset"] =>
@@ -32,17 +32,39 @@ async function servedTarget(factory: Factory): Promise<Target> {
   return { ...target, reset: retiring(target.reset), reopen: retiring(target.reopen) };
 }
 
-export async function serveImplementation(factory: Factory, { port }: ServeOptions): Promise<Server> {
-  if (port === undefined) logToStderr();
-  const handle = createHandler(await servedTarget(factory));
-  return port === undefined ? serveStdio(handle) : serveHttp(handle, port);
+/** Stdout is to carry the protocol alone, so from before `open` on, whatever else is written to it goes to stderr. */
+export async function serveOnStdio(open: () => Promise<Served>): Promise<Server> {
+  const write = process.stdout.write.bind(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return serveStdio(createHandler(await open()), write);
 }
 
-export async function serveReference(contract: Contract, { port }: ServeOptions): Promise<Server> {
-  if (port === undefined) logToStderr();
+async function listen(open: () => Promise<Served>, port?: number): Promise<Server> {
+  return port === undefined ? serveOnStdio(open) : serveHttp(createHandler(await open()), port);
+}
+
+export function serveImplementation(factory: Factory, { port, contract }: ServeOptions): Promise<Server> {
+  return listen(async () => {
+    const target = await servedTarget(factory);
+    let lists: Operation[][] | undefined;
+    const offered = (list: Operation[]): number =>
+      list.filter(({ name }) => target.hello.operations.includes(name)).length;
+    function operationOf(method: string): Operation | undefined {
+      lists ??= manifestsFor(contract)
+        .map(({ operations }) => operations)
+        .sort((a, b) => offered(b) - offered(a));
+      return lists[0]?.find(({ name }) => name === method);
+    }
+    return { target, operationOf };
+  }, port);
+}
+
+export function serveReference(contract: Contract, { port }: ServeOptions): Promise<Server> {
   const target = referenceTarget(contract);
-  const objection = (call: Call): string | undefined =>
-    isAnswerable(contract, call) ? undefined : contract.malformation(call);
-  const handle = createHandler({ ...target, hello: { ...target.hello, durable: false } }, objection);
-  return port === undefined ? serveStdio(handle) : serveHttp(handle, port);
+  const served: Served = {
+    target: { ...target, hello: { ...target.hello, durable: false } },
+    operationOf: (name) => contract.operations.get(name),
+    objection: (call) => (isAnswerable(contract, call) ? undefined : contract.malformation(call)),
+  };
+  return listen(async () => served, port);
 }

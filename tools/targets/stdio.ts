@@ -1,84 +1,65 @@
-import { spawn } from "node:child_process";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RpcResponse } from "../../generated/assay/index.js";
 import { AssayError } from "../io/error.js";
+import { jsonText } from "../json/text.js";
 import { preview } from "../json/value.js";
-import { readLines } from "./lines.js";
-import { parseResponse, type Request, type Transport } from "./rpc.js";
-import { createTail, MAX_MESSAGE_BYTES, NoReply } from "./target.js";
+import { type Child, type Command, startChild } from "./child.js";
+import { messagesOf } from "./messages.js";
+import { readResponse } from "./response.js";
+import type { Request, Transport } from "./rpc.js";
+import { missedDeadline, NoReply, startDeadline, TOO_LARGE, Undecidable } from "./target.js";
 
-const GRACE_MS = 250;
+const NAME_THE_KILL = `Name the command that kills it without warning, as in --kill 'docker kill "$ASSAY_INSTANCE"'.`;
 
-interface Running {
+interface Connection {
+  child: Child;
   /** False once a caller has been told of its end. */
   readonly alive: boolean;
   send(request: Request, timeoutMs: number): Promise<RpcResponse>;
-  stop(gracefully: boolean): Promise<void>;
+  /** Fails the requests that are open, and any later one. */
+  end(error: Error): void;
 }
 
-function start(command: string, label: string): Running {
-  // Its own process group, so that one signal reaches whatever the shell and the program start.
-  const child = spawn(command, { shell: true, detached: process.platform !== "win32" });
-  const stderr = createTail();
+function connect(child: Child, label: string): Connection {
   const pending = new Map<unknown, { resolve(response: RpcResponse): void; reject(error: Error): void }>();
   let ending: Error | undefined;
   let alive = true;
 
-  function killGroup(): void {
-    try {
-      if (child.pid !== undefined) process.kill(process.platform === "win32" ? child.pid : -child.pid, "SIGKILL");
-    } catch {
-      // It has gone already.
+  function fail(error: Error): void {
+    ending ??= error;
+    for (const { reject } of pending.values()) reject(ending);
+  }
+
+  async function receive(): Promise<void> {
+    for await (const { text, line } of messagesOf(child.stdout)) {
+      if (text === undefined) return fail(new AssayError(`${label} wrote a line of ${TOO_LARGE}.`));
+      const reading = readResponse(text, (id) => pending.has(id));
+      if (!("response" in reading)) {
+        const { fault, hint = "Write logs to stderr." } = reading;
+        const shown = preview(text.slice(0, 200), 200);
+        return fail(new AssayError(`${label}: line ${line} of its stdout ${fault}: ${shown}. ${hint}`.trimEnd()));
+      }
+      pending.get(reading.response.id)?.resolve(reading.response);
+      pending.delete(reading.response.id);
     }
   }
 
-  function end(error: Error): void {
-    if (ending) return;
-    ending = error;
-    killGroup();
-    process.off("exit", killGroup);
-    for (const { reject } of pending.values()) reject(error);
-  }
-
-  function receive(line: string, number: number): void {
-    const response = parseResponse(line);
-    const waiter = response && pending.get(response.id);
-    if (response && waiter) return waiter.resolve(response);
-    const what = response ? "answers no open request" : "is not a JSON-RPC response";
-    const hint = response ? "Answer each request once, with its id." : "Write logs to stderr.";
-    end(new AssayError(`${label}: line ${number} of its stdout ${what}: ${preview(line, 200)}. ${hint}`));
-  }
-
-  process.on("exit", killGroup);
-  child.stdin.on("error", () => {}); // A broken pipe is reported by the exit that caused it.
-  child.stderr.on("data", stderr.add);
-  readLines(child.stdout, receive, () =>
-    end(
-      new AssayError(`${label} wrote a line of more than ${MAX_MESSAGE_BYTES / 2 ** 20} MB, the limit for a message.`),
-    ),
-  );
-  child.on("error", (error) => end(new AssayError(`${label} did not start: ${error.message}`)));
-  // What it left running would hold its pipes open.
-  child.on("exit", killGroup);
-  const closed = new Promise<void>((resolve) =>
-    child.on("close", (code, signal) => {
-      end(new NoReply(signal ? `It was killed by ${signal}.` : `It exited with code ${code}.`, false, stderr.text()));
-      resolve();
-    }),
-  );
-  const closedWithin = (ms: number): Promise<void> => Promise.race([closed, sleep(ms, undefined, { ref: false })]);
+  // Its last replies count, so they are read first. Reading fails only when the pipe is destroyed.
+  void receive()
+    .catch(() => {})
+    .then(async () => fail(new NoReply(await child.ended, false, child.log())));
 
   return {
+    child,
     get alive() {
       return alive;
     },
     async send(request, timeoutMs) {
-      const timer = setTimeout(() => {
-        end(new NoReply(`It did not answer ${request.method} within ${timeoutMs / 1000} s.`, true, stderr.text()));
-      }, timeoutMs);
+      const hang = (): void => fail(new NoReply(missedDeadline(request.method, timeoutMs), true, child.log()));
+      const timer = startDeadline(timeoutMs, hang);
       try {
         if (ending) throw ending;
-        child.stdin.write(`${JSON.stringify(request)}\n`);
+        child.stdin.write(`${jsonText(request)}\n`);
         return await new Promise<RpcResponse>((resolve, reject) => pending.set(request.id, { resolve, reject }));
       } catch (error) {
         alive = false;
@@ -88,42 +69,51 @@ function start(command: string, label: string): Running {
         pending.delete(request.id);
       }
     },
-    async stop(gracefully) {
+    end(error) {
       alive = false;
-      if (gracefully) {
-        child.stdin.end();
-        await closedWithin(GRACE_MS);
-      }
-      if (!ending) killGroup();
-      await closedWithin(4 * GRACE_MS);
-      end(new NoReply("It was killed.", false));
-      for (const stream of child.stdio) stream?.destroy();
+      fail(error);
     },
   };
 }
 
-/** A shell command that speaks JSON-RPC on stdin and stdout, one message a line. */
-export function stdioTransport(command: string): Transport {
-  const label = `--cmd ${JSON.stringify(command)}`;
-  let running = start(command, label);
+/** A command that speaks JSON-RPC on stdin and stdout, one message a line. `kill` is the user's way to crash it. */
+export function stdioTransport(command: Command, label: string, kill?: string): Transport {
+  let connection = connect(startChild(command, kill), label);
   let closed = false;
+  /** Why a kill would prove nothing. Once that is known, none is tried. */
+  let doubt: string | undefined;
   return {
     label,
     get alive() {
-      return running.alive;
+      return connection.alive;
     },
     async send(request, timeoutMs) {
       // Only a greeting starts it again: a call must not land in a process that has not been reset.
-      if (!running.alive && !closed && request.method === "assay.hello") {
-        await running.stop(false);
-        running = start(command, label);
+      if (!connection.alive && request.method === "assay.hello") {
+        await connection.child.stop(false);
+        if (!closed) connection = connect(startChild(command, kill), label);
       }
-      return running.send(request, timeoutMs);
+      if (closed) throw new NoReply("It was stopped.", true);
+      return connection.send(request, timeoutMs);
     },
-    kill: () => running.stop(false),
+    async inspect(ask) {
+      // A program that Assay names itself is the implementation.
+      if (kill === undefined && typeof command === "string") doubt = await connection.child.doubt(ask);
+    },
+    async kill(timeoutMs) {
+      if (doubt === undefined) {
+        doubt = await connection.child.crash(timeoutMs);
+        await nextTurn();
+        connection.end(new NoReply("It was killed.", false));
+      }
+      if (doubt === undefined) return;
+      const advice = kill === undefined && typeof command === "string" ? ` ${NAME_THE_KILL}` : "";
+      throw new Undecidable(`Assay cannot tell that a kill ends the implementation at once: ${doubt}.${advice}`);
+    },
     close() {
       closed = true;
-      return running.stop(true);
+      connection.end(new NoReply("It was stopped.", true));
+      return connection.child.stop(true);
     },
   };
 }

@@ -1,12 +1,30 @@
 import type { Hello } from "../../generated/assay/index.js";
 import type { Response } from "../check/entry.js";
 import type { Call } from "../model/model.js";
+import { maskByForm } from "./secrets.js";
 
 export const PROTOCOL = 1;
 export const DEFAULT_TIMEOUT_MS = 5000;
 /** Starting a runtime or compiling a module takes longer than a call. */
 export const startTimeout = (timeoutMs: number): number => Math.max(timeoutMs, 15_000);
 export const MAX_MESSAGE_BYTES: number = 32 * 1024 * 1024;
+export const TOO_LARGE = "more than 32 MB, the limit for a message";
+
+/** A timer fires at once if it is set for longer than this, nearly 25 days. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export const startDeadline = (ms: number, expire: () => void): NodeJS.Timeout =>
+  setTimeout(expire, Math.min(ms, LONGEST_TIMER_MS));
+
+export const missedDeadline = (name: string, ms: number): string => `It did not answer ${name} within ${ms / 1000} s.`;
+
+export function settlesInTime(promise: Promise<unknown>, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = startDeadline(ms, () => resolve(false));
+    const settled = (): void => (clearTimeout(timer), resolve(true));
+    promise.then(settled, settled);
+  });
+}
 
 export interface Answer {
   response: Response;
@@ -23,7 +41,10 @@ export interface Target {
   reset(now: number, dataDir: () => string): Promise<void>;
   setClock(now: number): Promise<void>;
   call(call: Call): Promise<Answer>;
-  /** Ends it without warning. A call in flight gets `NoReply`, or its answer if that was on its way. */
+  /**
+   * Ends it without warning. A call in flight gets `NoReply`, or its answer if that was on its way. It throws
+   * `Undecidable` unless the implementation is known to have had no chance to clean up.
+   */
   kill(): Promise<void>;
   reopen(now: number, dataDir: () => string): Promise<void>;
   close(): Promise<void>;
@@ -41,11 +62,19 @@ export class NoReply extends Error {
   }
 }
 
-/** The last few lines of a stream that may be endless. */
+/** Nobody's fault: Assay cannot know what happened, so the case is undecided. The message is the reason. */
+export class Undecidable extends Error {}
+
+const TAIL_LENGTH = 2000;
+
+/** The last few lines of a log that may be endless. */
 export function createTail(): { add(chunk: Uint8Array | string): void; text(): string } {
   let kept = "";
   return {
-    add: (chunk) => void (kept = (kept + chunk.toString()).slice(-2000)),
-    text: () => kept.trimEnd().split(/\r?\n/).slice(-12).join("\n"),
+    add(chunk) {
+      kept += chunk.toString();
+      if (kept.length > TAIL_LENGTH) kept = `…${kept.slice(-TAIL_LENGTH)}`;
+    },
+    text: () => maskByForm(kept.trimEnd().split(/\r?\n/).slice(-12).join("\n")),
   };
 }
