@@ -1,4 +1,4 @@
 #!/usr/bin/env bash
-# No wrong verdict on the official JSON Schema Test Suite, in any of the three drafts.
+# No wrong verdict on the official JSON Schema Test Suite, in any of the five drafts.
 set -euo pipefail
 npx tsx .ci/checks/schema-suite.ts

@@ -15,9 +15,11 @@ const DIALECTS = {
   "draft2020-12": "https://json-schema.org/draft/2020-12/schema",
   "draft2019-09": "https://json-schema.org/draft/2019-09/schema",
   draft7: "http://json-schema.org/draft-07/schema#",
+  draft6: "http://json-schema.org/draft-06/schema#",
+  draft4: "http://json-schema.org/draft-04/schema#",
 };
-/** These test what Assay leaves to annotations, or the finer points of IDNA. */
-const NOT_CLAIMED = /^optional\/(content|format\/(idn-)?hostname)\.json$/;
+/** These test what Assay leaves to annotations, the finer points of IDNA, or draft-04's view that 1.0 is no integer. */
+const NOT_CLAIMED = /^optional\/(content|zeroTerminatedFloats|format\/(idn-)?hostname)\.json$/;
 
 const read = (file: string): unknown => JSON.parse(readFileSync(file, "utf8"));
 const filesIn = (folder: string): string[] =>

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { type OpenRpc, readOpenRpc } from "../codegen/openrpc.js";
 import { AssayError } from "../io/error.js";
-import { suggest } from "../io/suggest.js";
 import type { Path } from "../json/value.js";
 import type { Bundle } from "../schema/bundle.js";
-import { type Bundler, createBundler, isInert } from "../schema/bundler.js";
-import { givenName, pascalCase } from "../schema/names.js";
-import { addFile, addSource, createRegistry, follow, isApiDocument, namedSites } from "../schema/registry.js";
-import { childSite, childSites, IN_MEMORY, resourceOf, type Site } from "../schema/site.js";
+import { type Bundler, createBundler } from "../schema/bundler.js";
+import { findDefinition, hasRoot, refuseUnknown, splitArgument } from "../schema/load.js";
+import { givenName } from "../schema/names.js";
+import { addFile, addSource, createRegistry, isApiDocument } from "../schema/registry.js";
+import { namedSites } from "../schema/resolve.js";
+import { childSite, childSites, IN_MEMORY, type Site } from "../schema/site.js";
 import { hasRoutes, inlineSites } from "./openapi.js";
 
 /** One side of a comparison, with where each of its definitions is written. */
@@ -51,42 +52,30 @@ function exposed(bundler: Bundler, sites: [name: string, site: Site][]): Version
   return sites.map(([name, site]) => ({ name, site, key: bundler.expose(site, name) }));
 }
 
-function hasRoot(top: Site): boolean {
-  return !isApiDocument(top) && !(isInert(top) && namedSites(top).length > 0);
-}
-
 function hasMethods(top: Site): boolean {
   return isApiDocument(top) && childSites(childSite(top, "methods")).length > 0;
 }
 
 /** `file`, `file#Definition` or `file#/json/pointer`. A file of definitions alone has no root. */
 export function fileVersion(argument: string, assertFormats: boolean): Version {
-  const cut = existsSync(argument) ? -1 : argument.lastIndexOf("#");
-  const [file, wanted] = cut === -1 ? [argument, ""] : [argument.slice(0, cut), argument.slice(cut + 1)];
+  const [file, wanted] = splitArgument(argument);
   const registry = createRegistry();
   const bundler = createBundler(registry, assertFormats);
   const top = addFile(registry, file);
-  const named = exposed(bundler, [...namedSites(top), ...(wanted === "" ? inlineSites(top) : [])]);
-  const whole = hasRoot(top) ? bundler.expose(top, givenName(top)!) : undefined;
-  if (wanted !== "") return versionOf(bundler, named, dirname(file), top, bundler.keyOf(siteNamed(top, wanted)));
+  const named = exposed(bundler, [...namedSites(registry, top), ...(wanted === "" ? inlineSites(top) : [])]);
+  const whole = hasRoot(registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
+  if (wanted !== "")
+    return versionOf(
+      bundler,
+      named,
+      dirname(file),
+      top,
+      bundler.keyOf(findDefinition(registry, top, wanted) ?? refuseUnknown(registry, top, wanted)),
+    );
   const operations = hasMethods(top) ? operationsOf(readOpenRpc(file, file), top, bundler) : undefined;
   if (whole === undefined && named.length === 0 && !operations)
     throw new AssayError(`${file}: there is no schema in it.`);
   return { ...versionOf(bundler, named, dirname(file), top, whole), operations, hasRoutes: hasRoutes(top) };
-}
-
-function siteNamed(top: Site, wanted: string): Site {
-  const missing = (why: string): never => {
-    throw new AssayError(`${top.source.file}: ${why}`);
-  };
-  if (wanted.startsWith("/")) return follow(top, wanted, missing);
-  const sites = new Map([...(hasRoot(top) ? [[givenName(top)!, top] as const] : []), ...namedSites(top)]);
-  return (
-    sites.get(wanted) ??
-    [...sites].findLast(([name]) => pascalCase(name) === wanted)?.[1] ??
-    resourceOf(top).anchors.get(wanted) ??
-    missing(`no definition ${JSON.stringify(wanted)}.${suggest(wanted, sites.keys())}`)
-  );
 }
 
 export function memoryVersion(value: unknown, assertFormats: boolean): Version {
@@ -94,8 +83,8 @@ export function memoryVersion(value: unknown, assertFormats: boolean): Version {
   const bundler = createBundler(registry, assertFormats);
   const top = addSource(registry, { uri: IN_MEMORY, value });
   if (hasMethods(top)) throw new AssayError("To compare OpenRPC documents, give their paths.");
-  const named = exposed(bundler, [...namedSites(top), ...inlineSites(top)]);
-  const root = hasRoot(top) ? bundler.expose(top, givenName(top)!) : undefined;
+  const named = exposed(bundler, [...namedSites(registry, top), ...inlineSites(top)]);
+  const root = hasRoot(registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
   return { ...versionOf(bundler, named, "", top, root), hasRoutes: hasRoutes(top) };
 }
 
@@ -106,8 +95,12 @@ export function folderVersion(folder: string, files: string[], assertFormats: bo
   const file = join(folder, "openrpc.json");
   const openRpc = existsSync(file) ? readOpenRpc(file, resolve(folder)) : undefined;
   const tops = files.map((it) => addFile(registry, it));
-  const roots = tops.filter(hasRoot).map((top): [string, Site] => [givenName(top)!, top]);
-  const named = exposed(bundler, [...tops.flatMap(namedSites), ...roots, ...tops.flatMap(inlineSites)]);
+  const roots = tops.filter((top) => hasRoot(registry, top)).map((top): [string, Site] => [givenName(top)!, top]);
+  const named = exposed(bundler, [
+    ...tops.flatMap((top) => namedSites(registry, top)),
+    ...roots,
+    ...tops.flatMap(inlineSites),
+  ]);
   const operations = openRpc && operationsOf(openRpc, addFile(registry, file), bundler);
   return { ...versionOf(bundler, named, home), operations, hasRoutes: tops.some(hasRoutes) };
 }

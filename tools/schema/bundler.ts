@@ -1,19 +1,31 @@
-import { childOf, isObject } from "../json/value.js";
-import type { Schema } from "./bundle.js";
-import { candidateKeys, givenName, pascalCase } from "./names.js";
+import { AssayError } from "../io/error.js";
+import { childOf, isObject, preview } from "../json/value.js";
+import type { Schema, SchemaObject } from "./bundle.js";
+import { lowerDiscriminators, type Discriminator } from "./discriminator.js";
+import { refuseEndlessReferences } from "./loops.js";
+import { candidateKeys, distinctKeys, givenName, pascalCase, type Claim } from "./names.js";
 import { enter, normalise, type Normaliser, type Scope } from "./normalise.js";
-import { resolve, type Registry } from "./registry.js";
-import { addressOf, childSite, placeOf, refuse, sameSite, type Site } from "./site.js";
+import { sourcesOf, type Registry } from "./registry.js";
+import { namedSites, resolve } from "./resolve.js";
+import { addressOf, childSite, childSites, refuse, sameSite, topOf, type Site } from "./site.js";
 
 /** Dynamic references copy a definition for each scope that reaches it, which can grow exponentially. */
 const MAX_DEFINITIONS = 100_000;
-const MAX_CHAIN = 256;
 
 /** Gives each schema that is exported or referred to a key, and then normalises them all. */
 export interface Bundler {
-  /** Exports the schema at `site` under `name`, and gives its key. */
-  expose(site: Site, name: string): string;
+  readonly registry: Registry;
+  /** Exports the schema at `site` under `name`, and gives its key. See `Claim` for `rank`. */
+  expose(site: Site, name: string, rank?: number): string;
   keyOf(site: Site): string;
+  /** Normalises what has a key so far. Whatever that refers to has its name before any name is made up. */
+  normaliseAll(): void;
+  /** A key made from `name` for the schema at `site`, or for `schema`, which is put together from what stands there. */
+  define(site: Site, name: string, options?: { isExported?: boolean; schema?: Schema }): string;
+  /** Whether the author gave the definition its name. */
+  isNamed(key: string): boolean;
+  /** The schema at `site`, which gets no key. */
+  normalise(site: Site): Schema;
   finish(): Bundled;
 }
 
@@ -22,37 +34,53 @@ export interface Bundled {
   exported: string[];
   sites: ReadonlyMap<string, Site>;
   warnings: string[];
-  /** One message for each name that two exported schemas want. */
-  collisions: string[];
+  /** A key for each schema whose name another wants too, by its address. A second bundler can be given them. */
+  contested: ReadonlyMap<string, string>;
 }
 
-export function createBundler(registry: Registry, assertFormats: boolean): Bundler {
+export function createBundler(
+  registry: Registry,
+  assertFormats: boolean,
+  contested: Bundled["contested"] = new Map(),
+): Bundler {
   const keys = new Map<string, string>();
   const sites = new Map<string, Site>();
-  const scopes = new Map<string, Scope>();
+  const queue: [key: string, scope: Scope][] = [];
+  const definitions: Record<string, Schema> = {};
   const exported = new Set<string>();
-  const collisions: string[] = [];
+  const names = new Map<string, string>();
+  const claims = new Map<string, (Claim & { key: string })[]>();
+  const discriminators: Discriminator[] = [];
+  const context: Normaliser = { registry, assertFormats, keyOf, onDiscriminator };
 
-  function define(site: Site, scope: Scope, candidates: string[]): string {
+  function freeKey(site: Site, candidates: string[]): string {
     if (sites.size >= MAX_DEFINITIONS) refuse(site, `more than the limit of ${MAX_DEFINITIONS} definitions.`);
     let key = candidates.find((candidate) => !sites.has(candidate));
     for (let copy = 2; key === undefined || sites.has(key); copy++) key = `${candidates[0]}_${copy}`;
     sites.set(key, site);
-    scopes.set(key, scope);
+    return key;
+  }
+
+  function enqueue(site: Site, candidates: string[], scope = enter(new Map(), site)): string {
+    const key = freeKey(site, candidates);
+    queue.push([key, scope]);
     if (!keys.has(identity(site, scope))) keys.set(identity(site, scope), key);
     return key;
   }
 
-  function expose(site: Site, name: string): string {
-    const wanted = pascalCase(name);
-    const holder = sites.get(wanted);
+  function expose(site: Site, name: string, rank = site.pointer === "" ? 2 : 1): string {
+    const [plain, target] = [pascalCase(name), dealias(registry, site)];
+    const rivals = claims.get(plain) ?? [];
+    const known = rivals.find((rival) => sameSite(rival.site, site) || sameSite(rival.site, target));
+    if (known) return known.key;
     // A schema and a bare `$ref` to it can share a name.
-    const [held, target] = [holder && dealias(registry, holder), dealias(registry, site)];
-    if (holder && (sameSite(holder, site) || sameSite(holder, target))) return wanted;
-    const key = define(site, enter(new Map(), site), [wanted, ...candidateKeys(site, [])]);
-    if (!holder) exported.add(key);
-    else if (!sameSite(held!, site) && !sameSite(held!, target))
-      collisions.push(`${placeOf(holder)} and ${placeOf(site)} would both be exported as ${wanted}.`);
+    const isShared = rivals.some((rival) => [site, target].some((it) => sameSite(dealias(registry, rival.site), it)));
+    const wanted = isShared ? plain : (contested.get(addressOf(site) + plain) ?? plain);
+    const key = enqueue(site, [wanted, ...candidateKeys(site, [])]);
+    names.set(key, name);
+    if (isShared) return key;
+    claims.set(plain, [...rivals, { site, name, rank, key }]);
+    exported.add(key);
     return key;
   }
 
@@ -63,20 +91,79 @@ export function createBundler(registry: Registry, assertFormats: boolean): Bundl
     // What the author named in a file that is only referred to is exported too, unless this is a copy for another scope.
     const name = site.source.file === undefined ? undefined : givenName(site);
     const isPlain = identity(site, scope) === identity(site, enter(new Map(), site));
-    if (name !== undefined && isPlain) return expose(site, name);
-    return define(site, scope, candidateKeys(site, [...scope.values()]));
+    if (name !== undefined && isPlain) return expose(site, name, 3);
+    const key = enqueue(site, candidateKeys(site, [...scope.values()]), scope);
+    if (isPlain && givenName(site) !== undefined) names.set(key, givenName(site)!);
+    return key;
+  }
+
+  const define: Bundler["define"] = (site, name, { isExported, schema } = {}) => {
+    const known = schema === undefined ? keys.get(identity(site, enter(new Map(), site))) : undefined;
+    const key = known ?? (schema === undefined ? enqueue : freeKey)(site, [pascalCase(name)]);
+    if (schema !== undefined) definitions[key] = schema;
+    if (isExported) exported.add(key);
+    return key;
+  };
+
+  /** Swagger's is only the property's name. A mapping's value is a schema's name or else a reference. */
+  function onDiscriminator(site: Site, holder: SchemaObject): void {
+    const property = typeof site.value === "string" ? site.value : childOf(site.value, "propertyName");
+    if (typeof property !== "string")
+      return registry.warnings.add(site, 'a discriminator with no "propertyName" is left out.');
+    function keyAt(entry: Site): string {
+      if (typeof entry.value !== "string")
+        refuse(entry, `expected a schema's name or a reference, found ${preview(entry.value)}.`);
+      const tops = /[#/]/.test(entry.value) ? [] : [site.source, ...sourcesOf(registry)].map(topOf);
+      const named = tops.flatMap((top) => namedSites(registry, top)).find(([name]) => name === entry.value);
+      return keyOf(named?.[1] ?? resolve(registry, entry));
+    }
+    const mapping = childSites(childSite(site, "mapping")).flatMap(([tag, entry]): Discriminator["mapping"] => {
+      try {
+        return [[tag, keyAt(entry)]];
+      } catch (error) {
+        if (!(error instanceof AssayError)) throw error;
+        registry.warnings.add(entry, "this entry of the mapping names no schema, and is left out.");
+        return [];
+      }
+    });
+    // Nothing need refer to the children of a parent, in a file that is itself only referred to.
+    if (!holder.oneOf && !holder.anyOf)
+      for (const [, named] of namedSites(registry, topOf(site.source))) if (childOf(named.value, "allOf")) keyOf(named);
+    const other = childSite(site, "defaultMapping");
+    discriminators.push({ holder, property, mapping, fallback: other.value === undefined ? undefined : keyAt(other) });
+  }
+
+  function normaliseAll(): void {
+    // Normalising adds the targets of references to the queue, and the loop goes on to them.
+    for (const [key, scope] of queue) definitions[key] = normalise(context, sites.get(key)!, scope);
+    queue.length = 0;
   }
 
   function finish(): Bundled {
-    const context: Normaliser = { registry, assertFormats, warnings: new Set(), keyOf };
-    const definitions: Record<string, Schema> = {};
-    // Normalising adds the targets of references to `sites`, and the loop goes on to them.
-    for (const [key, site] of sites) definitions[key] = normalise(context, site, scopes.get(key)!);
+    normaliseAll();
+    const derive = (from: string, suffix: string, schema: Schema): string =>
+      define(sites.get(from)!, from + suffix, { schema, isExported: exported.has(from) });
+    lowerDiscriminators(discriminators.splice(0), { definitions, names, derive });
     refuseEndlessReferences(definitions, sites);
-    return { definitions, exported: [...exported], sites, warnings: [...context.warnings], collisions };
+    const disputes = [...claims].filter(([, rivals]) => rivals.length > 1);
+    const settled = disputes.flatMap(([plain, rivals]) =>
+      distinctKeys(rivals).map((key, index) => [addressOf(rivals[index]!.site) + plain, key] as const),
+    );
+    const warnings = [...sourcesOf(registry).flatMap((source) => source.warnings ?? []), ...registry.warnings.list()];
+    return { definitions, exported: [...exported], sites, warnings, contested: new Map(settled) };
   }
 
-  return { expose, keyOf, finish };
+  const normaliseOne = (site: Site): Schema => normalise(context, site, new Map());
+  return {
+    registry,
+    expose,
+    keyOf,
+    normaliseAll,
+    define,
+    isNamed: (key) => names.has(key),
+    normalise: normaliseOne,
+    finish,
+  };
 }
 
 function identity(site: Site, scope: Scope): string {
@@ -95,32 +182,4 @@ export function isInert({ value }: Site, except?: string): boolean {
 export function dealias(registry: Registry, site: Site): Site {
   const isAlias = typeof childOf(site.value, "$ref") === "string" && isInert(site, "$ref");
   return isAlias ? resolve(registry, childSite(site, "$ref")) : site;
-}
-
-/** A definition that applies itself to the same value would never give a verdict. */
-function refuseEndlessReferences(definitions: Record<string, Schema>, sites: ReadonlyMap<string, Site>): void {
-  const chainLengths = new Map<string, number>();
-  const trail: string[] = [];
-  function chainFrom(key: string): number {
-    if (chainLengths.has(key)) return chainLengths.get(key)!;
-    if (trail.includes(key)) {
-      const loop = [...trail.slice(trail.indexOf(key)), key].join(" → ");
-      refuse(sites.get(key)!, `this schema refers to itself without entering a property or an item: ${loop}.`);
-    }
-    const targets = trail.push(key) > MAX_CHAIN ? [] : referencesInPlace(definitions[key]);
-    const length = targets.reduce((longest, target) => Math.max(longest, chainFrom(target) + 1), 1);
-    if (Math.max(length, trail.length) > MAX_CHAIN)
-      refuse(sites.get(key)!, `more than the limit of ${MAX_CHAIN} references in a row.`);
-    chainLengths.set(trail.pop()!, length);
-    return length;
-  }
-  Object.keys(definitions).forEach(chainFrom);
-}
-
-function referencesInPlace(schema: Schema | undefined): string[] {
-  if (typeof schema !== "object") return [];
-  const { $ref, allOf = [], anyOf = [], oneOf = [], dependentSchemas = {} } = schema;
-  const conditional = schema.if === undefined ? [] : [schema.if, schema.then, schema.else];
-  const parts = [...allOf, ...anyOf, ...oneOf, ...Object.values(dependentSchemas), schema.not, ...conditional];
-  return [...($ref === undefined ? [] : [$ref]), ...parts.flatMap(referencesInPlace)];
 }

@@ -1,8 +1,20 @@
+import { isNumber } from "../json/number.js";
 import { isObject } from "../json/value.js";
 
-export type Draft = "07" | "2019-09" | "2020-12";
+export type Draft = "04" | "06" | "07" | "2019-09" | "2020-12";
 
 export const TYPE_NAMES = ["null", "boolean", "integer", "number", "string", "array", "object"];
+
+/** The keywords of the normal form that check nothing. */
+export const ANNOTATIONS = [
+  "title",
+  "description",
+  "default",
+  "examples",
+  "deprecated",
+  "readOnly",
+  "writeOnly",
+] as const;
 
 const isString = (value: unknown): value is string => typeof value === "string";
 const isSchema = (value: unknown): boolean => typeof value === "boolean" || isObject(value);
@@ -14,9 +26,10 @@ export const SHAPES = {
   any: ["any value", () => true],
   string: ["a string", isString],
   boolean: ["true or false", (value) => typeof value === "boolean"],
-  number: ["a number", Number.isFinite],
-  positive: ["a number above 0", (value) => Number.isFinite(value) && (value as number) > 0],
-  count: ["a whole number, 0 or more", (value) => Number.isInteger(value) && (value as number) >= 0],
+  number: ["a number", isNumber],
+  bound: ["a number", (value) => isNumber(value) || typeof value === "boolean"],
+  positive: ["a number above 0", (value) => isNumber(value) && value > 0],
+  count: ["a whole number, 0 or more", (value) => isNumber(value) && Number.isInteger(Number(value)) && value >= 0],
   array: ["an array", Array.isArray],
   object: ["an object", isObject],
   names: ["an array of strings", isNames],
@@ -36,10 +49,13 @@ export function vocabulariesOf(draft: Draft): Record<string, Record<string, Shap
   const only = (drafts: Draft[], keywords: Record<string, Shape>): Record<string, Shape> =>
     drafts.includes(draft) ? keywords : {};
   const recent: Draft[] = ["2019-09", "2020-12"];
+  const since07: Draft[] = ["07", ...recent];
+  const since06: Draft[] = ["06", ...since07];
   const unevaluated = only(recent, { unevaluatedItems: "schema", unevaluatedProperties: "schema" });
   return {
     core: {
       $schema: "string",
+      ...only(["04"], { id: "string" }),
       $id: "string",
       $ref: "string",
       $comment: "string",
@@ -54,29 +70,26 @@ export function vocabulariesOf(draft: Draft): Record<string, Record<string, Shap
       anyOf: "schemas",
       oneOf: "schemas",
       not: "schema",
-      if: "schema",
-      then: "schema",
-      else: "schema",
-      contains: "schema",
+      ...only(since07, { if: "schema", then: "schema", else: "schema" }),
+      ...only(since06, { contains: "schema", propertyNames: "schema" }),
       properties: "schemasByKey",
       patternProperties: "schemasByKey",
       additionalProperties: "schema",
-      propertyNames: "schema",
       dependencies: "schemasByKey",
       ...only(recent, { dependentSchemas: "schemasByKey" }),
-      ...only(["07", "2019-09"], { items: "schemaOrSchemas", additionalItems: "schema" }),
+      ...only(["04", "06", "07", "2019-09"], { items: "schemaOrSchemas", additionalItems: "schema" }),
       ...only(["2020-12"], { items: "schema", prefixItems: "schemas" }),
       ...only(["2019-09"], unevaluated),
     },
     unevaluated,
     validation: {
       type: "types",
-      const: "any",
+      ...only(since06, { const: "any" }),
       enum: "array",
       minimum: "number",
       maximum: "number",
-      exclusiveMinimum: "number",
-      exclusiveMaximum: "number",
+      exclusiveMinimum: "bound",
+      exclusiveMaximum: "bound",
       multipleOf: "positive",
       minLength: "count",
       maxLength: "count",
@@ -98,7 +111,7 @@ export function vocabulariesOf(draft: Draft): Record<string, Record<string, Shap
       description: "string",
       default: "any",
       examples: "array",
-      deprecated: draft === "07" ? "any" : "boolean",
+      deprecated: "any",
       readOnly: "boolean",
       writeOnly: "boolean",
     },

@@ -1,12 +1,20 @@
 import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { childOf, type Path } from "../json/value.js";
 import type { Bundle } from "./bundle.js";
 import { createBundler, dealias, isInert, type Bundled, type Bundler } from "./bundler.js";
+import type { UrlMap } from "./files.js";
 import { givenName, pascalCase } from "./names.js";
-import { addFile, addSource, createRegistry, follow, isApiDocument, namedSites } from "./registry.js";
-import { childSite, IN_MEMORY, placeOf, resourceOf, type Site } from "./site.js";
+import type { Api } from "./openapi/api.js";
+import { readApi } from "./openapi/document.js";
+import { applyForms } from "./openapi/forms.js";
+import { addFile, addSource, createRegistry, isApiDocument, isOpenApiDocument, sourcesOf } from "./registry.js";
+import type { Registry } from "./registry.js";
+import { follow, namedSites } from "./resolve.js";
+import { childSite, IN_MEMORY, placeOf, resourceOf, topOf, type Site } from "./site.js";
 
 export interface LoadedBundle {
   bundle: Bundle;
@@ -17,95 +25,230 @@ export interface LoadedBundle {
   placeOf(key: string): string;
 }
 
-export interface LoadOptions {
+export interface LoadedSchemas extends LoadedBundle {
+  /** For each argument of `loadSchemas`: the key of the definition that it names, or of all that its file does. */
+  keysOf: string[][];
+  /** One for each OpenAPI document whose operations were read. Their schemas are keys of `bundle`. */
+  apis: Api[];
+  /** Every file that was read. */
+  files: string[];
+  /** The place that an `at` of an `Api` names. */
+  siteAt(at: string): Site;
+}
+
+export interface LoadedApi extends LoadedSchemas {
+  api: Api;
+}
+
+export interface ReadOptions {
+  /** True by default. */
+  assertFormats?: boolean;
+  /** The folder that stands for each URL prefix in a `$ref`. */
+  map?: UrlMap;
+}
+
+export interface LoadOptions extends ReadOptions {
   /** Names the first file's root. By default its title does, or else the file's name. */
   name?: string;
-  assertFormats?: boolean;
   /** Schemas that stand inside other documents, to export under the given names. */
   also?: { name: string; file: string; path: Path }[];
 }
 
-export interface SchemaOptions {
+export interface SchemaOptions extends ReadOptions {
   /** The schemas that `$ref` and `$schema` can reach, by URI. */
   references?: Record<string, unknown>;
-  /** True by default. */
-  assertFormats?: boolean;
 }
 
-/** Every definition of the files, for export: two that want one name are an error. */
-export function loadSchemas(files: string[], options: LoadOptions = {}): LoadedBundle {
-  const registry = createRegistry();
-  const bundler = createBundler(registry, options.assertFormats ?? true);
-  const tops = files.map((file) => addFile(registry, file));
-  for (const top of tops) exposeDefinitions(bundler, top);
-  const [root] = tops.map((top, index) => exposeRoot(bundler, top, index === 0 ? options.name : undefined));
-  const also = (options.also ?? []).map(({ name, file, path }) => {
-    const site = path.reduce(childSite, addFile(registry, file));
-    const target = dealias(registry, site);
-    return target !== site && givenName(target) !== undefined ? bundler.keyOf(target) : bundler.expose(site, name);
-  });
-  const bundled = bundler.finish();
-  if (bundled.collisions.length > 0)
-    throw new AssayError(`${bundled.collisions.join("\n")} Rename one; a root takes its name from --name or "title".`);
-  return loaded(bundled, root, also);
+/** What a caller picked from the schemas. */
+interface Picked {
+  root?: string;
+  also?: string[];
+  keysOf?: string[][];
+  apis?: Api[];
 }
 
-/** `file`, `file#Definition` or `file#/json/pointer`, as typed on the command line. The bundle always has a root. */
-export function loadSchemaArgument(argument: string, options: Pick<LoadOptions, "assertFormats"> = {}): LoadedBundle {
-  const cut = existsSync(argument) ? -1 : argument.lastIndexOf("#");
-  const [file, wanted] = cut === -1 ? [argument, ""] : [argument.slice(0, cut), argument.slice(cut + 1)];
-  const registry = createRegistry();
-  const bundler = createBundler(registry, options.assertFormats ?? true);
-  const top = addFile(registry, file);
-  exposeDefinitions(bundler, top);
-  const fileRoot = exposeRoot(bundler, top);
-  const root = wanted === "" ? fileRoot : bundler.keyOf(findDefinition(top, wanted));
-  if (root !== undefined) return loaded(bundler.finish(), root);
-  const names = namedSites(top).map(([name]) => name);
-  throw new AssayError(
-    `${file} holds only definitions. Name one, as in ${file}#${names[0] ?? "Name"}.${suggest("", names)}`,
+/**
+ * Every definition of the files, and the operations of those that are OpenAPI documents. An argument may also be
+ * `file#Definition`, which loads as much, and changes only `keysOf`.
+ */
+export function loadSchemas(args: string[], options: LoadOptions = {}): LoadedSchemas {
+  const registry = createRegistry({}, options.map);
+  const picks = args.map(splitArgument);
+  const { tops, parts } = addFiles(
+    registry,
+    picks.map(([file]) => file),
   );
+  const loaded = load(registry, options, (bundler) => {
+    const named = tops.map((top) => exposeDefinitions(bundler, top));
+    const nameAt = (index: number): string | undefined =>
+      index === 0 && picks[0]![1] === "" ? options.name : undefined;
+    const roots = tops.map((top, index) => (parts.has(top) ? undefined : exposeRoot(bundler, top, nameAt(index))));
+    const also = (options.also ?? []).map(({ name, file, path }) => {
+      const site = path.reduce(childSite, addFile(registry, file));
+      const target = dealias(registry, site);
+      return target !== site && givenName(target) !== undefined ? bundler.keyOf(target) : bundler.expose(site, name, 4);
+    });
+    const keysOf = picks.map(([, wanted], index) => {
+      if (wanted === "") return [roots[index] ?? [], ...named[index]!].flat();
+      const site = findDefinition(registry, tops[index]!, wanted);
+      return [site ? bundler.keyOf(site) : wanted];
+    });
+    const documents = tops.filter(
+      (top, index) => isOpenApiDocument(top) && tops.findIndex((it) => it.source === top.source) === index,
+    );
+    return { root: roots[0], also, keysOf, apis: documents.map((top) => readApi(bundler, top)) };
+  });
+  for (const [index, [, wanted]] of picks.entries())
+    if (wanted !== "" && !Object.hasOwn(loaded.bundle.definitions, loaded.keysOf[index]![0]!))
+      refuseUnknown(registry, tops[index]!, wanted, loaded.bundle.exported);
+  return loaded;
 }
 
-/** A schema that is already in memory. No file is read. */
-export function bundleOf(schema: unknown, options: SchemaOptions = {}): LoadedBundle {
-  const registry = createRegistry(options.references);
-  const bundler = createBundler(registry, options.assertFormats ?? true);
+/**
+ * Reads files that are given together. One that does not say what it is, and that an OpenAPI document among them
+ * refers to, is one of its `parts`: it has that document's dialect, and may be a path item and no schema at all.
+ */
+export function addFiles(registry: Registry, files: string[]): { tops: Site[]; parts: Set<Site> } {
+  const documents = files.map((file) => ({ uri: pathToFileURL(file).href, ...readDocument(file) }));
+  const known = ({ uri }: { uri: string }): Site | undefined => registry.resources.get(uri)?.root;
+  const add = (document: (typeof documents)[number]): Site => known(document) ?? addSource(registry, document);
+  const isBare = ({ value }: { value: unknown }): boolean =>
+    ["$schema", "$id", "openapi", "swagger", "openrpc"].every((key) => childOf(value, key) === undefined);
+  const bare = documents.filter(isBare);
+  const apis = documents
+    .filter((it) => !isBare(it))
+    .map(add)
+    .filter(isOpenApiDocument);
+  const scout = createBundler(registry, true);
+  for (const top of bare.length > 0 ? apis : []) {
+    exposeDefinitions(scout, top);
+    readApi(scout, top);
+    scout.normaliseAll();
+  }
+  return { parts: new Set(bare.flatMap((it) => known(it) ?? [])), tops: documents.map(add) };
+}
+
+/** A Swagger 2.0 or OpenAPI 3 document. */
+export function loadApi(file: string, options: ReadOptions = {}): LoadedApi {
+  const loaded = loadSchemas([file], options);
+  if (loaded.apis.length === 0)
+    throw new AssayError(`${file}: not an OpenAPI document. It has no "openapi" or "swagger".`);
+  return { ...loaded, api: loaded.apis[0]! };
+}
+
+/** `file`, `file#Definition` or `file#/json/pointer`, as typed on the command line. */
+export function splitArgument(argument: string): [file: string, wanted: string] {
+  const cut = existsSync(argument) ? -1 : argument.lastIndexOf("#");
+  return cut === -1 ? [argument, ""] : [argument.slice(0, cut), argument.slice(cut + 1)];
+}
+
+/** See `splitArgument`. A name that `gen` exports will do for a definition. The bundle always has a root. */
+export function loadSchemaArgument(argument: string, options: ReadOptions = {}): LoadedSchemas {
+  const [file, wanted] = splitArgument(argument);
+  const registry = createRegistry({}, options.map);
+  const top = addFile(registry, file);
+  const names = namedSites(registry, top).map(([name]) => name);
+  if (wanted === "" && !hasRoot(registry, top))
+    throw new AssayError(
+      `${file} holds only definitions. Name one, as in ${file}#${names[0] ?? "Name"}.${suggest("", names)}`,
+    );
+  const site = wanted === "" ? top : findDefinition(registry, top, wanted);
+  const loaded = load(registry, options, (bundler) => {
+    exposeDefinitions(bundler, top);
+    exposeRoot(bundler, top);
+    if (site) return { root: bundler.keyOf(site) };
+    return { root: wanted, apis: isOpenApiDocument(top) ? [readApi(bundler, top)] : [] };
+  });
+  return site || loaded.bundle.exported.includes(wanted)
+    ? loaded
+    : refuseUnknown(registry, top, wanted, loaded.bundle.exported);
+}
+
+export function refuseUnknown(registry: Registry, top: Site, wanted: string, exported: string[] = []): never {
+  const names = namedSites(registry, top).map(([name]) => name);
+  const keys = new Set(names.map(pascalCase));
+  const known = [...names, ...exported.filter((key) => !keys.has(key))];
+  throw new AssayError(`${top.source.file}: no definition ${JSON.stringify(wanted)}.${suggest(wanted, known)}`);
+}
+
+/** A schema that is already in memory. No file is read, unless `map` names its folder. */
+export function bundleOf(schema: unknown, options: SchemaOptions = {}): LoadedSchemas {
+  const registry = createRegistry(options.references, options.map);
   const top = addSource(registry, { uri: IN_MEMORY, value: schema });
   if (isApiDocument(top))
     throw new AssayError("This is an API document. Pass it in `references`, and $ref a schema in it.");
-  exposeDefinitions(bundler, top);
-  const root = bundler.expose(top, childOf(schema, "title") === undefined ? "Root" : givenName(top)!);
-  return loaded(bundler.finish(), root);
+  return load(registry, options, (bundler) => {
+    exposeDefinitions(bundler, top);
+    return { root: bundler.expose(top, childOf(schema, "title") === undefined ? "Root" : givenName(top)!) };
+  });
 }
 
-function exposeDefinitions(bundler: Bundler, top: Site): void {
-  for (const [name, site] of namedSites(top)) bundler.expose(site, name);
-}
-
-function exposeRoot(bundler: Bundler, top: Site, name?: string): string | undefined {
-  const holdsOnlyDefinitions = isInert(top) && namedSites(top).length > 0;
-  if (isApiDocument(top) || (holdsOnlyDefinitions && name === undefined)) return undefined;
-  return bundler.expose(top, name ?? givenName(top)!);
-}
-
-function findDefinition(top: Site, wanted: string): Site {
-  const missing = (why: string): never => {
-    throw new AssayError(`${top.source.file}: ${why}`);
+/** Which names are wanted twice is known only at the end, so `pick` then runs again, with keys chosen for them. */
+function load(
+  registry: Registry,
+  { assertFormats = true }: ReadOptions,
+  pick: (bundler: Bundler) => Picked,
+): LoadedSchemas {
+  function attempt(contested?: Bundled["contested"]): Bundled & Picked {
+    const bundler = createBundler(registry, assertFormats, contested);
+    const picked = pick(bundler);
+    if (picked.apis?.length) applyForms(picked.apis, bundler);
+    return { ...picked, ...bundler.finish() };
+  }
+  const first = attempt();
+  const {
+    definitions,
+    exported,
+    sites,
+    warnings,
+    root,
+    also = [],
+    keysOf = [],
+    apis = [],
+  } = first.contested.size === 0 ? first : attempt(first.contested);
+  return {
+    bundle: { definitions, exported, ...(root === undefined ? {} : { root }) },
+    warnings,
+    also,
+    keysOf,
+    apis,
+    files: sourcesOf(registry).flatMap(({ file }) => file ?? []),
+    placeOf: (key) => placeOf(sites.get(key)!),
+    siteAt: (at) => siteAt(registry, at),
   };
-  if (wanted.startsWith("/")) return follow(top, wanted, missing);
-  const named = namedSites(top);
-  const match = named.find(([name]) => name === wanted) ?? named.find(([name]) => pascalCase(name) === wanted);
-  const names = named.map(([name]) => name);
-  return (
-    match?.[1] ??
-    resourceOf(top).anchors.get(wanted) ??
-    (!isApiDocument(top) && !isInert(top) && pascalCase(givenName(top)!) === wanted ? top : undefined) ??
-    missing(`no definition ${JSON.stringify(wanted)}.${suggest(wanted, names)}`)
-  );
 }
 
-function loaded({ definitions, exported, sites, warnings }: Bundled, root?: string, also: string[] = []): LoadedBundle {
-  const bundle = { definitions, exported, ...(root === undefined ? {} : { root }) };
-  return { bundle, warnings, also, placeOf: (key) => placeOf(sites.get(key)!) };
+export function siteAt(registry: Registry, address: string): Site {
+  const cut = address.indexOf("#");
+  const { source } = registry.resources.get(address.slice(0, cut))!.root;
+  return follow(topOf(source), address.slice(cut + 1), (why) => {
+    throw new Error(why);
+  });
+}
+
+export function exposeDefinitions(bundler: Bundler, top: Site): string[] {
+  return namedSites(bundler.registry, top).map(([name, site]) => bundler.expose(site, name));
+}
+
+/** An API document is no schema itself, and nor is a file that holds only definitions. */
+export function hasRoot(registry: Registry, top: Site): boolean {
+  return !isApiDocument(top) && !(isInert(top) && namedSites(registry, top).length > 0);
+}
+
+export function exposeRoot(bundler: Bundler, top: Site, name?: string): string | undefined {
+  if (name !== undefined && !isApiDocument(top)) return bundler.expose(top, name, 0);
+  return hasRoot(bundler.registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
+}
+
+/** The schema that a pointer, a definition's name or an anchor picks in a file. */
+export function findDefinition(registry: Registry, top: Site, wanted: string): Site | undefined {
+  if (wanted.startsWith("/"))
+    return follow(top, wanted, (why) => {
+      throw new AssayError(`${top.source.file}: ${why}`);
+    });
+  const named = [...namedSites(registry, top), ...(hasRoot(registry, top) ? [[givenName(top)!, top] as const] : [])];
+  const spelled = named.filter(([name]) => pascalCase(name) === wanted);
+  // Of several that are spelled alike, the one that is exported as `wanted` is meant.
+  const match = named.find(([name]) => name === wanted) ?? (spelled.length === 1 ? spelled[0] : undefined);
+  return match?.[1] ?? resourceOf(top).anchors.get(wanted);
 }

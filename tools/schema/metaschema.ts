@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
-import { childOf, isObject } from "../json/value.js";
-import { dialectWith, standardDialect, type Dialect } from "./dialect.js";
+import { childOf, isObject, preview } from "../json/value.js";
+import { keywordsOf, standardDialect, type Dialect } from "./dialect.js";
 import { vocabulariesOf } from "./keywords.js";
 import { refuse, type Site } from "./site.js";
 
@@ -10,7 +10,8 @@ export function dialectAt(site: Site, metaschemaAt: (uri: string) => unknown): D
   if (standard) return standard;
   const metaschema = metaschemaAt(String(site.value));
   const base = standardDialect(childOf(metaschema, "$schema"));
-  if (!base) refuse(site, `unknown dialect ${JSON.stringify(site.value)}. Assay reads 2020-12, 2019-09 and draft-07.`);
+  if (!base)
+    refuse(site, `unknown dialect ${preview(site.value, 200)}. Assay reads draft-04, -06, -07, 2019-09 and 2020-12.`);
   const declared = childOf(metaschema, "$vocabulary");
   if (!isObject(declared)) return base;
 
@@ -20,16 +21,17 @@ export function dialectAt(site: Site, metaschemaAt: (uri: string) => unknown): D
     if (uri.startsWith(prefix) && Object.hasOwn(vocabulariesOf(base.draft), name)) return [name];
     return required ? refuse(site, `this dialect requires the unknown vocabulary ${JSON.stringify(uri)}.`) : [];
   });
-  return dialectWith(base.draft, ["core", ...names]);
+  const keywords = keywordsOf(base.draft, ["core", ...names]);
+  return { ...base, uri: String(site.value), keywords, assertsFormats: names.includes("format-assertion") };
 }
 
-/** One of the published metaschemas, which Ajv ships. */
+/** The metaschema of a standard draft, or of one of its vocabularies. */
 export function publishedMetaschema(uri: string): unknown {
-  const [, draft, part] = /^https?:\/\/json-schema\.org\/draft[/-]([\d-]+)\/(schema|meta\/[a-z-]+)$/.exec(uri) ?? [];
-  if (draft === undefined) return undefined;
-  const file = draft === "07" ? "json-schema-draft-07" : `json-schema-${draft}/${part}`;
+  const [, folder, part] = /^(.*?\/)(schema|meta\/[a-z-]+)$/.exec(uri) ?? [];
+  const installed = standardDialect(`${folder}schema`)?.metaschema;
+  if (installed === undefined || (part !== "schema" && !installed.endsWith("/"))) return undefined;
   try {
-    return createRequire(import.meta.url)(`ajv/dist/refs/${file}.json`);
+    return createRequire(import.meta.url)(installed.endsWith("/") ? `${installed}${part}.json` : installed);
   } catch {
     return undefined;
   }

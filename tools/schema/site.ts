@@ -8,6 +8,8 @@ export interface Source {
   readonly uri: string;
   readonly value: unknown;
   readonly file?: string;
+  /** What reading the file had to say. */
+  readonly warnings?: readonly string[];
   locate?(path: Path, part?: "key"): string;
   /** The resources in it, by the pointer to each one's root. */
   readonly resources: Map<string, Resource>;
@@ -36,7 +38,7 @@ export function topOf(source: Source): Site {
 }
 
 export function childSite({ source, pointer, value }: Site, key: string | number): Site {
-  const token = String(key).replaceAll("~", "~0").replaceAll("/", "~1");
+  const token = /[~/]/.test(String(key)) ? String(key).replaceAll("~", "~0").replaceAll("/", "~1") : key;
   return { source, pointer: `${pointer}/${token}`, value: childOf(value, key) };
 }
 

@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import type { Initialised } from "../../commands/init/init.js";
+import { mapOption } from "../map-option.js";
 
 interface Flags {
   from?: string;
+  map?: Record<string, string>;
   json?: boolean;
 }
 
@@ -16,12 +18,13 @@ export function initCommand(program: Command): void {
     .command("init")
     .description("Write a new contract into this folder, with an implementation and a test. It overwrites nothing.")
     .argument("<name>", "the contract's name")
-    .option("--from <schema>", "start from a JSON Schema or OpenAPI 3.1 file, file#Definition, or a folder of them")
+    .option("--from <schema>", "start from a JSON Schema or OpenAPI file, file#Definition, or a folder of them")
+    .addOption(mapOption())
     .option("--json", "print the result as JSON")
     .addHelpText("after", EXAMPLES)
-    .action(async (name: string, { from, json }: Flags) => {
+    .action(async (name: string, { from, map, json }: Flags) => {
       const { init } = await import("../../commands/init/init.js");
-      const result = await init(name, { from });
+      const result = await init(name, { from, map });
       for (const warning of result.warnings) console.error(`warning: ${warning}`);
       console.log(json ? JSON.stringify(result) : summaryOf(name, result));
     });

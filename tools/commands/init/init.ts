@@ -5,6 +5,7 @@ import { generateContract } from "../../codegen/generate.js";
 import { markAsModule, namesIn, noticeOf } from "../../codegen/output.js";
 import { operationAnswering } from "../../contract/contract.js";
 import { loadContract } from "../../contract/load.js";
+import type { UrlMap } from "../../schema/files.js";
 import { documentsOfFolder } from "../../schema/manifest.js";
 import { AssayError } from "../../io/error.js";
 import { writeFiles } from "../../io/write.js";
@@ -20,6 +21,8 @@ import { type Files, implementationPath, templateFiles } from "./template.js";
 export interface InitOptions {
   /** A schema file, `file#Definition` or a folder. It is copied, with every file that it refers to. */
   from?: string;
+  /** The folder that stands for each URL prefix in a `$ref` of `from`. */
+  map?: UrlMap;
   /** By default, the current folder. */
   workspace?: string;
 }
@@ -76,13 +79,13 @@ async function complete(files: Files, name: string, workspace: string, withStart
 }
 
 /** Writes a new contract, generated and ready to certify, with an implementation and a test. */
-export async function init(name: string, { from, workspace = "." }: InitOptions = {}): Promise<Initialised> {
+export async function init(name: string, { from, map, workspace = "." }: InitOptions = {}): Promise<Initialised> {
   if (!/^[a-z\d][\w-]{0,99}$/i.test(name))
     throw new AssayError(
       `${preview(name)} cannot name a contract. Use ASCII letters, digits, - and _, as in rate-limiter.`,
     );
   const home = join(workspace, "schemas", name);
-  const files = from === undefined ? templateFiles(name) : schemaFiles(name, readSources(from, home));
+  const files = from === undefined ? templateFiles(name) : schemaFiles(name, readSources(from, home, map));
   // Schemas that already lie in the contract's folder stay as they are.
   const kept = from !== undefined && isWithin(home, from) ? documentsOfFolder(home) : [];
   const keptPaths = kept.map((file) => relative(workspace, file).replaceAll(sep, "/"));
@@ -103,6 +106,8 @@ export async function init(name: string, { from, workspace = "." }: InitOptions 
   refuseTaken(workspace, files.keys());
   createFiles(workspace, files);
   if (installationFor(workspace) === undefined)
-    warnings.push("Assay is not installed in this project. First run: npm install --save-dev assay-contracts");
+    warnings.push(
+      "Assay is not installed in this project. First run: npm install --save-dev ./assay-contracts-0.1.0.tgz (npm pack makes it, in a clone of Assay)",
+    );
   return { files: [...files.keys()], module: test && implementationPath(name), test: test?.command, warnings };
 }

@@ -6,12 +6,14 @@ import { documentsOfFolder } from "../../schema/manifest.js";
 import { outermostOf } from "../../contract/outermost.js";
 import { syntaxOf } from "../../io/document.js";
 import { AssayError } from "../../io/error.js";
+import { jsonText } from "../../json/text.js";
 import { childOf, isObject } from "../../json/value.js";
-import { createBundler, isInert } from "../../schema/bundler.js";
-import { loadSchemaArgument } from "../../schema/load.js";
-import { givenName } from "../../schema/names.js";
-import { addFile, createRegistry, isApiDocument, namedSites } from "../../schema/registry.js";
-import { childSite, placeOf, resourceOf, type Site, type Source, topOf } from "../../schema/site.js";
+import { createBundler } from "../../schema/bundler.js";
+import { mappedPath, type UrlMap } from "../../schema/files.js";
+import { addFiles, exposeDefinitions, exposeRoot, loadSchemaArgument, splitArgument } from "../../schema/load.js";
+import { readApi } from "../../schema/openapi/document.js";
+import { createRegistry, isApiDocument, isOpenApiDocument, type Registry } from "../../schema/registry.js";
+import { childSite, placeOf, type Resource, resourceOf, type Site, type Source, topOf } from "../../schema/site.js";
 import type { Files } from "./template.js";
 
 /** A user's schemas, as they will lie in `schemas/<name>/`. */
@@ -23,11 +25,6 @@ export interface Sources {
   /** The names that their generated code will export. */
   exported: string[];
 }
-
-const DIALECTS: Record<string, string> = {
-  "07": "http://json-schema.org/draft-07/schema#",
-  "2019-09": "https://json-schema.org/draft/2019-09/schema",
-};
 
 export function isWithin(folder: string, file: string): boolean {
   const path = relative(folder, file);
@@ -42,14 +39,21 @@ function commonFolder(files: readonly string[]): string {
 
 const isOpenRpc = ({ value }: Source): boolean => childOf(value, "openrpc") !== undefined;
 
-/** A file that took its dialect from the one that refers to it must now say so, since `gen` reads each by itself. */
-function textOf(source: Source, path: string): string {
+/**
+ * `gen` reads each copy by itself, with no --map. So a file must now say which dialect it took from the one that
+ * refers to it, and by which mapped URL it was found.
+ */
+function textOf(registry: Registry, source: Source, path: string): string {
   const { value, file = "" } = source;
-  const $schema = DIALECTS[resourceOf(topOf(source)).dialect.draft];
-  const inherits = $schema !== undefined && isObject(value) && !("$schema" in value) && !isApiDocument(topOf(source));
+  const isMapped = ([uri, { root }]: [string, Resource]): boolean =>
+    root.source === source && root.pointer === "" && mappedPath(uri, registry.map) !== undefined;
+  const { uri: $schema, id = "$id" } = resourceOf(topOf(source)).dialect;
+  const implied = Object.entries({ $schema, [id]: [...registry.resources].find(isMapped)?.[0] });
+  const missing = implied.filter(([key, said]) => said !== undefined && childOf(value, key) === undefined);
+  const inherits = missing.length > 0 && isObject(value) && !isApiDocument(topOf(source));
   if (!inherits && syntaxOf(path) === syntaxOf(file)) return readFileSync(file, "utf8");
-  const written = inherits ? { $schema, ...value } : value;
-  return syntaxOf(path) === "yaml" ? stringify(written) : `${JSON.stringify(written, null, 2)}\n`;
+  const written = inherits ? { ...Object.fromEntries(missing), ...value } : value;
+  return syntaxOf(path) === "yaml" ? stringify(written) : `${jsonText(written, 2)}\n`;
 }
 
 function schemasOfMethods(top: Site): Site[] {
@@ -57,13 +61,12 @@ function schemasOfMethods(top: Site): Site[] {
 }
 
 /** Reads `file`, `file#Definition` or a folder, and every file that they refer to. `home` is `schemas/<name>/`. */
-export function readSources(from: string, home: string): Sources {
-  const cut = existsSync(from) ? -1 : from.lastIndexOf("#");
-  const given = cut === -1 ? from : from.slice(0, cut);
+export function readSources(from: string, home: string, map?: UrlMap): Sources {
+  const [given, wanted] = splitArgument(from);
   const isFolder = existsSync(given) && statSync(given).isDirectory();
-  const registry = createRegistry();
+  const registry = createRegistry({}, map);
   const bundler = createBundler(registry, true);
-  const entries = (isFolder ? documentsOfFolder(given) : [given]).map((file) => addFile(registry, file));
+  const { tops: entries } = addFiles(registry, isFolder ? documentsOfFolder(given) : [given]);
 
   // `gen` exports all that a file defines, and a definition that the entry does not use may need further files.
   const sources = new Set<Source>();
@@ -74,13 +77,14 @@ export function readSources(from: string, home: string): Sources {
       if (root.source.file === undefined || sources.has(root.source)) continue;
       sources.add(root.source);
       const top = topOf(root.source);
-      for (const [name, site] of namedSites(top)) bundler.expose(site, name);
+      exposeDefinitions(bundler, top);
+      if (isOpenApiDocument(top)) readApi(bundler, top);
       if (isOpenRpc(top.source)) for (const site of schemasOfMethods(top)) bundler.keyOf(site);
-      if (!isApiDocument(top) && !(isInert(top) && namedSites(top).length > 0)) bundler.expose(top, givenName(top)!);
+      // A part of an OpenAPI document is a schema only if it is referred to as one.
+      if (!resourceOf(top).dialect.isOpenApi) exposeRoot(bundler, top);
     }
   }
-  const { sites, exported, collisions } = bundled;
-  if (collisions.length > 0) throw new AssayError(`${collisions.join("\n")} Rename one; "title" names a file's root.`);
+  const { sites, exported } = bundled;
   if (sites.size === 0) throw new AssayError(`${from}: there is no schema in it.`);
 
   const paths = [...sources].map(({ file }) => file as string);
@@ -93,8 +97,8 @@ export function readSources(from: string, home: string): Sources {
   }
 
   function rootSites(): Site[] {
-    if (cut !== -1) {
-      const { bundle, placeOf: placeOfKey } = loadSchemaArgument(from);
+    if (wanted !== "") {
+      const { bundle, placeOf: placeOfKey } = loadSchemaArgument(from, { map });
       const named = [...sites.values()].find((site) => placeOf(site) === placeOfKey(bundle.root as string));
       if (named) return [named];
       throw new AssayError(`${from}: name a definition, not a part of one.`);
@@ -113,7 +117,7 @@ export function readSources(from: string, home: string): Sources {
 
   const encoded = (path: string): string => encodeURI(path).replace(/[#?:]/g, encodeURIComponent);
   return {
-    files: new Map([...sources].map((source) => [pathOf(source), textOf(source, pathOf(source))])),
+    files: new Map([...sources].map((source) => [pathOf(source), textOf(registry, source, pathOf(source))])),
     roots: rootSites().map(({ source, pointer }) => encoded(pathOf(source)) + (pointer && `#${encoded(pointer)}`)),
     exported,
   };

@@ -2,6 +2,8 @@ import type { Json } from "../../json/value.js";
 
 /** An OpenAPI or Swagger document as plain data, the same whichever version it was written in. */
 export interface Api {
+  /** As it was given. Absent for a document in memory. */
+  file?: string;
   title: string;
   /** `info.version` */
   version: string;

@@ -1,0 +1,31 @@
+import type { Schema } from "./bundle.js";
+import { MAX_CHAIN } from "./resolve.js";
+import { refuse, type Site } from "./site.js";
+
+/** A definition that applies itself to the same value would never give a verdict. */
+export function refuseEndlessReferences(definitions: Record<string, Schema>, sites: ReadonlyMap<string, Site>): void {
+  const chainLengths = new Map<string, number>();
+  const trail: string[] = [];
+  function chainFrom(key: string): number {
+    if (chainLengths.has(key)) return chainLengths.get(key)!;
+    if (trail.includes(key)) {
+      const loop = [...trail.slice(trail.indexOf(key)), key].join(" → ");
+      refuse(sites.get(key)!, `this schema refers to itself without entering a property or an item: ${loop}.`);
+    }
+    const targets = trail.push(key) > MAX_CHAIN ? [] : referencesInPlace(definitions[key]);
+    const length = targets.reduce((longest, target) => Math.max(longest, chainFrom(target) + 1), 1);
+    if (Math.max(length, trail.length) > MAX_CHAIN)
+      refuse(sites.get(key)!, `more than the limit of ${MAX_CHAIN} references in a row.`);
+    chainLengths.set(trail.pop()!, length);
+    return length;
+  }
+  Object.keys(definitions).forEach(chainFrom);
+}
+
+function referencesInPlace(schema: Schema | undefined): string[] {
+  if (typeof schema !== "object") return [];
+  const { $ref, allOf = [], anyOf = [], oneOf = [], dependentSchemas = {} } = schema;
+  const conditional = schema.if === undefined ? [] : [schema.if, schema.then, schema.else];
+  const parts = [...allOf, ...anyOf, ...oneOf, ...Object.values(dependentSchemas), schema.not, ...conditional];
+  return [...($ref === undefined ? [] : [$ref]), ...parts.flatMap(referencesInPlace)];
+}
