@@ -1,9 +1,10 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { certify, replay, report, trace } from "./api.js";
 import { exitCodeOf } from "./certificate/verdict.js";
-import { assay, folderWith } from "./testing/assay.js";
+import { assay } from "./testing/assay.js";
+import { enterBoard } from "./testing/board.js";
 
 const stored = (file) => JSON.parse(readFileSync(file, "utf8"));
 const reprosIn = (folder, ending) =>
@@ -11,12 +12,7 @@ const reprosIn = (folder, ending) =>
     .filter((name) => name.endsWith(ending))
     .map((name) => join(folder, "repro", name));
 
-beforeEach(() => {
-  const [home, copy] = [process.cwd(), folderWith()];
-  cpSync(new URL("testing/release-0.1", import.meta.url), copy, { recursive: true });
-  process.chdir(copy);
-  return () => process.chdir(home);
-});
+beforeEach(enterBoard);
 
 test("its workspace certifies with no new gen, over its own old reports", async () => {
   const certificate = await certify("board", { module: "board.mjs", runs: 20, out: "green" });
@@ -32,6 +28,34 @@ test("gen replaces its generated code, and the workspace still certifies", async
 test("its baseline tolerates the failures that it named", async () => {
   const certificate = await certify("board", { module: "open-post.mjs", runs: 20, baseline: "baseline.json" });
   expect([exitCodeOf(certificate), certificate.verdict, certificate.staleBaseline]).toEqual([0, "fails", []]);
+});
+
+test("its baseline does not hide the same fault in another operation, and says how to rewrite it", async () => {
+  const options = { module: "open-both.mjs", runs: 20 };
+  const certificate = await certify("board", { ...options, baseline: "baseline.json" });
+  expect(exitCodeOf(certificate)).toBe(1);
+  expect(certificate.results.find(({ status }) => status === "fail").failure.notes.at(-1)).toMatch(
+    /"auth at status" names no operation[^]*--write-baseline[^]*"auth in remove at status, got \d+"/,
+  );
+});
+
+test("its baseline is rewritten with operations, keeping the reasons", async () => {
+  const old = stored("baseline.json");
+  writeFileSync(
+    "baseline.json",
+    JSON.stringify({ ...old, entries: old.entries.map((each) => ({ ...each, reason: "Ours." })) }),
+  );
+  await certify("board", { module: "open-post.mjs", runs: 20, writeBaseline: "baseline.json" });
+  const { entries } = stored("baseline.json");
+  expect(entries[0]).toMatchObject({ signature: "auth in post at status, got 201, also at id, in step 1" });
+  expect(
+    entries.filter(({ signature, reason }) => !signature.startsWith("auth in post") || reason !== "Ours."),
+  ).toEqual([]);
+});
+
+test("its baseline of an operation that always fails is now enough for exit 0", async () => {
+  const certificate = await certify("board", { module: "broken-read.mjs", runs: 20, baseline: "broken-baseline.json" });
+  expect([exitCodeOf(certificate), certificate.verdict]).toEqual([0, "fails"]);
 });
 
 test("its baseline is stale once they are fixed", async () => {

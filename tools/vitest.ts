@@ -1,11 +1,13 @@
 import { afterAll, beforeAll, describe, test } from "vitest";
-import type { Layer } from "../generated/assay/index.js";
+import type { BaselineEntry, Certificate, Layer } from "../generated/assay/index.js";
 import { createScratch } from "./targets/data-dirs.js";
 import type { Factory } from "./targets/module.js";
 import { type Cases, loadCases } from "./cases/load.js";
 import { loadContract } from "./contract/load.js";
 import { failuresText } from "./report/terminal.js";
-import { writeRepros } from "./commands/output/write.js";
+import { reproFiles } from "./commands/output/repros.js";
+import { writeFiles } from "./io/write.js";
+import { refuseUnknownOptions, TARGET_OPTIONS } from "./known-options.js";
 import { type SuiteOptions, runSuiteOn } from "./commands/suite.js";
 import type { TargetOptions } from "./targets/options.js";
 import { openExecutor } from "./run/open.js";
@@ -13,9 +15,12 @@ import { type Executor, factoryExecutor } from "./run/executor.js";
 import { type CertifyOptions, checkOptions } from "./run/options.js";
 import { profilesOf } from "./certificate/profiles.js";
 import { propertiesOf } from "./run/properties.js";
-import { exitCodeOf } from "./certificate/verdict.js";
+import { failAmbiguous, readBaseline, type Sight, staleEntries } from "./certificate/baseline.js";
+import { mergeOperations } from "./certificate/merge.js";
+import { idleOperations } from "./certificate/verdict.js";
+import { staleSentence } from "./certificate/words.js";
 
-export type TestOptions = Pick<CertifyOptions, "cases" | "only" | "require" | "seed" | "runs"> & {
+export type TestOptions = Pick<CertifyOptions, "cases" | "only" | "require" | "seed" | "runs" | "baseline"> & {
   /** Where a failure's repro goes. By default, `reports`. */
   out?: string;
 };
@@ -36,11 +41,25 @@ export function testContract(
   implementation: Factory | TargetOptions = {},
   options: TestOptions = {},
 ): void {
+  refuseUnknownOptions("testContract", options, {
+    cases: 1,
+    only: 1,
+    require: 1,
+    seed: 1,
+    runs: 1,
+    baseline: 1,
+    out: 1,
+  });
+  if (typeof implementation !== "function")
+    refuseUnknownOptions("testContract's implementation", implementation, TARGET_OPTIONS);
   describe(name, async () => {
     checkOptions(options);
     const contract = await loadContract(name);
     const cases = loadCases(contract, options.cases);
     const target = typeof implementation === "function" ? {} : implementation;
+    const entries = options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name);
+    const properties = propertiesOf(contract, [...contract.operations.values()], cases.sampleLists);
+    const certificates: Certificate[] = [];
     let executor: Executor;
     let scratch: ReturnType<typeof createScratch> | undefined;
     let unskipped = 0;
@@ -59,29 +78,33 @@ export function testContract(
       await executor?.close();
       scratch?.remove();
       if (unskipped === 0) throw new Error("Every test was skipped, so nothing was checked.");
+      const loaded = [...cases.written, ...properties];
+      const whole = !options.cases && certificates.length >= loaded.length;
+      const faults = faultsOfWhole(certificates, entries ?? [], { loaded, complete: !options.cases, whole });
+      if (faults.length > 0) throw new Error(`\n${faults.join("\n")}`);
     });
 
     function register(title: string, chosen: Cases, narrowing: SuiteOptions): void {
       unskipped++;
       test(title, { timeout: TEST_TIMEOUT_MS, concurrent: false }, async ({ skip }) => {
-        const suite = await runSuiteOn(contract, chosen, [executor], {
-          ...target,
-          seed: options.seed,
-          runs: options.runs,
-          ...narrowing,
-        });
+        const { seed, runs, out = "reports" } = options;
+        const suite = await runSuiteOn(contract, chosen, [executor], { ...target, seed, runs, entries, ...narrowing });
         const { certificate } = suite;
+        certificates.push(certificate);
         const { results } = certificate;
-        if (results.every(({ status, undecided }) => status === "skip" && !undecided)) {
+        if (results.some(({ status }) => status === "fail")) {
+          writeFiles(reproFiles(suite, out));
+          const hint = typeof implementation === "function" ? `\n  ${REPLAYING_A_FACTORY}` : "";
+          throw new Error(`\n${failuresText(certificate).join("\n\n")}${hint}`);
+        }
+        const undecided = results.find((result) => result.undecided);
+        if (undecided) throw new Error(`\n${undecided.id} was not decided: ${undecided.reason}`);
+        const known = results.find(({ status }) => status === "known");
+        if (known) skip(`Known failure: ${known.reason}`);
+        if (results.every(({ status }) => status === "skip")) {
           unskipped--;
           skip(results[0]?.reason ?? "its profile is not covered");
         }
-        if (results.every(({ status }) => status === "pass")) return;
-        const isFinding = exitCodeOf(certificate) === 1;
-        if (isFinding) writeRepros(suite, options.out ?? "reports");
-        const text = failuresText(certificate).join("\n\n") || certificate.reasons.join("\n");
-        const hint = isFinding && typeof implementation === "function" ? `\n  ${REPLAYING_A_FACTORY}` : "";
-        throw new Error(`\n${text}${hint}`);
       });
     }
 
@@ -93,10 +116,25 @@ export function testContract(
         { only: [written.layer] },
       );
     }
-    for (const { layer, id } of propertiesOf(contract, [...contract.operations.values()], cases.sampleLists).filter(
-      isWanted,
-    )) {
+    for (const { layer, id } of properties.filter(isWanted))
       register(`${layer}: ${id}`, { ...cases, written: [] }, { only: [layer], case: id });
-    }
   });
+}
+
+/** What only all the tests together show: a baseline entry that is stale or fits too much, or an idle operation. */
+function faultsOfWhole(
+  certificates: readonly Certificate[],
+  entries: readonly BaselineEntry[],
+  sight: Sight,
+): string[] {
+  const results = certificates.flatMap((each) => each.results);
+  const known = results.filter(({ status }) => status === "known");
+  const hasFailed = results.some(({ status }) => status === "fail");
+  failAmbiguous(results);
+  const ambiguous = known.flatMap(({ status, failure }) => (status === "fail" ? (failure?.notes.slice(-1) ?? []) : []));
+  return [
+    ...new Set(ambiguous),
+    ...staleEntries(entries, results, sight).map(staleSentence),
+    ...(sight.whole && !hasFailed ? idleOperations(mergeOperations(certificates)) : []),
+  ];
 }

@@ -5,7 +5,7 @@ import { counterWith } from "../run/testing/counter.js";
 import { exitCodeOf } from "./verdict.js";
 
 const CASE = "lease-ends-at-its-deadline";
-const ENTRY = { id: CASE, signature: "add.no-lease, got added, in step 4", reason: "The store rounds up." };
+const ENTRY = { id: CASE, signature: "add.no-lease in add, got added, in step 4", reason: "The store rounds up." };
 const baselineWith = (...entries) => fileWith({ format: 1, entries });
 const written = (factory, ...entries) =>
   certified(factory, { only: ["sequence"], case: CASE, baseline: baselineWith(...entries) });

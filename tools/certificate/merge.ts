@@ -1,6 +1,6 @@
 import type { Certificate, Result, ShardRecord } from "../../generated/assay/index.js";
 import { AssayError } from "../io/error.js";
-import { isWritten, keyOfEntry, staleEntries } from "./baseline.js";
+import { failAmbiguous, isWritten, keyOfEntry, staleEntries } from "./baseline.js";
 import { LAYERS } from "../run/options.js";
 import { visible } from "../failure/table.js";
 import { conclude } from "./verdict.js";
@@ -45,6 +45,8 @@ function partsOf(stored: readonly Stored[]): [Part, ...Part[]] {
     const part = certificate as Part;
     const { index, count } = part.shard;
     if (part.interrupted) throw new AssayError(`${file}: shard ${index}/${count} was interrupted. Run it again.`);
+    if (part.error !== undefined)
+      throw new AssayError(visible(`${file}: shard ${index}/${count} ended early. Run it again.\n${part.error}`));
     const [first = { file, part }] = byIndex.values();
     const [ours, theirs] = [identityOf(part), identityOf(first.part)];
     const differing = Object.keys({ ...ours, ...theirs }).find((name) => ours[name] !== theirs[name]);
@@ -96,7 +98,7 @@ function mergeProperties(parts: readonly Part[]): Result[] {
     const distinct = (status: Result["status"]): Result[] =>
       grouped(
         results.filter((result) => result.status === status),
-        ({ signature, failure }) => signature ?? failure?.signature,
+        ({ signature, failure }) => failure?.signature ?? signature,
       ).map(([first]) => first);
     const [failed, known] = [distinct("fail"), distinct("known")];
     const undecided = failed.length > 0 ? [] : results.filter((result) => result.undecided).slice(0, 1);
@@ -107,8 +109,8 @@ function mergeProperties(parts: readonly Part[]): Result[] {
   return merged.sort((a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer));
 }
 
-function mergeCoverage(parts: readonly Part[]): Partial<Certificate> {
-  const operations = grouped(
+export function mergeOperations(parts: readonly Certificate[]): Certificate["operations"] {
+  return grouped(
     parts.flatMap((part) => part.operations),
     ({ name }) => name,
   ).map((same) => ({
@@ -116,7 +118,11 @@ function mergeCoverage(parts: readonly Part[]): Partial<Certificate> {
     calls: sum(same, ({ calls }) => calls),
     succeeded: sum(same, ({ succeeded }) => succeeded),
     wrote: sum(same, ({ wrote }) => wrote),
+    ...(same.some(({ baselined }) => baselined) && { baselined: true as const }),
   }));
+}
+
+function mergeCoverage(parts: readonly Part[]): Partial<Certificate> {
   const rules = grouped(
     parts.flatMap((part) => part.rules),
     ({ id }) => id,
@@ -133,7 +139,7 @@ function mergeCoverage(parts: readonly Part[]): Partial<Certificate> {
     calls: sum(parts, ({ calls }) => calls),
     overlappingCalls: sum(parts, ({ overlappingCalls }) => overlappingCalls),
     crashes: sum(parts, ({ crashes }) => crashes),
-    operations,
+    operations: mergeOperations(parts),
     rules,
     lifecycle: lifecycle && { name: lifecycle.name, transitions },
   };
@@ -145,6 +151,7 @@ export function mergeShards(stored: readonly Stored[]): Certificate {
   const { shard, results: _, ...shared } = factsOf(parts[0]);
   const narrowed = otherNarrowing(parts[0]);
   const results = [...mergeWritten(parts), ...mergeProperties(parts)];
+  failAmbiguous(results);
   const entries = shard?.baseline;
   // Only a shard knows that a case no longer exists, and only the whole that a generated failure is gone.
   const stale = new Set(

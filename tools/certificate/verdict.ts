@@ -5,26 +5,36 @@ export type Facts = Omit<Certificate, "verdict" | "reasons" | "runtimeEnforcemen
 
 const INTERRUPTED = "The run was interrupted.";
 
+/** An operation that is known to always fail may be why others never succeed, so it excuses them too. */
+export function idleOperations(operations: Facts["operations"]): string[] {
+  const idle = operations.filter(({ succeeded }) => succeeded === 0);
+  return idle.some(({ baselined }) => baselined)
+    ? []
+    : idle.map(({ name }) => `The operation ${name} never succeeded.`);
+}
+
 /** Why a run with no failure still shows nothing. */
-function doubtsAbout({ results, narrowed, operations, evidence, calls, interrupted }: Facts): string[] {
+function doubtsAbout({ results, narrowed, operations, evidence, calls, interrupted, error }: Facts): string[] {
   const undecided = results.filter((result) => result.undecided);
   const doubts = undecided.slice(0, 3).map(({ id, reason }) => `${id} was not decided: ${reason}`);
   if (undecided.length > 3) doubts.push(`${undecided.length - 3} more were not decided.`);
+  if (error !== undefined) return [`The run ended early: ${error}`, ...doubts];
   if (interrupted) return [...doubts, INTERRUPTED];
   if (results.every(({ status }) => status === "skip")) {
     const [first] = results;
     return doubts.length > 0 ? doubts : [`Nothing ran: ${first ? first.reason : "no case was chosen"}.`];
   }
   if (evidence === "implementation" && calls === 0) return [...doubts, "The implementation was never called."];
-  const idle = narrowed.length > 0 ? [] : operations.filter(({ succeeded }) => succeeded === 0);
-  return [...doubts, ...idle.map(({ name }) => `The operation ${name} never succeeded.`)];
+  const idle = narrowed.length > 0 ? [] : idleOperations(operations);
+  return [...doubts, ...idle];
 }
 
 export function conclude(facts: Facts): Certificate {
   const { format, contract, contractVersion, contractDigest, implementation, target, seed, evidence, ...rest } = facts;
   const { results, profiles, narrowed, staleBaseline = [] } = facts;
   const lacking = profiles.required.filter((profile) => !profiles.covered.includes(profile));
-  const failed = lacking.length + staleBaseline.length > 0 || results.some(({ status }) => status === "fail");
+  const found = lacking.length + staleBaseline.length > 0 || results.some(({ status }) => status === "fail");
+  const failed = found && facts.error === undefined;
   const doubts = failed ? (facts.interrupted ? [INTERRUPTED] : []) : doubtsAbout(facts);
   const known = results.some(({ status }) => status === "known");
   const verdict = failed ? "fails" : doubts.length > 0 ? "inconclusive" : known ? "fails" : "conforms";
@@ -47,7 +57,7 @@ export function conclude(facts: Facts): Certificate {
 
 /** 0: it holds, or every failure is baselined. 1: a finding. 2: it could not be decided. */
 export function exitCodeOf({ verdict, reasons, results, staleBaseline = [] }: Certificate): 0 | 1 | 2 {
-  if (staleBaseline.length > 0 || results.some(({ status }) => status === "fail")) return 1;
   if (verdict === "inconclusive") return 2;
+  if (staleBaseline.length > 0 || results.some(({ status }) => status === "fail")) return 1;
   return reasons.length > 0 ? 1 : 0;
 }

@@ -1,4 +1,5 @@
 import type { BaselineEntry, Certificate, Result } from "../../generated/assay/index.js";
+import { visible } from "../failure/table.js";
 import { shellWord } from "../io/shell.js";
 
 // Every format says these things in the same words.
@@ -33,7 +34,15 @@ export function replayCommand({ target }: Certificate, { repro }: Result): strin
   return repro && `assay replay ${shellWord(repro)} ${target}`.trimEnd();
 }
 
-export function verdictSentence(certificate: Certificate): string {
+/** `quote` marks the names of profiles, which are not Assay's own text. */
+export function verdictSentence(certificate: Certificate, quote = (name: string): string => `"${name}"`): string {
+  const { notCovered } = certificate.profiles;
+  if (notCovered.length === 0) return outcomeSentence(certificate);
+  const names = listed(notCovered.map((name) => quote(visible(name))));
+  return `${outcomeSentence(certificate)}; ${notCovered.length > 1 ? `the profiles ${names} are` : `the profile ${names} is`} not covered`;
+}
+
+function outcomeSentence(certificate: Certificate): string {
   const { verdict, calls, results, narrowed, staleBaseline = [], profiles } = certificate;
   if (verdict === "conforms")
     return `conforms${narrowed.length > 0 ? " as far as it was run" : ""}: no violation in ${counted(calls, "call")}`;

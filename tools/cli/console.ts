@@ -40,7 +40,7 @@ export async function printCertificate(
 ): Promise<void> {
   const [{ terminalText }, { certificatePath }, { exitCodeOf }] = await Promise.all([
     import("../report/terminal.js"),
-    import("../commands/output/write.js"),
+    import("../commands/output/folder.js"),
     import("../certificate/verdict.js"),
   ]);
   if (json) console.log(JSON.stringify(certificate, null, 2));

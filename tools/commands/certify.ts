@@ -1,7 +1,7 @@
 import type { Certificate } from "../../generated/assay/index.js";
 import { loadContract } from "../contract/load.js";
 import type { CertifyOptions } from "../run/options.js";
-import { checkOut, type ReportOptions } from "./output/folder.js";
+import { checkOut, contractNameOf, removeReports, type ReportOptions } from "./output/folder.js";
 import type { BaselineOptions } from "./output/run.js";
 import type { SuiteOptions } from "./suite.js";
 
@@ -10,7 +10,9 @@ export async function runAndReport(
   options: SuiteOptions & ReportOptions & BaselineOptions,
 ): Promise<Certificate> {
   const { out = "reports" } = options;
-  checkOut(out);
+  const reportName = { contract: contractNameOf(name), shard: options.shard };
+  removeReports(reportName, out);
+  checkOut(out, reportName);
   // The runner and the renderers load while another process bundles the reference.
   const [contract, { runAndWrite }] = await Promise.all([loadContract(name), import("./output/run.js")]);
   return runAndWrite(contract, out, options);

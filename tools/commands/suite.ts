@@ -1,12 +1,15 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Certificate, Layer, Result } from "../../generated/assay/index.js";
+import type { BaselineEntry, Certificate, Layer, Result } from "../../generated/assay/index.js";
 import { createScratch } from "../targets/data-dirs.js";
 import { type Cases, loadCases } from "../cases/load.js";
 import type { Contract } from "../contract/contract.js";
-import { applyBaseline, knownToProperties, readBaseline } from "../certificate/baseline.js";
+import { knownToProperties, markKnown, readBaseline, staleEntries } from "../certificate/baseline.js";
 import { type Campaign, createCampaign } from "../run/campaign.js";
 import { coverageOf } from "../certificate/coverage.js";
+import { cut } from "../failure/brief.js";
+import { namesOperation } from "../failure/signature.js";
+import { messageOf } from "../io/error.js";
 import { openExecutor } from "../run/open.js";
 import type { Executor } from "../run/executor.js";
 import type { Finding } from "../run/finding.js";
@@ -19,6 +22,8 @@ import { conclude } from "../certificate/verdict.js";
 import { NOT_DURABLE, runWrittenCase } from "../run/written.js";
 
 const PROGRESS_MS = 200;
+const LONGEST_NAME = 200;
+const LONGEST_ERROR = 8000;
 /** After an interruption, an executor gets this long to hand in what it has found. */
 const WIND_DOWN_MS = 1000;
 /** A crash within this process costs next to nothing, so there can be more. */
@@ -32,6 +37,10 @@ export interface SuiteOptions extends CertifyOptions {
   narrowedBy?: string;
   /** Told of each failure at once. A shorter case of it may follow. */
   onFinding?: (finding: Finding) => void;
+  /** Given what there is when an error ends the run part way, before that error is thrown. */
+  onUnfinished?: (suite: SuiteResult) => void;
+  /** Those of `baseline`, where it has been read already. */
+  entries?: readonly BaselineEntry[];
 }
 
 export interface SuiteResult {
@@ -66,9 +75,10 @@ export async function runSuiteOn(
   executors: readonly [Executor, ...Executor[]],
   options: SuiteOptions,
 ): Promise<SuiteResult> {
-  const { seed = 1, runs = DEFAULT_RUNS, timeMs, shard = { index: 1, count: 1 }, signal, exhaustive = false } = options;
+  const { seed = 1, runs = DEFAULT_RUNS, timeMs, shard = { index: 1, count: 1 }, signal } = options;
   const [{ hello }] = executors;
-  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name);
+  const baseline =
+    options.entries ?? (options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name));
   const profiles = profilesOf(contract, hello, options.require);
   const covered = [...contract.operations.values()].filter(({ profile }) => profiles.covered.includes(profile));
   const isSelected = await selectorOf(options);
@@ -89,6 +99,9 @@ export async function runSuiteOn(
     for (const each of written) if (!signal?.aborted) await runWrittenCase(contract, executors[0], each, ledger);
     if (properties.length === 0) return;
     const known = knownToProperties(baseline ?? [], everyProperty);
+    // An entry that names no operation is matched afterwards, against every distinct failure.
+    const isLoose = (signature: string): boolean => !covered.some(({ name }) => namesOperation(signature, name));
+    const exhaustive = options.exhaustive || [...known.keys()].some(isLoose);
     const running = createCampaign(
       properties,
       { seed, runsOf, timeMs, shard, world: cases.ownWorld(), known, exhaustive, signal },
@@ -105,32 +118,40 @@ export async function runSuiteOn(
       failures: ledger.findings.size + (campaign?.failures() ?? 0),
     });
   }, PROGRESS_MS);
-  await untilInterrupted(work(), signal).finally(() => clearInterval(reporter));
+  const thrown: unknown[] = [];
+  await untilInterrupted(work(), signal).catch((error) => thrown.push(error));
+  clearInterval(reporter);
   campaign?.finish();
   for (const { layer, id } of selected.filter((each) => !properties.includes(each)))
     ledger.add({ layer, id, status: "skip", reason: NOT_DURABLE });
 
   const narrowed = options.narrowedBy ? [options.narrowedBy] : narrowingOf(options);
   const interrupted = signal?.aborted || undefined;
-  const whole = narrowed.length === 0 && !interrupted;
+  const error = thrown.length > 0 ? cut(messageOf(thrown[0]), LONGEST_ERROR) : undefined;
+  const whole = narrowed.length === 0 && !interrupted && error === undefined;
   const sight = { loaded: [...cases.written, ...everyProperty], complete: !options.cases, whole };
+  if (baseline) markKnown(baseline, ledger.results, everyProperty);
   const certificate = conclude({
     format: 1,
     contract: contract.name,
     contractVersion: contract.manifest.version,
     contractDigest: contract.digest,
-    implementation: hello.name,
+    implementation: cut(hello.name, LONGEST_NAME),
     target: targetFlags(options),
     seed,
     evidence: hello.reference ? "reference-only" : "implementation",
     narrowed,
     profiles,
-    ...coverageOf(contract, covered, ledger.tally),
-    staleBaseline: baseline && applyBaseline(baseline, ledger.results, sight),
+    ...coverageOf(contract, covered, ledger.tally, ledger.results),
+    staleBaseline: baseline && staleEntries(baseline, ledger.results, sight),
     interrupted,
+    error,
     results: [...ledger.results],
   });
-  return { certificate, findings: ledger.findings };
+  const suite = { certificate, findings: ledger.findings };
+  if (error === undefined) return suite;
+  options.onUnfinished?.(suite);
+  throw thrown[0];
 }
 
 function observed(executor: Executor, options: SuiteOptions): Executor {

@@ -2,16 +2,31 @@ import { isObject, preview } from "../json/value.js";
 
 const BARE_WORD = /^(?!(null|true|false)$)[a-z][\w:-]*( [A-Z]+( \(\w+\))?)?$/i;
 
+/** The copy lets go of a long text, which a slice of it would keep in memory. */
 export const cut = (text: string, width: number): string =>
-  text.length > width ? `${text.slice(0, width - 1)}…` : text;
+  text.length > width ? structuredClone(`${text.slice(0, width - 1)}…`) : text;
 
-/** Like JSON, without the quotes that add nothing. */
+/** More items or keys than any line has room for. */
+const MOST_PARTS = 100;
+
+/** Like JSON, without the quotes that add nothing. It is for one line, and leaves out what could not fit. */
 export function brief(value: unknown): string {
-  if (typeof value === "string") return BARE_WORD.test(value) ? value : preview(value, 60);
-  if (Array.isArray(value)) return `[${value.map(brief).join(", ")}]`;
+  if (typeof value === "string")
+    return value.length <= 200 && BARE_WORD.test(value) ? value : preview(value.slice(0, 60), 60);
+  if (Array.isArray(value)) return `[${value.slice(0, MOST_PARTS).map(brief).join(", ")}]`;
   if (!isObject(value)) return String(value);
-  const fields = Object.entries(value).map(([key, child]) => `${brief(key)}: ${brief(child)}`);
-  return `{${fields.join(", ")}}`;
+  const keys = Object.keys(value).slice(0, MOST_PARTS);
+  return `{${keys.map((key) => `${brief(key)}: ${brief(value[key])}`).join(", ")}}`;
+}
+
+/** The start of a value: enough of it to fill a line, however large it is. */
+export function opening(value: unknown, replace: (part: unknown) => unknown): unknown {
+  const part = replace(value);
+  if (typeof part === "string") return part.slice(0, 200);
+  if (Array.isArray(part)) return part.slice(0, MOST_PARTS).map((item) => opening(item, replace));
+  if (!isObject(part)) return part;
+  const keys = Object.keys(part).slice(0, MOST_PARTS);
+  return Object.fromEntries(keys.map((key) => [key.slice(0, 200), opening(part[key], replace)]));
 }
 
 /** A reply in a few words. */

@@ -2,13 +2,14 @@ import type { ShownDifference, ShownStep } from "../../generated/assay/index.js"
 import { patchesBetween, pathOf } from "../cases/patch.js";
 import { type Difference, differences, matches } from "../check/match.js";
 import type { Contract } from "../contract/contract.js";
+import { jsonText } from "../json/text.js";
 import { isObject, preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
 import { FREE, isPlaceholder, kindOf } from "../model/placeholder.js";
 import { createAliases } from "./aliases.js";
-import { brief, cut, summary } from "./brief.js";
+import { brief, cut, opening, summary } from "./brief.js";
 import { type Called, calledIn, type Logged } from "../check/log.js";
-import { A_THROW } from "./violation.js";
+import { A_THROW } from "./signature.js";
 
 const WIDTH = 160;
 
@@ -47,7 +48,7 @@ export function showSteps(
     const changes = twin ? differences(twin.args, args) : [];
     shown.push({ entry, args, text });
     if (!twin || changes.length === 0)
-      return twin && JSON.stringify(twin.args) !== JSON.stringify(args) ? `${text} (keys reordered)` : text;
+      return twin && jsonText(twin.args) !== jsonText(args) ? `${text} (keys reordered)` : text;
     const params = contract.operations.get(entry.operation)?.params ?? [];
     const listed = changes.slice(0, 3).map(({ path, expected, actual }) => {
       const field = path.length > 1 ? path.slice(1).join(".") : (params[Number(path[0])]?.name ?? "arguments");
@@ -66,7 +67,9 @@ export function showSteps(
     const { operation, response } = entry;
     const text = showArgs(entry, aliases.apply(entry));
     const issued = aliases.note(called);
-    let reply = response ? `throws ${preview(response.kind === "throw" && response.message, 60)}` : "no reply";
+    let reply = response
+      ? `throws ${preview(response.kind === "throw" && response.message.slice(0, 60), 60)}`
+      : "no reply";
     if (response?.kind === "reply") reply = showReply(operation, response.value);
     reply = [reply, ...issued.filter((alias) => !reply.includes(alias))].join(", ");
     const isStateCall = contract.operations.get(operation)?.answers === "stateCases" && world !== undefined;
@@ -97,13 +100,14 @@ export function showSteps(
 }
 
 function showValue(value: unknown): string {
-  if (typeof value === "string" && value.length > WIDTH) return `${preview(value, 60)} (${value.length} units)`;
+  if (typeof value === "string" && value.length > WIDTH)
+    return `${preview(value.slice(0, 60), 60)} (${value.length} units)`;
   if (value === A_THROW) return "a throw";
   if (isPlaceholder(value)) return `a new ${kindOf(value)}`;
   if (isObject(value) && Array.isArray(value.$oneOf)) return value.$oneOf.map(showValue).join(" or ");
-  const readable = (_: string, part: unknown): unknown =>
+  const readable = (part: unknown): unknown =>
     part === FREE ? undefined : isPlaceholder(part) ? `(a new ${kindOf(part)})` : part;
-  return cut(JSON.stringify(value, readable) ?? "nothing", WIDTH);
+  return cut(jsonText(opening(value, readable)) ?? "nothing", WIDTH);
 }
 
 export function showDifferences(found: readonly Difference[]): ShownDifference[] {
@@ -112,7 +116,8 @@ export function showDifferences(found: readonly Difference[]): ShownDifference[]
   const inOneItem = found.filter(({ path }) => typeof place[0] === "number" && path[0] === place[0]).length;
   const leads = (place.length === 1 && typeof first === "string") || inOneItem > 3;
   return found.slice(0, leads ? 1 : 3).flatMap(({ path, expected, actual }): ShownDifference[] => {
-    const dotted = path.map((key) => (/^[^.\s]+$/.test(`${key}`) ? key : JSON.stringify(key))).join(".");
+    const keys = path.map((key) => cut(String(key), 100));
+    const dotted = keys.map((key) => (/^[^.\s]+$/.test(key) ? key : JSON.stringify(key))).join(".");
     const whole = { path: dotted, expected: showValue(expected), actual: showValue(actual) };
     if (actual === A_THROW && whole.expected.length > 80) return [{ ...whole, expected: summary(expected) }];
     if (!Array.isArray(expected) || !Array.isArray(actual) || expected.length === actual.length) return [whole];

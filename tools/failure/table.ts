@@ -1,4 +1,5 @@
 import type { ShownDifference, ShownStep } from "../../generated/assay/index.js";
+import { elided } from "./elide.js";
 
 const MOST_STEPS = 30;
 const WIDEST_COLUMN = 60;
@@ -25,9 +26,9 @@ export function stepLines(
   const numbers = new Map(calls.map((step, index) => [step, labels[index] ?? String(index + 1)]));
   const operationOf = ({ operation = "", client }: ShownStep): string =>
     client === undefined ? operation : `│ client ${client}  ${operation}`;
-  const kept = steps.length > MOST_STEPS ? [...steps.slice(0, 5), ...steps.slice(-15)] : steps;
+  const kept = steps.length > MOST_STEPS ? elided(steps, 5, 15) : steps;
   const widest = (width: (step: ShownStep) => number): number =>
-    Math.max(0, ...kept.filter((step) => numbers.has(step)).map(width));
+    Math.max(0, ...kept.map((step) => (typeof step !== "string" && numbers.has(step) ? width(step) : 0)));
   const numberWidth = (labels.at(-1) ?? String(calls.length)).length;
   const operationWidth = widest((step) => operationOf(step).length);
   const longest = widest(({ text }) => oneLine(text).length);
@@ -36,15 +37,15 @@ export function stepLines(
   const margin = " ".repeat(numberWidth + 2);
   const replyMargin = margin + " ".repeat(operationWidth + 2 + (longest > WIDEST_COLUMN ? 0 : textWidth + 2));
 
-  return kept.flatMap((step, index) => {
-    const gap = kept !== steps && index === 5 ? [`${margin}… ${steps.length - kept.length} more steps`] : [];
+  return kept.flatMap((step) => {
+    if (typeof step === "string") return [margin + step];
     const text = oneLine(step.text);
-    if (step.kind !== "call") return [...gap, `${margin}${step.kind === "given" ? "with " : ""}${text}`];
+    if (step.kind !== "call") return [`${margin}${step.kind === "given" ? "with " : ""}${text}`];
     const head = `${numbers.get(step)?.padStart(numberWidth)}  ${operationOf(step).padEnd(operationWidth)}  ${text.padEnd(textWidth)}`;
     const reply = oneLine(step.reply ?? "");
     const marks = step.unexplained
       ? differences.map((difference) => `${replyMargin}^ ${oneLine(differenceText(difference))}`)
       : [];
-    return [...gap, head + gapBeforeReply + reply, ...marks];
+    return [head + gapBeforeReply + reply, ...marks];
   });
 }

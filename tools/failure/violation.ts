@@ -2,10 +2,12 @@ import type { NoReply } from "../targets/target.js";
 import type { Diagnosis } from "../check/diagnose.js";
 import type { Difference } from "../check/match.js";
 import { type Contract, describeIssue, type Issue } from "../contract/contract.js";
-import { type Path, preview } from "../json/value.js";
+import { jsonText } from "../json/text.js";
+import { preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
 import { type Permitted, replyOf } from "../model/model.js";
 import { MUTATED } from "../targets/shared-objects.js";
+import { A_THROW, placeOf, signatureOf } from "./signature.js";
 
 /** Why a case ended early. */
 export type CaseEnd = Violation | { kind: "undecided"; reason: string } | { kind: "reference"; signature: string };
@@ -26,9 +28,6 @@ export interface Violation {
   stuck?: boolean;
 }
 
-/** Stands for a throw among expected and actual replies. */
-export const A_THROW: symbol = Symbol("a throw");
-
 /** The rules that hold under every contract. */
 const TOOLKIT_RULES = {
   "assay.no-reply": "Every call is answered in time, and the implementation stays up.",
@@ -46,34 +45,23 @@ export function toolkitViolation(
   return { kind: "violation", rule, sentence: TOOLKIT_RULES[rule], signature, differences: [], notes: [], ...more };
 }
 
-/** Indexes and the depths of a payload vary between instances of one fault. */
-const placeOf = (path: Path = []): string =>
-  path
-    .filter((key) => !/^\d+$/.test(String(key)))
-    .slice(0, 2)
-    .join(".");
-
-/** Another wrong status is another fault, whereas another wrong id or time is not. */
-function statusOf(actual: unknown): string {
-  if (actual === A_THROW) return ", got a throw";
-  return typeof actual === "string" && /^[a-z][a-z:_-]{3,}$/i.test(actual) ? `, got ${actual}` : "";
-}
+const MOST_PLACES = 100;
 
 /** The places at which a reply is wrong, besides the first, which its signature names. */
 export function otherPlaces({ differences }: Violation): string[] {
-  return [...new Set(differences.map(({ path }) => placeOf(path)))].slice(1).sort();
+  return [...new Set(differences.map(({ path }) => placeOf(path)))].slice(1, MOST_PLACES).sort();
 }
 
 export function ruleViolation(
-  { rule }: Permitted,
+  contract: Contract,
+  outcome: Permitted,
   entry: Entry,
   differences: Difference[],
   notes: string[],
 ): Violation {
-  const [first] = differences;
-  const place = placeOf(first?.path);
-  const signature = `${rule.id}${place && ` at ${place}`}${first && first.path.length <= 1 ? statusOf(first.actual) : ""}`;
-  return { kind: "violation", rule: rule.id, sentence: rule.sentence, signature, entry, differences, notes };
+  const { id: rule, sentence } = outcome.rule;
+  const signature = signatureOf(contract, rule, entry.operation, replyOf(outcome), differences);
+  return { kind: "violation", rule, sentence, signature, entry, differences, notes };
 }
 
 export function noReplyViolation({ message, stuck, stderr }: NoReply, entry?: Entry): Violation {
@@ -94,7 +82,7 @@ export const responseOf = ({ response }: Entry): unknown => (response?.kind === 
 
 export function sharedObjectViolation(entry: Entry | undefined, differences: Difference[]): Violation {
   const notes = ["Assay changes each argument and reply after the call, as a caller may. Store and return copies."];
-  return toolkitViolation("assay.shared-object", "", { entry, differences, notes });
+  return toolkitViolation("assay.shared-object", entry ? `in ${entry.operation}` : "", { entry, differences, notes });
 }
 
 export function unexplainedViolation(
@@ -104,7 +92,7 @@ export function unexplainedViolation(
 ): Violation {
   const found =
     differences.length > 0 ? differences : [{ path: [], expected: answerOf(closest), actual: responseOf(entry) }];
-  if (JSON.stringify(entry.response).includes(MUTATED)) return sharedObjectViolation(entry, found);
+  if (jsonText(entry.response).includes(MUTATED)) return sharedObjectViolation(entry, found);
   const others = [...new Set(permitted.map(({ rule }) => rule))].filter((rule) => rule !== closest.rule);
   const notes = others.map(({ id, sentence }) => `Also permitted here, by ${id}: ${sentence}`);
   const malformation = closest.rule.id === contract.model.reference.malformed?.id && contract.malformation(entry);
@@ -113,7 +101,7 @@ export function unexplainedViolation(
   const [offSchema] = (found.length > 1 && replySchemaViolation(contract, entry)?.notes) || [];
   if (offSchema) notes.unshift(`Fix this first, as other differences may follow from it: ${offSchema}`);
   const inRead = closest.rule.kind === "rule" && closest.next === before;
-  const violation = { ...ruleViolation(closest, entry, found, notes), inRead };
+  const violation = { ...ruleViolation(contract, closest, entry, found, notes), inRead };
   if (contract.operations.get(entry.operation)?.answers !== "shapeCases") return violation;
   const issues = contract.issuesOf(contract.manifest.bundle.root as string, entry.args[0]);
   notes.push(
@@ -122,5 +110,6 @@ export function unexplainedViolation(
   );
   // With the places in the signature, shrinking cannot add a second fault to a near miss.
   const places = issues.map(({ path }) => path.filter((key) => typeof key === "string").join("."));
-  return places.length === 0 ? violation : { ...violation, signature: `${violation.rule} at ${places.join(", ")}` };
+  if (places.length === 0) return violation;
+  return { ...violation, signature: `${violation.rule} in ${entry.operation} at ${places.join(", ")}` };
 }

@@ -19,7 +19,7 @@ const totals = (xml) => /<testsuites name="counter" (.*)>/.exec(xml)[1];
 
 describe("JUnit", () => {
   test("has a test for each result, and a failure's steps", () => {
-    expect(totals(junitXml(failing))).toBe('tests="3" failures="1" errors="0" skipped="0"');
+    expect(totals(junitXml(failing))).toBe('tests="3" failures="1" errors="0" skipped="2"');
     expect(junitXml(failing)).toMatch(/<failure [^>]*type="add.no-lease">[^<]*expected &quot;no-lease&quot;/);
   });
 
@@ -106,4 +106,17 @@ test("the page tells what a run left out from what the contract lacks", () => {
   expect(htmlPage(changed(racing, { rules }))).toMatch(/none ran[^]*some rules were not reached/);
   expect(htmlPage(passing)).toContain("none apply");
   expect(htmlPage(passing)).not.toContain("none ran");
+});
+
+test("every JUnit outcome has its message as text too, which is what GitLab shows", () => {
+  const results = [{ layer: "sequence", id: "a", status: "skip", undecided: true, reason: "no order was found" }];
+  const staleBaseline = [{ id: "a", signature: "b", reason: "c" }];
+  const xml = junitXml(changed(passing, { results, staleBaseline }));
+  expect(xml).toMatch(/<error [^>]*>no order was found<[^]*<failure [^>]*>a no longer fails/);
+});
+
+test("the verdict's line says which profiles were not covered", () => {
+  const partial = changed(passing, { profiles: { covered: ["a"], notCovered: ["admin"], required: [] } });
+  expect(markdownSummary(partial)).toMatch(/^## ✓ .* conforms: .*; the profile `admin` is not covered\n/);
+  expect(htmlPage(partial)).toMatch(/<h1>.*the profile &quot;admin&quot; is not covered/);
 });

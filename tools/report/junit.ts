@@ -43,7 +43,8 @@ function counts(cases: readonly TestCase[]): Markup {
 function suite(name: string, cases: readonly TestCase[], properties: Markup): Markup {
   // Some viewers keep one test of each name, and could drop the one that failed.
   const seen = new Map<string, number>();
-  const elements = cases.map(({ name: id, outcome, message, type, text }) => {
+  // GitLab shows an element's text, and not its message.
+  const elements = cases.map(({ name: id, outcome, message, type, text = message }) => {
     const nth = (seen.get(id) ?? 0) + 1;
     seen.set(id, nth);
     const open = markup`    <testcase classname="${name}" name="${id}${nth > 1 && ` (${nth})`}"`;

@@ -24,10 +24,28 @@ function span(text: string): string {
   return fence + pad + shown + pad + fence;
 }
 
+/** Among a failure's steps: a clock advance, a crash, a racing call, a gap, or what is wrong with a reply. */
+const LANDMARK = /^ +(?:[+-]\d+ ms|kill -9|\d+ {2}│|… |\^ )/;
+
+/** Both ends, since the end of a failure has the command that replays it, and the landmarks between them. */
+function shortened(text: string): string {
+  const end = Math.floor(LONGEST_BLOCK / 3);
+  const [from, to] = [text.lastIndexOf("\n", end), text.indexOf("\n", text.length - end)];
+  const middle = text.slice(Math.max(from, 0), to < 0 ? undefined : to).split("\n");
+  const landmarks = middle.filter((line, i) => LANDMARK.test(line) || /^ +\^ /.test(middle[i + 1] ?? ""));
+  const width = Math.max(24, Math.floor(end / (landmarks.length || 1)));
+  const kept = landmarks.slice(-end / 24).map((line) => cut(line.replace(/ {3,}/g, "   "), width));
+  return [
+    text.slice(0, from < 0 ? end : from),
+    "…",
+    ...kept,
+    ...(kept.length > 0 ? ["…"] : []),
+    text.slice(to < 0 ? -end : to + 1),
+  ].join("\n");
+}
+
 function block(text: string): string {
-  // The end of a failure holds the wrong reply and the command that replays it.
-  const half = LONGEST_BLOCK / 2;
-  const shown = visible(text.length > LONGEST_BLOCK ? `${text.slice(0, half)}\n…\n${text.slice(-half)}` : text);
+  const shown = visible(text.length > LONGEST_BLOCK ? shortened(text) : text);
   const fence = fenceFor(shown, 3);
   return `${fence}text\n${shown}\n${fence}`;
 }
@@ -48,7 +66,7 @@ export function markdownSummary(certificate: Certificate): string {
     ]);
   const known = results.filter(({ status }) => status === "known").map(({ id, reason }) => `${id}: ${reason}`);
   const paragraphs = [
-    `## ${MARKS[verdict]} ${span(contract)} ${verdictSentence(certificate)}`,
+    `## ${MARKS[verdict]} ${span(contract)} ${verdictSentence(certificate, span)}`,
     `Implementation ${span(implementation)} · contract version ${span(contractVersion)} · seed ${seed}`,
     ...(reasons.length > 0 ? [block(reasons.join("\n"))] : []),
     block(summaryText(certificate).replace(/^ {2}/gm, "")),

@@ -29,7 +29,7 @@ export function failureText(
   others: readonly Result[] = [],
   paint: Paint = plain,
 ): string {
-  const { rule, sentence, steps, differences, notes, shrunkFrom } = result.failure;
+  const { rule, sentence, steps, differences, notes, shrunkFrom, flaky } = result.failure;
   const origin = isWritten(result) ? `${result.layer} case ${result.id}` : `found by ${result.id}`;
   const footer = [
     shrunkFrom === undefined ? origin : `shrunk from ${counted(shrunkFrom, "call")}`,
@@ -42,7 +42,7 @@ export function failureText(
   ];
   const paragraphs = [stepLines(steps, differences).join("\n"), visible(notes.join("\n"))].filter(Boolean).map(indent);
   return [
-    `${paint("red", `✗ ${visible(rule)}`)}   ${visible(sentence)}`,
+    `${paint("red", `✗ ${visible(rule)}`)}   ${visible(sentence)}${flaky ? paint("yellow", "   (flaky)") : ""}`,
     ...paragraphs,
     paint("dim", indent(visible(closing.join("\n")))),
   ].join("\n\n");

@@ -3,13 +3,15 @@ import { referenceTarget } from "../targets/reference.js";
 import type { Target } from "../targets/target.js";
 import { type Case, caseFileOf } from "../cases/case.js";
 import { patchesBetween } from "../cases/patch.js";
+import { AssayError } from "../io/error.js";
 import { copyJson } from "../json/copy.js";
+import { jsonText } from "../json/text.js";
 import { partsOf } from "../json/walk.js";
 import { ReferenceFault } from "../model/fault.js";
 import { replyOf } from "../model/model.js";
 import { failureIn } from "../failure/failure.js";
 import { calledIn, historyOf } from "../check/log.js";
-import { playCase } from "./play.js";
+import { playCase, playRepeatedly } from "./play.js";
 import type { Harness, Session } from "./session.js";
 import { showSteps } from "../failure/show.js";
 import { attemptsFor, sequenceOf } from "./shrink/shrink.js";
@@ -20,13 +22,21 @@ import { stepLines } from "../failure/table.js";
 export interface Finding {
   failure: Failure;
   repro: CaseFile;
-  /** For a failure that depends on timing. */
+  /** For a failure that depends on timing or chance. */
   history?: HistoryEvent[];
   stuck: boolean;
 }
 
 /** A replay tries this many times harder than shrinking did. */
 const REPLAY_EFFORT = 25;
+/** A failure is played again this often, for at most this long, to see whether it recurs. */
+const RECHECKS = 3;
+const RECHECK_MS = 1000;
+/** A history holds whole replies, so one of huge replies is not kept. */
+const LONGEST_HISTORY = 2 ** 20;
+
+const FLAKY =
+  "Played again, these steps did not always fail. It depends on timing, chance, or what an earlier case left behind.";
 
 function referenceFault(
   { harness: { contract }, log, entries }: Session,
@@ -69,6 +79,21 @@ async function isDueToMutation(harness: Harness, written: Case): Promise<boolean
   return true;
 }
 
+/** Whether a failed case passes when it is played again. A hang is not, since each costs a whole deadline. */
+async function isFlaky(harness: Harness, written: Case, { stuck, rule }: Violation): Promise<boolean> {
+  if (stuck || harness.target.hello.reference) return false;
+  const again = written.layer === "sequence" ? { ...written, attempts: attemptsFor(written.steps) } : written;
+  const until = performance.now() + RECHECK_MS;
+  try {
+    for (let left = rule === "assay.no-reply" ? 1 : RECHECKS; left > 0 && performance.now() < until; left--)
+      if (!(await playRepeatedly(harness, again)).stopped) return true;
+  } catch (error) {
+    // The failure in hand must not be lost. What went wrong here, the next case meets too.
+    if (!(error instanceof AssayError)) throw error;
+  }
+  return false;
+}
+
 /** What a stopped session found, where `written` replays it. A fault of the reference is thrown. */
 export async function findingOf(session: Session, written: Case, world: unknown): Promise<Finding> {
   const { harness, log } = session;
@@ -86,10 +111,18 @@ export async function findingOf(session: Session, written: Case, world: unknown)
     session.mutated && !timed && violation.rule !== "assay.no-reply" && (await isDueToMutation(harness, written));
   const { entry, differences, signature } = violation;
   const blamed = isShared ? { ...sharedObjectViolation(entry, differences), signature } : violation;
+  const failure = failureIn(contract, session, blamed, world);
+  const flaky = await isFlaky(harness, written, violation);
+  if (flaky) Object.assign(failure, { flaky, notes: [...failure.notes, FLAKY] });
+  const history = timed || flaky ? historyOf(log) : undefined;
+  const isTooLong = history !== undefined && jsonText(history).length > LONGEST_HISTORY;
+  if (isTooLong) failure.notes.push("The history as it happened is over 1 MB, and is not kept.");
+  const repro =
+    flaky && written.layer === "sequence" ? { ...written, attempts: written.attempts ?? REPLAY_EFFORT } : written;
   return {
-    failure: failureIn(contract, session, blamed, world),
-    repro: caseFileOf(contract.name, written),
-    history: timed ? historyOf(log) : undefined,
+    failure,
+    repro: caseFileOf(contract.name, repro),
+    history: isTooLong ? undefined : history,
     stuck: violation.stuck === true,
   };
 }

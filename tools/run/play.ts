@@ -8,7 +8,8 @@ import { preview } from "../json/value.js";
 import type { Call } from "../model/model.js";
 import { type Called, calledIn } from "../check/log.js";
 import { type Harness, Session } from "./session.js";
-import { A_THROW, responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
+import { A_THROW } from "../failure/signature.js";
+import { responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
 import type { Tally } from "./tally.js";
 
 type Expectation = Pick<CallStep, "expect" | "throws" | "rule" | "notRule">;
@@ -31,7 +32,7 @@ function checkExpectation(
   } else if (effect.permitted.some((outcome) => outcome.rule.id === notRule)) {
     notes.push(`The case expects that the rule ${notRule} does not hold here, and it does.`);
   } else if (differences.length === 0) return;
-  const violation = ruleViolation(effect.outcome, entry, differences, notes);
+  const violation = ruleViolation(session.harness.contract, effect.outcome, entry, differences, notes);
   session.stop = { ...violation, signature: `${violation.signature}, against the case` };
 }
 

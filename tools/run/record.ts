@@ -1,22 +1,66 @@
 import type { CallStep, Step } from "../../generated/assay/index.js";
-import { isObject } from "../json/value.js";
-import { mapParts } from "../json/walk.js";
-import { type Chosen, sourceOf } from "../failure/chosen.js";
+import type { Entry } from "../check/entry.js";
 import { type Called, calledIn } from "../check/log.js";
+import { type Chosen, fieldAt, isShort, outcomesIn, sourceOf } from "../failure/chosen.js";
+import { responseOf } from "../failure/violation.js";
+import { isNumber } from "../json/number.js";
+import { isObject, jsonEqual, type Path, valueAt, withValueAt } from "../json/value.js";
+import { mapParts, partsOf } from "../json/walk.js";
+import { observedIn, variantsOf } from "./observed.js";
 import type { Session } from "./session.js";
+
+const POSITION = /cursor|after|before|since|next|offset|page|token|etag|version|revision/i;
 
 const looksLikeForm = (part: unknown): boolean =>
   isObject(part) && ["$from", "$literal"].some((key) => Object.hasOwn(part, key));
 
+/** For each string and number among the arguments, the first and the last call that has it. */
+function usesIn(calls: readonly Called[]): Map<unknown, { first: number; last: number }> {
+  const uses = new Map<unknown, { first: number; last: number }>();
+  for (const { entry } of calls) {
+    for (const { value } of partsOf(entry.args))
+      if (typeof value === "string" || isNumber(value))
+        uses.set(value, { first: uses.get(value)?.first ?? entry.id, last: entry.id });
+  }
+  return uses;
+}
+
 /** What a session did, as steps that any implementation can take: a value that it chose becomes a `$from`. */
-export function recordSteps({ log, harness }: Session): Step[] {
+export function recordSteps({ log, harness: { contract } }: Session): Step[] {
   const chosen: Chosen[] = [];
+  const observed: Chosen[] = [];
   const stepOfEntry = new Map<number, CallStep>();
+  const uses = usesIn(log.flatMap(calledIn));
+  let state = contract.model.initial;
+
+  /** A short value under another name, such as `next: 2` passed as `after`, if it is no coincidence. */
+  function renamed(entry: Entry, part: unknown, path: Path): Chosen | undefined {
+    const source = observed.findLast(({ value }) => value === part);
+    if (!source) return undefined;
+    if (POSITION.test(fieldAt(contract, entry, path)) && POSITION.test(String(source.path.at(-1) ?? "next")))
+      return source;
+    const ruleFor = (call: Entry): unknown => outcomesIn(contract, state, call)[0]?.rule;
+    const decides = variantsOf(part)
+      .map((other) => ({ ...entry, args: withValueAt(entry.args, path, other) as unknown[] }))
+      .some((call) => contract.isWellFormed(call) && ruleFor(call) !== ruleFor(entry));
+    return decides ? source : undefined;
+  }
+
+  /** An object that was passed back whole. Another implementation's may have other keys. */
+  function passedBack(part: object): Chosen | undefined {
+    for (const each of observed.toReversed()) {
+      const paths = each.path.map((_, i) => each.path.slice(0, i));
+      const path = paths.find((above) => jsonEqual(valueAt(responseOf(each.entry), above), part));
+      if (path) return { ...each, path };
+    }
+    return undefined;
+  }
 
   function record({ entry }: Called): CallStep {
     const args = mapParts(entry.args, (part, path) => {
       if (looksLikeForm(part)) return { $literal: part };
-      const { source, twist } = sourceOf(harness.contract, chosen, entry, part, path) ?? {};
+      const { source = isObject(part) ? passedBack(part) : renamed(entry, part, path), twist } =
+        sourceOf(contract, chosen, entry, part, path) ?? {};
       if (!source) return undefined;
       const name = `reply${source.entry.id}`;
       (stepOfEntry.get(source.entry.id) as CallStep).as = name;
@@ -25,6 +69,20 @@ export function recordSteps({ log, harness }: Session): Step[] {
     const step = { call: entry.operation, args } as CallStep;
     stepOfEntry.set(entry.id, step);
     return step;
+  }
+
+  function noteChoices({ entry, effect }: Called): void {
+    if (!effect) return;
+    // A value that a call gave before is the caller's own, or is noted already.
+    const isWanted = (value: unknown): boolean => {
+      const use = uses.get(value);
+      if (!use || use.last <= entry.id) return false;
+      return isShort(value) || (use.first > entry.id && !chosen.some((each) => each.value === value));
+    };
+    const found = observedIn(contract, effect, chosen, isWanted);
+    observed.push(...found);
+    chosen.push(...found, ...effect.bindings.map((each) => ({ ...each, entry })));
+    state = effect.outcome.next;
   }
 
   return log.map((logged): Step => {
@@ -37,8 +95,7 @@ export function recordSteps({ log, harness }: Session): Step[] {
       const clients = [...new Set(logged.calls.map(({ client }) => client))];
       step = { parallel: clients.map((id) => logged.calls.filter(({ client }) => client === id).map(record)) } as Step;
     }
-    for (const { entry, effect } of calledIn(logged))
-      chosen.push(...(effect?.bindings ?? []).map((each) => ({ ...each, entry })));
+    calledIn(logged).forEach(noteChoices);
     return step;
   });
 }

@@ -7,6 +7,8 @@ import { addTally } from "./tally.js";
 
 export const NOT_DURABLE = "a crash needs a --cmd or --module that says durable: true";
 
+const SCHEMA_ONLY = "only the schemas judge it, and they agree";
+
 /** Why a case does not apply to an implementation. */
 export function reasonToSkip(contract: Contract, hello: Hello, written: Case): string | undefined {
   const absent = operationsOf(contract, written).find((name) => !hello.operations.includes(name));
@@ -38,5 +40,7 @@ export async function runWrittenCase(
   addTally(ledger.tally, tally);
   ledger.noteLosses(operations, findings);
   if (undecided !== undefined) ledger.add(result("skip", { reason: undecided, undecided: true }));
+  else if (!finding && operations.length === 0 && !executor.hello.reference)
+    ledger.add(result("skip", { reason: SCHEMA_ONLY, schemaOnly: true }));
   else ledger.add(result(finding ? "fail" : "pass"), finding);
 }

@@ -4,6 +4,7 @@ import { AssayError } from "../../io/error.js";
 import type { Shard } from "../../run/campaign.js";
 import { attended, printCertificate } from "../console.js";
 import { commaList, duration, repeated, type TargetFlags, targetOf, wholeNumber, withTargetFlags } from "../flags.js";
+import { removesStaleReports } from "../stale-reports.js";
 
 interface Flags extends TargetFlags {
   cases?: string[];
@@ -47,6 +48,7 @@ export function certifyCommand(program: Command): void {
     .command("certify")
     .description("Run a contract's cases and properties against an implementation, or else its reference.")
     .argument("[contract]", "a contract of this workspace, a bundled one, or an installed package");
+  removesStaleReports(program, command);
   withTargetFlags(command)
     .option("--cases <file>", "run this case file in place of the contract's own; may repeat", repeated)
     .option("--case <glob>", "only the cases and properties whose id matches")

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { attended, printCertificate } from "../console.js";
 import { duration, type TargetFlags, targetOf, wholeNumber, withTargetFlags } from "../flags.js";
+import { removesStaleReports } from "../stale-reports.js";
 
 interface Flags extends TargetFlags {
   time?: number;
@@ -15,6 +16,7 @@ export function fuzzCommand(program: Command): void {
     .command("fuzz")
     .description("Generate cases on every core, and keep each distinct failure. Ctrl-C keeps what it has found.")
     .argument("<contract>", "a contract of this workspace, a bundled one, or an installed package");
+  removesStaleReports(program, command);
   withTargetFlags(command)
     .option("--time <time>", "how long to go on (default: 10m)", duration)
     .option("--seed <n>", "what the generated cases follow from (default: random)", wholeNumber)

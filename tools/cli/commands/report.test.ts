@@ -34,16 +34,16 @@ test("a baseline that was written is tolerated", async () => {
 });
 
 test.each([
-  ["SIGINT", [...formats("counter"), ...formats("counter.interrupted"), "repro"].sort()],
-  ["SIGKILL", [...formats("counter"), "repro"]],
-])("after %s the last report is whole, and the failure found so far is kept", async (signal, expected) => {
-  const last = Object.fromEntries(formats("reports/counter").map((name) => [name, "the last report"]));
+  ["SIGINT", [...formats("counter.interrupted"), "repro"]],
+  ["SIGKILL", ["repro"]],
+])("after %s the last report is gone, and the failure found so far is kept", async (signal, expected) => {
   // Only the second case asks for a lease of 1 ms, and by then the first has failed.
   const stop = `if (ms === 1 && !globalThis.sent) { globalThis.sent = process.kill(process.pid, "${signal}"); await new Promise((done) => setTimeout(done, 300)); }`;
-  const cwd = folderWith({ ...last, "c.mjs": source(LATE_EXPIRY, ["/* between check and write */", stop]) });
+  const cwd = folderWith({ "c.mjs": source() });
+  await certify(cwd);
+  writeFileSync(join(cwd, "c.mjs"), source(LATE_EXPIRY, ["/* between check and write */", stop]));
   await certify(cwd);
   expect(filesIn(cwd, "reports")).toEqual(expected);
-  for (const name of Object.keys(last)) expect(readFileSync(join(cwd, name), "utf8")).toBe("the last report");
   expect(filesIn(cwd, "reports/repro")[0]).toMatch(/^lease-ends-at-its-deadline\./);
 
   if (signal === "SIGKILL") return;

@@ -1,28 +1,50 @@
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { CaseFile } from "../../../generated/assay/index.js";
 import { writeFiles } from "../../io/write.js";
+import { jsonText } from "../../json/text.js";
+import { beginsWith } from "./folder.js";
 import type { SuiteResult } from "../suite.js";
 import type { Finding } from "../../run/finding.js";
 import type { Stored } from "../../certificate/read.js";
 
 export type File = [path: string, text: string];
 
-export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+export const prettyJson = (value: unknown): string => `${jsonText(value, 2)}\n`;
 
 /** Enough to show every fault of a run that is killed, and too few to slow one in which everything fails. */
 const MOST_EARLY = 100;
 
-/** A finding's case file, then its history if it has one. Names follow content, so no run overwrites another's. */
-function filesOf({ repro, history, failure }: Finding, out: string): File[] {
+const HISTORY = /^\{"event":"(call|crash)"/;
+
+/** Where a file can go without replacing a user's, such as a repro that they have edited: here, or under a number. */
+function placed(path: string, text: string): File {
+  const [, stem, ending] = /^(.*?)((?:\.history)?\.jsonl?)$/s.exec(path) ?? [];
+  const isFree = (at: string): boolean => {
+    if (!existsSync(at)) return true;
+    if (ending === ".history.jsonl") return beginsWith(at, HISTORY);
+    return statSync(at).isFile() && readFileSync(at, "utf8").replaceAll("\r\n", "\n") === text;
+  };
+  let free = path;
+  for (let copy = 2; !isFree(free); copy++) free = `${stem}-${copy}${ending}`;
+  return [free, text];
+}
+
+/** A case file in `out`. Names follow content, so no run overwrites another's. */
+export function reproFile(repro: CaseFile, id: string, out: string): File {
   const text = prettyJson(repro);
+  const digest = createHash("sha256").update(text).digest("hex").slice(0, 6);
+  return placed(join(out, "repro", `${id.replace(/[^\w.-]+|^\.+/g, "_").slice(0, 80)}.${digest}.json`), text);
+}
+
+/** A finding's case file, then its history if it has one. */
+function filesOf({ repro, history, failure }: Finding, out: string): File[] {
   const { id = failure.rule } =
     [repro.shapeCases, repro.stateCases, repro.sequences].flat().find((each) => typeof each === "object") ?? {};
-  const digest = createHash("sha256").update(text).digest("hex").slice(0, 6);
-  const stem = join(out, "repro", `${id.replace(/[^\w.-]+|^\.+/g, "_").slice(0, 80)}.${digest}`);
-  const events = history?.map((event) => `${JSON.stringify(event)}\n`).join("");
-  const file: File = [`${stem}.json`, text];
-  return events === undefined ? [file] : [file, [`${stem}.history.jsonl`, events]];
+  const file = reproFile(repro, id, out);
+  const events = history?.map((event) => `${jsonText(event)}\n`).join("");
+  return events === undefined ? [file] : [file, placed(file[0].replace(/\.json$/, ".history.jsonl"), events)];
 }
 
 /** Gives each failed result its files. */
@@ -71,8 +93,9 @@ export function movedRepros({ file, certificate }: Stored, out: string): File[] 
       if (name === undefined) return [];
       const source = join(dirname(file), "repro", name);
       if (!lstatSync(source, { throwIfNoEntry: false })?.isFile()) return [];
-      result[key] = join(out, "repro", name);
-      return [[result[key], readFileSync(source, "utf8")]];
+      const copy = placed(join(out, "repro", name), readFileSync(source, "utf8").replaceAll("\r\n", "\n"));
+      result[key] = copy[0];
+      return [copy];
     }),
   );
 }

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Certificate } from "../../../generated/assay/index.js";
 import type { Contract } from "../../contract/contract.js";
-import { syntaxOf } from "../../io/document.js";
 import { AssayError } from "../../io/error.js";
 import { writeFiles } from "../../io/write.js";
 import { baselineOf, readBaseline } from "../../certificate/baseline.js";
-import { runSuite, type SuiteOptions } from "../suite.js";
+import { runSuite, type SuiteOptions, type SuiteResult } from "../suite.js";
 import type { CertifyOptions } from "../../run/options.js";
-import { earlyRepros, prettyJson, reproFiles } from "./repros.js";
+import { baselineText } from "./baseline.js";
+import { checkFolder, reportPaths } from "./folder.js";
+import { earlyRepros, reproFiles } from "./repros.js";
 import { shardRecord } from "../../certificate/shard.js";
-import { removeInterrupted, writeReports } from "./write.js";
+import { writeReports } from "./write.js";
 
 export interface BaselineOptions {
   /** Write every failure to this file, as a baseline. Reasons that it already gives are kept. */
@@ -35,18 +36,30 @@ export async function runAndWrite(
   const { shard, writeBaseline } = options;
   const baseline = baselineFile(options);
   const entries = baseline === undefined ? undefined : readBaseline(baseline, contract.name);
-  const early = earlyRepros(out);
-  const suite = await runSuite(contract, { ...options, baseline, onFinding: early.write });
-  const { certificate } = suite;
-  if (shard) certificate.shard = shardRecord(certificate, shard, options, entries);
-  const repros = reproFiles(suite, out);
-  writeReports(certificate, out, repros);
-  early.keepOnly(repros);
-  if (certificate.interrupted) return certificate;
-  removeInterrupted(certificate, out);
   if (writeBaseline !== undefined) {
-    const render = syntaxOf(writeBaseline) === "yaml" ? (await import("yaml")).stringify : prettyJson;
-    writeFiles([[writeBaseline, render(baselineOf(certificate, entries ?? []))]]);
+    checkFolder(dirname(writeBaseline), `--write-baseline ${writeBaseline}`);
+    if (
+      reportPaths({ contract: contract.name, shard }, out).some(({ path }) => resolve(path) === resolve(writeBaseline))
+    )
+      throw new AssayError(`--write-baseline ${writeBaseline}: a report goes there. Give the baseline another name.`);
+  }
+  const early = earlyRepros(out);
+
+  function write(suite: SuiteResult): Certificate {
+    const { certificate } = suite;
+    if (shard) certificate.shard = shardRecord(certificate, shard, options, entries);
+    const repros = reproFiles(suite, out);
+    writeReports(certificate, out, repros);
+    early.keepOnly(repros);
+    return certificate;
+  }
+
+  const certificate = write(
+    await runSuite(contract, { ...options, entries, onFinding: early.write, onUnfinished: write }),
+  );
+  if (writeBaseline !== undefined && !certificate.interrupted) {
+    const text = await baselineText(writeBaseline, baselineOf(certificate, entries ?? []), entries ?? []);
+    writeFiles([[writeBaseline, text]]);
   }
   return certificate;
 }

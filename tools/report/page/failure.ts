@@ -1,5 +1,6 @@
 import type { Certificate, Failure, ShownDifference, ShownStep } from "../../../generated/assay/index.js";
 import { isWritten } from "../../certificate/baseline.js";
+import { elided } from "../../failure/elide.js";
 import type { Failed } from "../failures.js";
 import type { Group } from "../../json/grouped.js";
 import { type Markup, markup } from "../markup.js";
@@ -7,7 +8,7 @@ import { counted, replayCommand } from "../../certificate/words.js";
 import { type Anchors, badge, listSection, pastPage } from "./tables.js";
 import { type Numbered, timelines } from "./timeline.js";
 
-/** Past this, a case shows its two ends, and its repro has the rest. */
+/** Past this, a case shows its two ends and the landmarks between, and its repro has the rest. */
 const MOST_STEPS = 200;
 const MOST_OPEN = 10;
 
@@ -41,12 +42,11 @@ function stepsOf({ steps: all, differences, rule, signature }: Failure): Markup 
   const blame =
     rule.startsWith("assay.") || signature.includes(", against the case") ? "fails here" : "no order explains this";
   const steps = numbered(all);
-  const omitted = steps.length - MOST_STEPS;
-  const [head, tail] = omitted > 0 ? [steps.slice(0, MOST_STEPS / 2), steps.slice(-MOST_STEPS / 2)] : [steps, []];
-  const gap =
-    omitted > 0 && markup`<tr><td></td><td colspan="3" class="dim">… ${counted(omitted, "more step")}</td></tr>`;
+  const rows = elided(steps, MOST_STEPS / 2, MOST_STEPS / 2).map((step) =>
+    typeof step === "string" ? markup`<tr><td></td><td colspan="3" class="dim">${step}</td></tr>` : stepRow(step),
+  );
   return markup`<div class="scroll"><table class="steps"><thead><tr><th class="n">#</th><th>Call</th><th>Arguments</th><th>Reply</th></tr></thead><tbody>
-${head.map(stepRow)}${gap}${tail.map(stepRow)}</tbody></table></div>${comparison(differences)}${timelines(steps, blame)}`;
+${rows}</tbody></table></div>${comparison(differences)}${timelines(steps, blame)}`;
 }
 
 function summaryOf(result: Failed, others: number): Markup {
@@ -54,6 +54,7 @@ function summaryOf(result: Failed, others: number): Markup {
   const origin = [
     isWritten(result) ? `${layer} case ${id}` : `found by ${id}`,
     failure.shrunkFrom !== undefined && ` · shrunk from ${counted(failure.shrunkFrom, "call")}`,
+    failure.flaky && " · flaky",
     others > 0 && ` · the shortest of ${counted(others + 1, "failure")} of this rule`,
   ];
   return markup`<summary><span>${badge(status)} <code>${failure.rule}</code> ${failure.sentence}</span> <small>${origin}</small></summary>`;

@@ -28,7 +28,7 @@ const fact = (name: string, value: Content): Markup => markup`<div><dt>${name}</
 export function verdictHeader(certificate: Certificate): Markup {
   const { contract, contractVersion, contractDigest, implementation, target, seed, verdict, evidence } = certificate;
   const { reasons, results, profiles, staleBaseline = [] } = certificate;
-  const [headline, detail] = verdictSentence(certificate).split(/: | (?=after)/);
+  const [, headline, detail] = /^(.*?)(?:: | (?=after))(.*)$/s.exec(verdictSentence(certificate)) ?? [];
   const tolerated = verdict === "fails" && countOf(results, "fail") + reasons.length + staleBaseline.length === 0;
   const remarks = [
     ...reasons,
@@ -54,18 +54,18 @@ ${remarks.length > 0 && markup`<ul class="remarks">${remarks.map((remark) => mar
 </div></header>`;
 }
 
-function layerRow({ results, narrowed, interrupted }: Certificate, layer: Layer): Markup {
+function layerRow({ results, narrowed, interrupted, error }: Certificate, layer: Layer): Markup {
   const ofLayer = results.filter((result) => result.layer === layer);
   const cell = (count: number, status = ""): Markup =>
     count === 0 ? markup`<td class="n dim">·</td>` : markup`<td class="n ${status}">${number(count)}</td>`;
   const cells =
     ofLayer.length === 0
-      ? markup`<td class="n dim" colspan="5">${narrowed.length > 0 || interrupted ? "none ran" : "none apply"}</td>`
+      ? markup`<td class="n dim" colspan="5">${narrowed.length > 0 || interrupted || error ? "none ran" : "none apply"}</td>`
       : [...STATUSES.map((status) => cell(countOf(ofLayer, status), status)), cell(runsOf(ofLayer))];
   return markup`<tr><th scope="row">${layer} <span class="dim">${LAYER_MEANINGS[layer]}</span></th>${cells}</tr>\n`;
 }
 
-function scopeOf({ narrowed, interrupted, mergedShards }: Certificate): Content {
+function scopeOf({ narrowed, error, interrupted = error ? true : undefined, mergedShards }: Certificate): Content {
   const merged = mergedShards !== undefined && `, merged from ${counted(mergedShards, "shard")}`;
   if (narrowed.length === 0 && !interrupted) return ["A whole run", merged];
   const flags = narrowed.length > 0 && markup` by <code>${narrowed.join(" ")}</code>`;
