@@ -22,19 +22,19 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
           cache: npm
       - run: npm ci
-      # A shard does not decide. If it cannot run, it writes no certificate, and the merge refuses that.
+      # A shard does not decide. If it cannot run to its end, the merge refuses it.
       - name: Certify one shard
         continue-on-error: true
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: npx assay certify "$CONTRACT" --module "$MODULE" --runs 3000 --shard "$SHARD" --out assay-shards
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: assay-shard-${{ matrix.shard }}
@@ -49,13 +49,13 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
           cache: npm
       - run: npm ci
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: assay-shard-*
           merge-multiple: true
@@ -66,7 +66,7 @@ jobs:
       - name: Show the summary
         if: always()
         run: cat "assay-report/$CONTRACT.md" >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: assay-report
