@@ -6,7 +6,7 @@ import addFormats from "ajv-formats";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import standalone from "ajv/dist/standalone/index.js";
 import { compileFromFile } from "json-schema-to-typescript";
-import { generate } from "../tools/codegen/generate.js";
+import { generate } from "../tools/commands/gen.js";
 
 const ROUNDS = 3;
 const logisa = readFileSync("../shared/sources/logisa-2.0.schema.json", "utf8");
@@ -43,7 +43,7 @@ function taggedUnion(count: number): object {
 
 const folder = mkdtempSync(join(tmpdir(), "assay-bench-"));
 const contenders: Record<string, (file: string) => Promise<unknown>> = {
-  Assay: (file) => generate([file], join(folder, "out")),
+  Assay: (file) => generate([file], { out: join(folder, "out") }),
   "Ajv and json-schema-to-typescript": (file) => {
     const ajv = addFormats.default(new Ajv2020({ strict: false, code: { source: true } }));
     standalone.default(ajv, ajv.compile(JSON.parse(readFileSync(file, "utf8"))));

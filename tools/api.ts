@@ -14,6 +14,8 @@ import type { TraceOptions, TraceResult } from "./commands/trace/trace.js";
 import type { Validated, ValidateOptions } from "./commands/validate.js";
 import type { Validator } from "./codegen/validators/compile.js";
 import type { DiffInput, DiffOptions } from "./commands/diff/diff.js";
+import type { Generated } from "./codegen/output.js";
+import type { GenerateOptions } from "./commands/gen.js";
 import type { SampleOptions } from "./commands/sample.js";
 import type { Diff } from "./diff/result.js";
 import type { Json } from "./json/value.js";
@@ -82,6 +84,11 @@ export async function report(files: readonly string[], options?: ReportOptions):
 export async function serve(factory: Factory, options: ServeOptions = {}): Promise<Server> {
   refuseUnknownOptions("serve", options, { port: 1, contract: 1 });
   return (await import("./targets/serve.js")).serveImplementation(factory, options);
+}
+
+/** Writes types and validators for schemas and OpenAPI documents, as `assay gen` does. */
+export async function generate(schemas: string | readonly string[], options: GenerateOptions): Promise<Generated> {
+  return (await import("./commands/gen.js")).generate(schemas, options);
 }
 
 /** Compiles a JSON Schema to the same code that `assay gen` writes. */

@@ -16,6 +16,7 @@ export {
   compile,
   diff,
   fuzz,
+  generate,
   init,
   replay,
   report,
@@ -31,6 +32,7 @@ export type { Certificate } from "../generated/assay/index.js";
 export type { Server } from "./targets/server.js";
 export type { Audit } from "./commands/audit/result.js";
 export type { Issue, Result, Validator } from "./codegen/validators/compile.js";
+export type { Generated } from "./codegen/output.js";
 export type { Validated } from "./commands/validate.js";
 export type { Diff } from "./diff/result.js";
 export type { Initialised } from "./commands/init/init.js";

@@ -424,6 +424,17 @@ export declare function isActionProposalPage(value: unknown): value is ActionPro
 export declare function validateActionProposalPage(value: unknown): $Result<ActionProposalPage>;
 export declare function parseActionProposalPage(value: unknown): ActionProposalPage;
 
+export declare const valuesOfActionProposalDecision: readonly ["pending", "approved", "rejected", "expired", "superseded"];
+export declare const valuesOfActionProposalDecisionCommandDecision: readonly ["approved", "rejected", "expired"];
+export declare const valuesOfSettleActionProposalStatus: readonly ["succeeded", "failed"];
+export declare const valuesOfListActionProposalsDecision: readonly ["pending", "approved", "rejected", "expired", "superseded"];
+export declare const valuesOfActionProposalDecisionAuditDecision: readonly ["pending", "approved", "rejected", "expired", "superseded"];
+export declare const valuesOfActionProposalExecutionStatus: readonly ["queued", "executing", "succeeded", "failed"];
+export declare const valuesOfActionProposalDecision_2: readonly ["pending", "approved", "rejected", "expired", "superseded"];
+export declare const valuesOfCreateActionProposalResultStatus: readonly ["created", "unchanged", "conflict"];
+export declare const valuesOfActionProposalMutationResultStatus: readonly ["applied", "unchanged", "conflict", "not_found", "expired"];
+export declare const valuesOfFoundActionProposalDecision: readonly ["pending", "approved", "rejected", "expired", "superseded"];
+
 export interface StoreProfile {
   /** Stores a pending proposal. It is safe to repeat. */
   createActionProposal(input: CreateActionProposal): CreateActionProposalResult | globalThis.Promise<CreateActionProposalResult>;

@@ -755,3 +755,14 @@ export declare const HistoryEvent: $Schema<HistoryEvent>;
 export declare function isHistoryEvent(value: unknown): value is HistoryEvent;
 export declare function validateHistoryEvent(value: unknown): $Result<HistoryEvent>;
 export declare function parseHistoryEvent(value: unknown): HistoryEvent;
+
+export declare const valuesOfLayer: readonly ["shape", "state", "sequence", "property", "concurrency", "crash"];
+export declare const valuesOfHelloProtocol: readonly [1, "1"];
+export declare const valuesOfBaselineEntryLayer: readonly ["shape", "state", "sequence", "property", "concurrency", "crash"];
+export declare const valuesOfPatchOp: readonly ["remove", "add"];
+export declare const valuesOfResultLayer: readonly ["shape", "state", "sequence", "property", "concurrency", "crash"];
+export declare const valuesOfResultStatus: readonly ["pass", "fail", "skip", "known"];
+export declare const valuesOfShownStepKind: readonly ["given", "call", "advance", "crash"];
+export declare const valuesOfCertificateVerdict: readonly ["conforms", "fails", "inconclusive"];
+export declare const valuesOfCertificateEvidence: readonly ["reference-only", "implementation"];
+export declare const valuesOfHistoryEventEvent: readonly ["call", "return", "crash"];

@@ -957,6 +957,38 @@ export declare function isSurfaceId(value: unknown): value is SurfaceId;
 export declare function validateSurfaceId(value: unknown): $Result<SurfaceId>;
 export declare function parseSurfaceId(value: unknown): SurfaceId;
 
+export declare const valuesOfAccessMode: readonly ["interactive", "full_access", "no_access"];
+export declare const valuesOfEffect: readonly ["applied", "out_of_order"];
+export declare const valuesOfHandling: readonly ["apply", "ignore", "load"];
+export declare const valuesOfRunStatus: readonly ["completed", "interaction_required", "interrupted", "agent_failed", "system_failed"];
+export declare const valuesOfRunErrorCode: readonly ["ADMISSION_REJECTED", "AGENT_ADMISSION_TIMEOUT", "AGENT_CONNECTION_LOST", "AGENT_DEADLINE_EXCEEDED", "AGENT_EXECUTION_FAILED", "AGENT_UNAVAILABLE", "CANCELLED", "CONTEXT_LIMIT", "CREDIT_BUDGET_EXCEEDED", "EXECUTOR_TERMINATED", "INTERNAL", "INVALID_ENVELOPE", "INVALID_FAMILY", "INVALID_FRAME", "INVALID_JSON", "INVALID_MODEL_FINISH", "INVALID_MODEL_TOOL_CALLS", "INVALID_REQUEST", "OUTPUT_TRUNCATED", "PROCESS_INTERRUPTED", "PROTOCOL", "RATE_LIMITED", "RUN_INTERRUPTED", "STALE_DISPATCH", "STALE_SESSION", "THREAD_ARCHIVED", "THREAD_BUSY", "THREAD_EXPIRED", "TIMEOUT", "UNAUTHORIZED", "UNAVAILABLE", "UNSUPPORTED_VERSION"];
+export declare const valuesOfEnqueueRequestAccessMode: readonly ["interactive", "full_access", "no_access"];
+export declare const valuesOfSubmitRequestAccessMode: readonly ["interactive", "full_access", "no_access"];
+export declare const valuesOfEnqueueResponseDisposition: readonly ["scheduled", "queued", "duplicate"];
+export declare const valuesOfSubmitResponseDisposition: readonly ["scheduled", "queued", "duplicate", "blocked_pending_interaction"];
+export declare const valuesOfSubmitResponseSessionDisposition: readonly ["existing", "created", "rotated_idle_timeout"];
+export declare const valuesOfAdmissionState: readonly ["waiting_handoff", "bound", "cancelled", "failed"];
+export declare const valuesOfAdmissionReason: readonly ["mode_handoff", "waiting_for_prior_turn", "accepted", "cancelled", "handoff_failed"];
+export declare const valuesOfRunOutcomeStatus: readonly ["completed", "interaction_required", "interrupted", "agent_failed", "system_failed"];
+export declare const valuesOfRunOutcomeErrorCode: readonly ["ADMISSION_REJECTED", "AGENT_ADMISSION_TIMEOUT", "AGENT_CONNECTION_LOST", "AGENT_DEADLINE_EXCEEDED", "AGENT_EXECUTION_FAILED", "AGENT_UNAVAILABLE", "CANCELLED", "CONTEXT_LIMIT", "CREDIT_BUDGET_EXCEEDED", "EXECUTOR_TERMINATED", "INTERNAL", "INVALID_ENVELOPE", "INVALID_FAMILY", "INVALID_FRAME", "INVALID_JSON", "INVALID_MODEL_FINISH", "INVALID_MODEL_TOOL_CALLS", "INVALID_REQUEST", "OUTPUT_TRUNCATED", "PROCESS_INTERRUPTED", "PROTOCOL", "RATE_LIMITED", "RUN_INTERRUPTED", "STALE_DISPATCH", "STALE_SESSION", "THREAD_ARCHIVED", "THREAD_BUSY", "THREAD_EXPIRED", "TIMEOUT", "UNAUTHORIZED", "UNAVAILABLE", "UNSUPPORTED_VERSION", null];
+export declare const valuesOfFrameTarget: readonly ["/chat/event", "/chat/thread/load", "/chat/message/enqueue", "/chat/turn/submit"];
+export declare const valuesOfFrameDirection: readonly ["event", "request", "response"];
+export declare const valuesOfServerFrameTarget: readonly ["/chat/event", "/chat/thread/load"];
+export declare const valuesOfServerFrameDirection: readonly ["event", "response"];
+export declare const valuesOfChatEventType: readonly ["assistant.preview", "run.progress", "run.system_failed", "snapshot.updated", "queue.changed"];
+export declare const valuesOfInteractionItemKind: readonly ["approval", "user_action"];
+export declare const valuesOfInteractionPreviewTone: readonly ["normal", "danger"];
+export declare const valuesOfDetailValueType: readonly ["text", "text_list", "number", "bool"];
+export declare const valuesOfProgressKind: readonly ["thinking", "planning", "waiting_external", "tool_scheduled", "tool_started"];
+export declare const valuesOfModelCapabilitiesInput: readonly ["image", "video", "audio", "file"];
+export declare const valuesOfGenerationSupportReasoningEfforts: readonly ["minimal", "low", "medium", "high", "xhigh", "max", "ultra", null];
+export declare const valuesOfSyncMode: readonly ["unchanged", "delta", "snapshot"];
+export declare const valuesOfThreadSummaryState: readonly ["active", "archived"];
+export declare const valuesOfThreadSummaryArchiveReason: readonly ["idle_timeout", "user_requested", "replaced"];
+export declare const valuesOfMessageRole: readonly ["user", "assistant"];
+export declare const valuesOfContentPartType: readonly ["text", "image", "audio", "video", "file", "json"];
+export declare const valuesOfObservationType: readonly ["progress", "companion_text", "tool_calls_scheduled", "tool_started", "tool_result", "tool_calls_completed", "debug_data"];
+
 export interface ShapesProfile {
   /** Says whether a value is a Frame. */
   validate(value: Candidate): Validity | globalThis.Promise<Validity>;

@@ -94,6 +94,8 @@ export declare function isAdded(value: unknown): value is Added;
 export declare function validateAdded(value: unknown): $Result<Added>;
 export declare function parseAdded(value: unknown): Added;
 
+export declare const valuesOfAdded: readonly ["added", "no-lease"];
+
 export interface CounterProfile {
   /** Takes the lease. */
   acquire(duration: Duration): Acquired | globalThis.Promise<Acquired>;

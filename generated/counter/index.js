@@ -62,7 +62,7 @@ function jsonEqual(a, b) {
 }
 function preview(value, width = 80) {
   const text = jsonText(value) ?? "nothing";
-  return text.length <= width ? text : `${text.slice(0, width - 1)}\u2026`;
+  return text.length <= width ? text : `${text.slice(0, width - 1)}…`;
 }
 
 function codePoints(text) {
@@ -656,32 +656,33 @@ var validate$Added = /* @__PURE__ */ validator(is$Added, about$Added);
 var parse$Added = /* @__PURE__ */ parser(validate$Added, "Added");
 var schema$Added = /* @__PURE__ */ standardSchema(validate$Added);
 export {
-  schema$Acquired as Acquired,
-  schema$Added as Added,
-  schema$Amount as Amount,
-  schema$Count as Count,
-  schema$Duration as Duration,
-  schema$Lease as Lease,
-  schema$Token as Token,
-  is$Acquired as isAcquired,
-  is$Added as isAdded,
-  is$Amount as isAmount,
-  is$Count as isCount,
-  is$Duration as isDuration,
   is$Lease as isLease,
-  is$Token as isToken,
-  parse$Acquired as parseAcquired,
-  parse$Added as parseAdded,
-  parse$Amount as parseAmount,
-  parse$Count as parseCount,
-  parse$Duration as parseDuration,
-  parse$Lease as parseLease,
-  parse$Token as parseToken,
-  validate$Acquired as validateAcquired,
-  validate$Added as validateAdded,
-  validate$Amount as validateAmount,
-  validate$Count as validateCount,
-  validate$Duration as validateDuration,
   validate$Lease as validateLease,
-  validate$Token as validateToken
+  parse$Lease as parseLease,
+  schema$Lease as Lease,
+  is$Token as isToken,
+  validate$Token as validateToken,
+  parse$Token as parseToken,
+  schema$Token as Token,
+  is$Duration as isDuration,
+  validate$Duration as validateDuration,
+  parse$Duration as parseDuration,
+  schema$Duration as Duration,
+  is$Amount as isAmount,
+  validate$Amount as validateAmount,
+  parse$Amount as parseAmount,
+  schema$Amount as Amount,
+  is$Count as isCount,
+  validate$Count as validateCount,
+  parse$Count as parseCount,
+  schema$Count as Count,
+  is$Acquired as isAcquired,
+  validate$Acquired as validateAcquired,
+  parse$Acquired as parseAcquired,
+  schema$Acquired as Acquired,
+  is$Added as isAdded,
+  validate$Added as validateAdded,
+  parse$Added as parseAdded,
+  schema$Added as Added
 };
+export const valuesOfAdded = ["added", "no-lease"];

@@ -284,6 +284,16 @@ export declare function isValidity(value: unknown): value is Validity;
 export declare function validateValidity(value: unknown): $Result<Validity>;
 export declare function parseValidity(value: unknown): Validity;
 
+export declare const valuesOfDecision: readonly ["accept", "repeat", "conflict"];
+export declare const valuesOfPhase: readonly ["accepted", "approving", "approved", "dispatching", "acknowledged", "succeeded", "refused", "approval_interrupted", "uncertain"];
+export declare const valuesOfProviderAnswer: readonly ["acknowledged", "succeeded", "refused", "none"];
+export declare const valuesOfProposalOperationPhase: readonly ["accepted", "approving", "approved", "dispatching", "acknowledged", "succeeded", "refused", "approval_interrupted", "uncertain"];
+export declare const valuesOfReconciliationState: readonly ["pending", "active", "releasing", "absent", "attention", "unknown"];
+export declare const valuesOfEvidenceRead: readonly ["receipt", "missing", "failed"];
+export declare const valuesOfEvidenceState: readonly ["pending", "active", "releasing", "absent", "attention"];
+export declare const valuesOfRefusalStatus: readonly ["conflict", "not_found", "out_of_order"];
+export declare const valuesOfReplyStatus: readonly ["ok", "conflict", "not_found", "out_of_order"];
+
 export interface ShapesProfile {
   /** Says whether a value is a ProposalOperation. */
   validate(value: Candidate): Validity | globalThis.Promise<Validity>;

@@ -1183,6 +1183,36 @@ export declare function isTaskDetail(value: unknown): value is TaskDetail;
 export declare function validateTaskDetail(value: unknown): $Result<TaskDetail>;
 export declare function parseTaskDetail(value: unknown): TaskDetail;
 
+export declare const valuesOfSchemaVersion: readonly ["2.0"];
+export declare const valuesOfRefusalReason: readonly ["publish.changed", "publish.unsound-graph", "publish.dangling", "event.id-taken", "event.unknown", "event.decided", "event.echo", "dispatch.unknown-role", "task.id-taken", "task.unknown", "task.final", "plan.foreign-context", "plan.out-of-order", "plan.task-type", "plan.not-allowed", "plan.unpublished", "plan.flow-excludes", "plan.flow-skill", "advance.unreconciled", "advance.nothing-due", "wait.expired", "execution.unknown", "execution.over", "execution.already-started", "execution.not-started", "tool.forbidden", "tool.over-budget", "tool.not-awaited", "result.late", "result.unknown", "validation.not-awaited", "reconcile.not-awaited", "input.not-awaited", "review.unknown", "review.closed", "review.stale", "delivery.unknown", "send.outcome-unknown", "send.already-sent", "receipt.out-of-order"];
+export declare const valuesOfTaskState: readonly ["RECEIVED", "ROUTED", "PLANNED", "RUNNING", "WAITING_INPUT", "WAITING_REVIEW", "RETRY_WAIT", "SUCCEEDED", "FAILED", "CANCELLED"];
+export declare const valuesOfMessageChannel: readonly ["zalo", "wechat", "sheet", "customs"];
+export declare const valuesOfMessageDirection: readonly ["INBOUND", "OUTBOUND_ECHO", "SYSTEM"];
+export declare const valuesOfModelProfileCapabilities: readonly ["TEXT", "VISION", "STRUCTURED_OUTPUT"];
+export declare const valuesOfSkillConfigExecutor: readonly ["CODE", "AI", "HYBRID"];
+export declare const valuesOfSkillConfigSideEffect: readonly ["NONE", "IDEMPOTENT", "RECONCILE"];
+export declare const valuesOfFieldEvidenceField: readonly ["containerNumber", "sealNumber"];
+export declare const valuesOfContSealDataMatchStatus: readonly ["MATCH", "MISMATCH", "MISSING_EXPECTED", "AMBIGUOUS"];
+export declare const valuesOfDestinationChannel: readonly ["zalo", "wechat"];
+export declare const valuesOfDestinationThreadType: readonly ["group", "user"];
+export declare const valuesOfDeliveryReceiptStatus: readonly ["SENT", "ACCEPTED", "SENDING", "UNKNOWN", "FAILED"];
+export declare const valuesOfEffectType: readonly ["PLAN_TASK", "RUN_SKILL", "CALL_TOOL", "ASK_INPUT", "ASK_REVIEW", "SEND_MESSAGE"];
+export declare const valuesOfExecutionSummaryState: readonly ["CLAIMED", "RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"];
+export declare const valuesOfToolResultStatus: readonly ["SUCCESS", "ERROR", "UNKNOWN"];
+export declare const valuesOfTaskResultStatus: readonly ["SUCCESS", "NEEDS_INPUT", "NEEDS_REVIEW", "FAILED"];
+export declare const valuesOfValidationDecisionVerdict: readonly ["ACCEPT", "REVIEW", "REJECT"];
+export declare const valuesOfReviewDecisionDecision: readonly ["APPROVE", "CORRECT", "REJECT"];
+export declare const valuesOfFlowNodeType: readonly ["start", "end", "skill", "condition", "delegate_task", "wait_input", "human_review"];
+export declare const valuesOfInboundEventChannel: readonly ["zalo", "wechat", "sheet", "customs"];
+export declare const valuesOfInboundEventDirection: readonly ["INBOUND", "OUTBOUND_ECHO", "SYSTEM"];
+export declare const valuesOfDispatchDecisionAction: readonly ["ASSIGN", "ATTACH", "IGNORE"];
+export declare const valuesOfGraphProblemKind: readonly ["repeated-node", "no-start", "extra-start", "no-end", "unknown-source", "unknown-target", "into-start", "out-of-end", "repeated-edge", "missing-edge", "unreachable", "dead-end", "condition-cycle", "in-needs-array"];
+export declare const valuesOfFoundTaskState: readonly ["RECEIVED", "ROUTED", "PLANNED", "RUNNING", "WAITING_INPUT", "WAITING_REVIEW", "RETRY_WAIT", "SUCCEEDED", "FAILED", "CANCELLED"];
+export declare const valuesOfReplyStatus: readonly ["APPLIED", "REPEATED", "REFUSED"];
+export declare const valuesOfRefusedReason: readonly ["publish.changed", "publish.unsound-graph", "publish.dangling", "event.id-taken", "event.unknown", "event.decided", "event.echo", "dispatch.unknown-role", "task.id-taken", "task.unknown", "task.final", "plan.foreign-context", "plan.out-of-order", "plan.task-type", "plan.not-allowed", "plan.unpublished", "plan.flow-excludes", "plan.flow-skill", "advance.unreconciled", "advance.nothing-due", "wait.expired", "execution.unknown", "execution.over", "execution.already-started", "execution.not-started", "tool.forbidden", "tool.over-budget", "tool.not-awaited", "result.late", "result.unknown", "validation.not-awaited", "reconcile.not-awaited", "input.not-awaited", "review.unknown", "review.closed", "review.stale", "delivery.unknown", "send.outcome-unknown", "send.already-sent", "receipt.out-of-order"];
+export declare const valuesOfExecutionPlanMode: readonly ["SKILL", "FLOW"];
+export declare const valuesOfTaskDetailState: readonly ["RECEIVED", "ROUTED", "PLANNED", "RUNNING", "WAITING_INPUT", "WAITING_REVIEW", "RETRY_WAIT", "SUCCEEDED", "FAILED", "CANCELLED"];
+
 export interface GraphsProfile {
   /** Lists the problems of a flow graph that its schema cannot find. */
   checkGraph(graph: FlowGraph): GraphProblems | globalThis.Promise<GraphProblems>;

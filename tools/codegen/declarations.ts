@@ -2,12 +2,10 @@ import type { Bundle } from "../schema/bundle.js";
 import { commentOf, docComment } from "./types/comment.js";
 import { typeOfDefinition } from "./types/lower.js";
 import { printType } from "./types/print.js";
-import { createSolver } from "./types/solve.js";
+import { createSolver, type Solver } from "./types/solve.js";
 
-// No definition's name holds a `$`, so these cannot clash. `export {}` keeps what is not exported private.
-const PREAMBLE = `export {};
-
-type $Result<T> =
+// No definition's name holds a `$`, so these cannot clash.
+const VALIDATOR_TYPES = `type $Result<T> =
   | { readonly value: T; readonly issues?: undefined }
   | { readonly issues: readonly { readonly message: string; readonly path: readonly (string | number)[] }[] };
 
@@ -22,14 +20,27 @@ type $Schema<T> = {
 };
 `;
 
-/** The text of index.d.ts. */
-export async function declarationsOf({ definitions, exported }: Bundle): Promise<string> {
-  const solver = createSolver(definitions);
+export interface DeclarationOptions {
+  /** Where the validators are: in a file of JavaScript beside this text (the default), after it, or nowhere. */
+  validators?: "beside" | "after" | "none";
+  /** The definitions whose open objects get no index signature unless the schema asks for one. */
+  namedKeysOnly?: ReadonlySet<string>;
+  solver?: Solver;
+}
+
+/** The types of a bundle's definitions. */
+export async function declarationsOf(
+  { definitions, exported }: Bundle,
+  options: DeclarationOptions = {},
+): Promise<string> {
+  const { validators = "beside", namedKeysOnly = new Set(), solver = createSolver(definitions) } = options;
   const isExported = new Set(exported);
-  const blocks = [PREAMBLE];
+  // `export {}` keeps what is not exported private.
+  const blocks = ["export {};\n", ...(validators === "none" ? [] : [VALIDATOR_TYPES])];
   for (const [key, schema] of Object.entries(definitions)) {
-    const type = await printType(key, typeOfDefinition(key, definitions, solver));
-    blocks.push(docComment(commentOf(schema)) + (isExported.has(key) ? `export ${type}${validatorsOf(key)}` : type));
+    const type = await printType(key, typeOfDefinition(key, definitions, solver, namedKeysOnly));
+    const values = validators === "beside" ? validatorsOf(key) : "";
+    blocks.push(docComment(commentOf(schema)) + (isExported.has(key) ? `export ${type}${values}` : type));
   }
   return blocks.join("\n");
 }

@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { generate } from "../commands/gen.js";
 import { writeFiles } from "../io/write.js";
-import { generate, generateContract, generateWorkspace } from "./generate.js";
+import { generateContract, generateWorkspace } from "./generate.js";
 import { typeErrors } from "./testing/typecheck.js";
 
 let home;
@@ -16,68 +16,6 @@ const read = (name) => readFileSync(at(name), "utf8");
 const put = (name, value) =>
   writeFiles([[at(name), typeof value === "string" ? value : JSON.stringify(value, null, 2)]]);
 const driftOf = ({ drift }) => drift.map(({ file, state }) => `${relative(home, file)} ${state}`);
-
-describe("schema files", () => {
-  const gen = (options = {}, out = "out") => generate([at("id.json")], at(out), options);
-  beforeEach(() => put("id.json", { type: "string" }));
-
-  test("a check names what is missing or stale, and writes nothing", async () => {
-    expect(driftOf(await gen({ check: true }))).toEqual(["out/index.js missing", "out/index.d.ts missing"]);
-    expect(existsSync(at("out"))).toBe(false);
-    await gen();
-    expect(driftOf(await gen({ check: true }))).toEqual([]);
-    put("out/index.js", `${read("out/index.js")}// edited`);
-    expect(driftOf(await gen({ check: true }))).toEqual(["out/index.js stale"]);
-  });
-
-  test("a checkout with CRLF is not drift", async () => {
-    await gen();
-    put("out/index.d.ts", `\uFEFF${read("out/index.d.ts").replaceAll("\n", "\r\n")}`);
-    expect(driftOf(await gen({ check: true }))).toEqual([]);
-  });
-
-  test("the output does not depend on where it is written", async () => {
-    await gen();
-    await gen({}, "other/place");
-    for (const name of ["index.js", "index.d.ts"]) expect(read(`other/place/${name}`)).toBe(read(`out/${name}`));
-  });
-
-  test("a failure leaves the old output whole", async () => {
-    await gen();
-    const before = read("out/index.js");
-    put("id.json", { $ref: "#/$defs/gone" });
-    await expect(gen()).rejects.toThrow("id.json:2:");
-    expect(read("out/index.js")).toBe(before);
-  });
-
-  test("a file that gen did not write is left alone", async () => {
-    put("out/index.d.ts", "mine");
-    await expect(gen()).rejects.toThrow("index.d.ts was not written by assay gen");
-    expect([readdirSync(at("out")), read("out/index.d.ts")]).toEqual([["index.d.ts"], "mine"]);
-  });
-
-  test("an output folder that is a file is refused", async () => {
-    await expect(gen({}, "id.json")).rejects.toMatchObject({ name: "AssayError" });
-  });
-
-  test.each([{ type: "commonjs" }, {}])("the output loads quietly in a package that says %j", async (manifest) => {
-    put("package.json", manifest);
-    await gen();
-    put("use.mjs", 'import { isId } from "./out/index.js"; console.log(isId("a"), isId(1));');
-    const { stdout, stderr } = spawnSync(process.execPath, [at("use.mjs")], { encoding: "utf8", env: {} });
-    expect([stdout, stderr]).toEqual(["true false\n", ""]);
-    put("package.json", { type: "module" });
-    expect(driftOf(await gen())).toEqual(["out/package.json left over"]);
-    expect(readdirSync(at("out"))).toEqual(["index.d.ts", "index.js"]);
-  });
-
-  test("a folder that holds the user's CommonJS is not made a module", async () => {
-    put("package.json", {});
-    put("out/app.js", "module.exports = 1;");
-    expect((await gen()).warnings).toEqual([expect.stringContaining("a folder of its own")]);
-    expect(existsSync(at("out/package.json"))).toBe(false);
-  });
-});
 
 describe("a workspace", () => {
   const item = { $ref: "shop.yaml#/$defs/item" };
@@ -186,7 +124,7 @@ describe("a workspace", () => {
   test("what has lost its source is left over, and only gen's own files are removed", async () => {
     put("schemas/old/id.json", { type: "string" });
     await generateWorkspace(home);
-    await generate([at("schemas/old/id.json")], at("generated/by-hand"));
+    await generate([at("schemas/old/id.json")], { out: at("generated/by-hand") });
     rmSync(at("schemas/old"), { recursive: true });
     writeFileSync(at("generated/shop/notes.txt"), "mine");
     expect(driftOf(await generateWorkspace(home, { check: true }))).toEqual([

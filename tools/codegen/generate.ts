@@ -1,76 +1,64 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { digestOfFolder, filesOfFolder, type Manifest } from "../schema/manifest.js";
+import { dirname, join } from "node:path";
+import { digestOfFolder, documentsOfFolder, type Manifest } from "../schema/manifest.js";
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { jsonText } from "../json/text.js";
-import { loadSchemas, type LoadedBundle } from "../schema/load.js";
-import { declarationsOf } from "./declarations.js";
+import { loadSchemas, type LoadedBundle, type LoadedSchemas } from "../schema/load.js";
+import type { OutputOptions } from "./config.js";
 import { define } from "./define.js";
+import { emitFiles } from "./emit.js";
 import { interfacesOf } from "./implementation.js";
 import { readOpenRpc, slotsOf, type OpenRpc, type Slot } from "./openrpc.js";
 import { bears, markAsModule, namesIn, noticeOf, settle, type Generated, type Output } from "./output.js";
-import { validatorModule } from "./validators/module.js";
+import { select } from "./select.js";
 
-export interface GenerateOptions {
+export interface WorkspaceOptions extends Pick<OutputOptions, "map" | "indexSignatures"> {
   /** Write nothing, and only report the drift. */
   check?: boolean;
-}
-
-/** Types and validators for schema files. `name` names the first file's root. */
-export async function generate(
-  files: string[],
-  out: string,
-  { name, check = false }: GenerateOptions & { name?: string } = {},
-): Promise<Generated> {
-  const loaded = loadSchemas(files, { name });
-  if (loaded.bundle.exported.length === 0) throw new AssayError(`${files.join(", ")}: there is no schema in it.`);
-  return settle([await outputOf(loaded, out, noticeOf())], check);
 }
 
 /** `schemas/<name>/` to `generated/<name>/`. */
 export async function generateContract(
   workspace: string,
   name: string,
-  { check = false }: GenerateOptions = {},
+  options: WorkspaceOptions = {},
 ): Promise<Generated> {
   const known = schemaFolders(workspace);
   if (!known.includes(name))
     throw new AssayError(`There are no schemas in ${join(workspace, "schemas", name)}.${suggest(name, known)}`);
-  return settle([await folderOutput(workspace, name)], check);
+  return settle([await folderOutput(workspace, name, options)], options.check ?? false);
 }
 
 /** Every folder of `schemas/`. What was generated from a folder that has gone is left over. */
-export async function generateWorkspace(
-  workspace: string,
-  { check = false }: GenerateOptions = {},
-): Promise<Generated> {
+export async function generateWorkspace(workspace: string, options: WorkspaceOptions = {}): Promise<Generated> {
   const names = schemaFolders(workspace);
   if (names.length === 0)
     throw new AssayError("There is no schemas/<name>/ folder here. Name the files: assay gen <schema>… --out DIR.");
   const outputs: Output[] = [];
-  for (const name of names) outputs.push(await folderOutput(workspace, name));
+  for (const name of names) outputs.push(await folderOutput(workspace, name, options));
   for (const name of namesIn(join(workspace, "generated"))) {
     const folder = join(workspace, "generated", name);
     const isOrphan = (file: string): boolean => bears(join(folder, file), noticeOf(`schemas/${name}`));
     if (!names.includes(name) && namesIn(folder).some(isOrphan))
       outputs.push({ folder, files: new Map(), isExclusive: false, warnings: [] });
   }
-  return settle(outputs, check);
+  const generated = settle(outputs, options.check ?? false);
+  return { ...generated, inputs: [join(workspace, "schemas"), ...generated.inputs] };
 }
 
 function schemaFolders(workspace: string): string[] {
   const schemas = join(workspace, "schemas");
-  const holdsSchemas = (folder: string): boolean => namesIn(folder).length > 0 && schemaFiles(folder).length > 0;
+  const holdsSchemas = (folder: string): boolean => namesIn(folder).length > 0 && documentsOfFolder(folder).length > 0;
   return namesIn(schemas).filter((name) => holdsSchemas(join(schemas, name)));
 }
 
-function schemaFiles(folder: string): string[] {
-  return filesOfFolder(folder).flatMap((name) => (/\.(json|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
-}
-
-async function folderOutput(workspace: string, name: string): Promise<Output> {
+async function folderOutput(
+  workspace: string,
+  name: string,
+  { map, indexSignatures }: WorkspaceOptions,
+): Promise<Output> {
   const [source, folder] = [join(workspace, "schemas", name), join(workspace, "generated", name)];
   const file = join(source, "openrpc.json");
   const notice = noticeOf(`schemas/${name}`);
@@ -81,11 +69,14 @@ async function folderOutput(workspace: string, name: string): Promise<Output> {
     throw new AssayError(`${place}: Assay passes parameters by position. Use "by-position" or "either".`);
   }
   const slots = openRpc ? slotsOf(openRpc) : [];
-  const loaded = loadSchemas(schemaFiles(source), { also: slots.map((slot) => ({ ...slot, file })) });
+  const files = documentsOfFolder(source);
+  const loaded = loadSchemas(files, { map, also: slots.map((slot) => ({ ...slot, file })) });
   const nothing = openRpc?.methods.some(({ result }) => !result)
     ? define(loaded.bundle, "NoResult", { type: ["null"] })
     : undefined;
-  const output = { ...(await outputOf(loaded, folder, notice)), isExclusive: true };
+  const output = await outputOf(files, loaded, { out: folder, indexSignatures }, notice);
+  output.isExclusive = true;
+  output.inputs = [...loaded.files, source, ...loaded.files.map((each) => dirname(each))];
   if (!openRpc) return output;
 
   const keys = new Map(slots.map((slot, index) => [slot, loaded.also[index]!]));
@@ -100,14 +91,17 @@ async function folderOutput(workspace: string, name: string): Promise<Output> {
   return output;
 }
 
-async function outputOf({ bundle, warnings }: LoadedBundle, folder: string, notice: string): Promise<Output> {
-  const header = `// ${notice}\n/* eslint-disable */\n`;
-  const files = new Map([
-    ["index.js", header + validatorModule(bundle)],
-    ["index.d.ts", header + (await declarationsOf(bundle))],
-  ]);
-  const output = { folder, files, isExclusive: false, warnings: [...warnings] };
-  markAsModule(output, notice);
+/** What the folder `out` should hold for these schemas. */
+export async function outputOf(
+  args: string[],
+  loaded: LoadedSchemas,
+  options: OutputOptions,
+  notice: string,
+): Promise<Output> {
+  const { out, emit = "js" } = options;
+  const files = await emitFiles(select(args, loaded, options), emit, notice);
+  const output = { folder: out, files, isExclusive: false, warnings: [...loaded.warnings], inputs: loaded.files };
+  if (files.has("index.js")) markAsModule(output, notice, emit === "js" ? "module" : "commonjs");
   return output;
 }
 

@@ -30,7 +30,7 @@ export function typeErrors(files: Record<string, string>, options: object = {}):
 }
 
 /** A value as TypeScript. */
-function sourceOf(value: unknown): string {
+export function sourceOf(value: unknown): string {
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(sourceOf)}]`;

@@ -1,7 +1,16 @@
 import { comparable } from "../../json/number.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { objectsType } from "./objects.js";
-import { ANYTHING, isObjectShape, partsInPlace, type ArrayShape, type LiteralShape, type Shape } from "./shape.js";
+import {
+  ANY_OBJECT,
+  ANYTHING,
+  INVITING_OBJECT,
+  isObjectShape,
+  partsInPlace,
+  type ArrayShape,
+  type LiteralShape,
+  type Shape,
+} from "./shape.js";
 import type { Solver } from "./solve.js";
 import { intersection, NEVER, text, union, UNKNOWN, type Type } from "./type.js";
 
@@ -12,7 +21,12 @@ const MAX_TUPLE = 16;
 const MAX_TUPLE_CHOICES = 4;
 
 /** The type of one definition. It refers to the others by name wherever it takes them whole. */
-export function typeOfDefinition(key: string, definitions: Record<string, Schema>, solver: Solver): Type {
+export function typeOfDefinition(
+  key: string,
+  definitions: Record<string, Schema>,
+  solver: Solver,
+  namedKeysOnly: ReadonlySet<string>,
+): Type {
   const known = new Map<Schema, Type>();
 
   /** `unfolded` holds the definitions that are being written out further up. */
@@ -22,14 +36,22 @@ export function typeOfDefinition(key: string, definitions: Record<string, Schema
     return known.get(schema)!;
   }
 
+  /** `properties` with no `type` lets every value through that is no object. Where only named keys count, those go. */
+  function meant(owner: string, schema: Schema, shapes: Shape[]): Shape[] {
+    if (!namedKeysOnly.has(owner)) return shapes;
+    const objects = shapes.filter(isObjectShape);
+    const isObject = objects.length > 0 && objects.every(({ properties }) => properties.size > 0);
+    return isObject && objects.length < shapes.length && !namesOtherTypes(schema, definitions) ? objects : shapes;
+  }
+
   function lower(schema: SchemaObject, unfolded: string[][]): Type {
-    const all = solver.shapesOf(schema);
+    const all = meant(key, schema, solver.shapesOf(schema));
     const left = new Set(all);
     const names: Type[] = [];
     const narrowed: string[] = [];
     const references = new Set(referencesIn(schema));
     for (const reference of references) {
-      const shapes = solver.shapesOfDefinition(reference);
+      const shapes = meant(reference, definitions[reference]!, solver.shapesOfDefinition(reference));
       const isWhole = shapes.every((shape) => left.has(shape));
       // A lone object among others is named later, together with what sets it apart from them.
       const isNamedLater = all.length > 1 && shapes.length === 1 && isObjectShape(shapes[0]!);
@@ -60,16 +82,37 @@ export function typeOfDefinition(key: string, definitions: Record<string, Schema
 
   function shapesType(shapes: Shape[], partType: (part: Schema) => Type): Type {
     const simple = shapes.map(simpleName);
-    if (ANYTHING.every((any) => shapes.includes(any) || simple.includes(simpleName(any) ?? ""))) return UNKNOWN;
+    if (
+      ANYTHING.every(
+        (any) =>
+          shapes.includes(any) ||
+          (any === ANY_OBJECT && shapes.includes(INVITING_OBJECT)) ||
+          simple.includes(simpleName(any) ?? ""),
+      )
+    )
+      return UNKNOWN;
     const isBoolean = simple.includes("true") && simple.includes("false");
     return union([
-      objectsType(shapes.filter(isObjectShape), solver, partType),
+      objectsType(shapes.filter(isObjectShape), solver, partType, namedKeysOnly.has(key)),
       ...shapes.flatMap((shape) => (shape.kind === "array" ? [arrayType(shape, partType)] : [])),
       ...simple.flatMap((name) => (name ? [text(isBoolean && /^(true|false)$/.test(name) ? "boolean" : name)] : [])),
     ]);
   }
 
   return typeOf(definitions[key]!, []);
+}
+
+/** Whether any schema that judges the same value speaks of values that are not objects. */
+function namesOtherTypes(schema: Schema, definitions: Record<string, Schema>): boolean {
+  const found = new Set([schema]);
+  for (const each of found) {
+    if (typeof each === "boolean") continue;
+    if (each.type?.some((name) => name !== "object") || each.enum || each.const !== undefined || each.items)
+      return true;
+    for (const part of partsInPlace(each)) found.add(part);
+    if (each.$ref !== undefined) found.add(definitions[each.$ref]!);
+  }
+  return false;
 }
 
 function hasParts(shape: Shape): boolean {

@@ -51,10 +51,11 @@ function meetObjects(a: ObjectShape, b: ObjectShape, both: Both): Shape[] {
     required,
     patterns: isSealed ? [] : joined(a.patterns, b.patterns),
     rest: both(a.rest, b.rest),
+    invitesKeys: a.invitesKeys ?? b.invitesKeys,
     bases: joined(a.bases, b.bases),
     deferred: joined(a.deferred, b.deferred),
   };
-  return [[a, b].find((old) => old.properties.size === properties.size && isWithin(old, shape)) ?? shape];
+  return [[a, b].find((old) => old.invitesKeys === shape.invitesKeys && isWithin(old, shape)) ?? shape];
 }
 
 function joined<T>(a: T[], b: T[]): T[] {

@@ -20,25 +20,42 @@ const MAX_MULTIPLIED = 1024;
 const MAX_RULED_OUT = 16;
 
 /** The union of the shapes, with what they share written once: `Shared & (A | B) & (C | D)`. */
-export function objectsType(shapes: ObjectShape[], solver: Solver, partType: PartType): Type {
+export function objectsType(shapes: ObjectShape[], solver: Solver, partType: PartType, namedKeysOnly: boolean): Type {
   if (shapes.length === 0) return NEVER;
+  const whole = (shape: ObjectShape, keys: string[]): Type =>
+    wholeObject(shape, keys, partType, namedKeysOnly && namesItsKeys(shape) ? false : shape.rest);
   const variants = shapes.map((shape) => variantOf(shape, ruledOut(shape, shapes, solver), solver));
   const first = variants[0]!;
-  const canShare = shapes.length > 1 && shapes.every((shape) => isPlain(shape) && shape.rest === first.shape.rest);
+  const canShare =
+    shapes.length > 1 &&
+    shapes.every(
+      (shape) =>
+        isPlain(shape) &&
+        shape.rest === first.shape.rest &&
+        (!namedKeysOnly || namesItsKeys(shape) === namesItsKeys(first.shape)),
+    );
   const isShared = (key: string): boolean =>
     variants.every(({ shape, keys }) => keys.includes(key) && agree(shape, first.shape, key));
   const shared = new Set(canShare ? first.keys.filter(isShared) : []);
 
   const members = variants.map(({ shape, bases, keys }) => {
     const own = keys.filter((key) => !shared.has(key));
-    if (bases.length === 0 && shared.size === 0) return wholeObject(shape, own, partType);
+    if (bases.length === 0 && shared.size === 0) return whole(shape, own);
+    const inherits = (key: string): boolean => (solver.shapesOfDefinition(key)[0] as ObjectShape).invitesKeys === true;
+    if (namedKeysOnly && shape.invitesKeys && shape.rest === true && !bases.some(inherits))
+      return intersection([...bases.map(text), whole(shape, own)]);
     return intersection([...bases.map(text), ...(own.length > 0 ? [fieldsOnly(shape, own, partType)] : [])]);
   });
   return intersection([
-    ...(shared.size > 0 ? [wholeObject(first.shape, [...shared], partType)] : []),
+    ...(shared.size > 0 ? [whole(first.shape, [...shared])] : []),
     union(members),
     ...deferredChoices(shapes, solver, partType),
   ]);
+}
+
+/** Whether the object names some keys, and allows others only because it says nothing of them. */
+export function namesItsKeys({ properties, patterns, rest, invitesKeys }: ObjectShape): boolean {
+  return rest === true && !invitesKeys && patterns.length === 0 && [...properties.values()].some(Boolean);
 }
 
 function isPlain({ rest, patterns }: ObjectShape): boolean {
@@ -107,10 +124,10 @@ function fieldsOnly(shape: ObjectShape, keys: string[], partType: PartType): Typ
   return { kind: "object", fields: keys.map((key) => fieldOf(shape, key, partType)) };
 }
 
-function wholeObject(shape: ObjectShape, keys: string[], partType: PartType): Type {
+function wholeObject(shape: ObjectShape, keys: string[], partType: PartType, rest: Schema): Type {
   const fields = keys.map((key) => fieldOf(shape, key, partType));
   const prefixed = prefixFields(shape, partType);
-  const others = union([shape.rest, ...(prefixed ? [] : shape.patterns.map(([, schema]) => schema))].map(partType));
+  const others = union([rest, ...(prefixed ? [] : shape.patterns.map(([, schema]) => schema))].map(partType));
   if (prefixed) fields.push(...prefixed);
   if (others === NEVER) return { kind: "object", fields, index: fields.length === 0 ? NEVER : undefined };
   // TypeScript holds the named keys to the index signature too.

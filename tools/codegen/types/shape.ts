@@ -36,6 +36,8 @@ export interface ObjectShape {
   required: ReadonlySet<string>;
   patterns: [pattern: string, schema: Schema][];
   rest: Schema;
+  /** The author wrote that any other key is welcome. */
+  invitesKeys?: boolean;
   /** The definitions that this shape narrows. */
   bases: string[];
   /** Choices that also hold, left aside because they would have multiplied the union. */
@@ -52,6 +54,8 @@ export const ANY_OBJECT: ObjectShape = {
   bases: [],
   deferred: [],
 };
+
+export const INVITING_OBJECT: ObjectShape = { ...ANY_OBJECT, invitesKeys: true };
 
 const literal = (value: Literal): LiteralShape => ({ kind: "literal", value });
 const ANY_NUMBER: ScalarShape = { kind: "number", except: new Set() };
@@ -96,11 +100,13 @@ function objectOf(schema: SchemaObject): ObjectShape[] {
   const rest = schema.maxProperties === 0 ? false : (schema.additionalProperties ?? true);
   const properties = new Map<string, Schema>();
   const shape: ObjectShape = { ...ANY_OBJECT, properties, required: new Set(schema.required), patterns, rest };
+  if (rest === true && schema.additionalProperties === true) shape.invitesKeys = true;
   for (const [key, part] of Object.entries(schema.properties ?? {}))
     properties.set(key, allOf([part, ...matching(patterns, key)]));
   for (const key of shape.required) properties.set(key, schemaAt(shape, key));
   if ([...shape.required].some((key) => properties.get(key) === false)) return [];
-  return [properties.size === 0 && patterns.length === 0 && rest === true ? ANY_OBJECT : shape];
+  const isAny = properties.size === 0 && patterns.length === 0 && rest === true;
+  return [isAny ? (shape.invitesKeys ? INVITING_OBJECT : ANY_OBJECT) : shape];
 }
 
 /** What the value of `key` must satisfy. */

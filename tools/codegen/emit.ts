@@ -1,0 +1,55 @@
+import type { Bundle } from "../schema/bundle.js";
+import type { Api } from "../schema/openapi/api.js";
+import { reachableFrom } from "../schema/parts.js";
+import { declarationsOf } from "./declarations.js";
+import { enumLists } from "./enums.js";
+import { bodyKeys, defineParameters } from "./parameters.js";
+import { routeTypes } from "./paths.js";
+import { createSolver } from "./types/solve.js";
+
+export const EMITS = ["js", "ts", "cjs", "types"] as const;
+export type Emit = (typeof EMITS)[number];
+
+/** What to write code for. */
+export interface Selection {
+  bundle: Bundle;
+  apis: Api[];
+  /** The definitions whose open objects keep an index signature, with all that they refer to. */
+  indexed: string[];
+}
+
+const UNCHECKED = "// @ts-nocheck: the validators are JavaScript. Code that imports this file is checked in full.\n";
+
+/** The text of each file, by name. */
+export async function emitFiles(selection: Selection, emit: Emit, notice: string): Promise<Map<string, string>> {
+  const { apis } = selection;
+  const whole = { definitions: { ...selection.bundle.definitions }, exported: [...selection.bundle.exported] };
+  const routes = routeTypes(apis, defineParameters(apis, whole));
+  const used = reachableFrom([...whole.exported, ...apis.flatMap(bodyKeys)], whole.definitions);
+  const definitions = Object.fromEntries(Object.entries(whole.definitions).filter(([key]) => used.has(key)));
+  const bundle = { definitions, exported: whole.exported };
+
+  const indexed = reachableFrom(selection.indexed, whole.definitions);
+  const namedKeysOnly = new Set([...used].filter((key) => !indexed.has(key)));
+  const solver = createSolver(definitions);
+  const validators = emit === "types" ? "none" : emit === "ts" ? "after" : "beside";
+  const types = [await declarationsOf(bundle, { validators, namedKeysOnly, solver }), ...routes].join("\n");
+  const header = `// ${notice}\n/* eslint-disable */\n`;
+  if (emit === "types") return new Map([["index.d.ts", header + types]]);
+
+  // Loaded late, since esbuild and Ajv take longer to load than most types take to write.
+  const code = (await import("./validators/module.js")).validatorModule(bundle, emit);
+  const lists = [...enumLists(bundle, solver)];
+  const each = (line: (name: string, list: string) => string): string =>
+    lists.map((it) => `${line(...it)};\n`).join("");
+  if (emit === "ts") {
+    const values = each((name, list) => `export const ${name} = ${list} as const`);
+    return new Map([["index.ts", header + UNCHECKED + [types, values, code].filter(Boolean).join("\n")]]);
+  }
+  const values = each((name, list) => `${emit === "js" ? "export const " : "exports."}${name} = ${list}`);
+  const declared = each((name, list) => `export declare const ${name}: readonly ${list}`);
+  return new Map([
+    ["index.js", header + code + values],
+    ["index.d.ts", header + [types, declared].filter(Boolean).join("\n")],
+  ]);
+}
