@@ -62,6 +62,50 @@ test("parameters of one type that swap places are not called compatible", () => 
   });
 });
 
+const structured = (paramStructure, ...params) => [{ ...method(params), paramStructure }];
+
+test.each([undefined, "either", "by-name"])("a renamed parameter breaks when paramStructure is %s", (structure) => {
+  expect(diffs(structured(structure, param("count")), structured(structure, param("amount"))).onward).toMatchObject({
+    backward: "breaking",
+    changes: [
+      {
+        message: "The operation `pick` renames the parameter `count` to `amount`.",
+        rejectedByNew: { method: "pick", params: { count: 0 } },
+      },
+    ],
+  });
+});
+
+test("by position a parameter's name is no change, and by name its position is none", () => {
+  const [a, b] = [param("a"), param("b", { type: "string" })];
+  expect(diffs(structured("by-position", a), structured("by-position", param("c"))).onward.changes).toEqual([]);
+  expect(diffs(structured("by-name", a, b), structured("by-name", b, a)).onward.changes).toEqual([]);
+});
+
+test("by name, each parameter is compared with its namesake", () => {
+  const [size, note] = [param("size", SIZE, false), param("note", INTEGER, false)];
+  const { onward, back } = diffs(structured("by-name", size), structured("by-name", param("more", INTEGER, false), size));
+  expect(onward.backward).toBe("compatible");
+  expect(back.changes.map(({ rejectedByNew }) => rejectedByNew.params)).toContainEqual({ size: 2 });
+  expect(diffs(structured("by-name", note), structured("by-name")).onward.backward).toBe("breaking");
+});
+
+test.each(["by-name", "by-position"])("taking parameters only %s breaks the other callers", (structure) => {
+  const { onward, back } = diffs(structured(undefined, param("a")), structured(structure, param("a")));
+  expect(onward.changes).toMatchObject([{ message: expect.stringContaining("no longer takes"), breaks: ["backward"] }]);
+  expect(back.backward).toBe("compatible");
+});
+
+test("a notification is compared by its parameters, and a method that becomes one breaks its callers", () => {
+  const notification = (params) => [{ ...method(params), result: undefined }];
+  expect(diffs(notification([param("size", SIZE)])).back.backward).toBe("breaking");
+  const { onward, back } = diffs([method([])], notification([]));
+  expect(onward.changes).toMatchObject([
+    { message: "The operation `pick` is now a notification, with no result.", breaks: ["backward"] },
+  ]);
+  expect(back).toMatchObject({ backward: "compatible", forward: "breaking" });
+});
+
 test("an OpenRPC document is compared by its operations, whatever the file is called", () => {
   const contract = (methods) => ({
     openrpc: "1.3.2",

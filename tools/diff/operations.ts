@@ -1,70 +1,137 @@
-/** A call is the document `{method, params}` and a reply `{method, result}`, so that each witness names its operation. */
-import { ARRAY } from "../logic/kinds.js";
-import { childOf, type Json } from "../json/value.js";
+/**
+ * A call is the document `{method, params}` and a reply `{method, result}`, so that each witness names its operation.
+ * As in JSON-RPC, `params` is a list or an object, and a call with an `id` asks for a result.
+ */
+import { ARRAY, OBJECT } from "../logic/kinds.js";
+import { childOf, type Json, type JsonObject, type Path } from "../json/value.js";
 import { childSite } from "../schema/site.js";
 import type { Pair } from "./changes/graph.js";
 import { code, definitionOf, type Located, type SchemaPlace, sentence } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { changeOf, type Listing } from "./listing.js";
-import { all, among, and, at, FALSE, type Formula, item, not, sized, TRUE } from "./formula/formula.js";
+import { all, among, and, any, at, FALSE, type Formula, item, not, ofKinds, or, sized, some, TRUE } from "./formula/formula.js";
 import { worstOf } from "./result.js";
 import type { Comparison, JudgedSide, DocumentKind } from "./subject.js";
+import type { Signature } from "./version.js";
 
 const message = (method: string, key: string, body: Formula): Formula =>
   and(at("method", among([method])), at(key, body));
+
+type Structure = "by-position" | "by-name";
+
+const takes = ({ paramStructure }: Signature, structure: Structure): boolean =>
+  (paramStructure ?? structure) === structure;
+
+/** Calls by name are left out where they can show nothing that calls by position do not. */
+function structuresOf(before: Signature | undefined, after: Signature | undefined): Structure[] {
+  const signatures = [before, after].filter((it) => it !== undefined);
+  const isAlike =
+    signatures.every((it) => takes(it, "by-position") && it.paramStructure === signatures[0]!.paramStructure) &&
+    (before?.params ?? []).every(({ name }, index) => (after?.params[index]?.name ?? name) === name);
+  return isAlike ? ["by-position"] : ["by-position", "by-name"];
+}
 
 function paramsOf(side: JudgedSide, name: string): Located[] {
   return (side.operations?.get(name)?.params ?? []).map((it) => definitionOf(side, it.key, `${name}(${it.name})`));
 }
 
-function callsOf(side: JudgedSide, name: string): Formula {
-  const params = side.operations?.get(name)?.params;
-  if (!params) return FALSE;
-  const members = paramsOf(side, name).map((param, index) => not(item(index, not(formulaOf([param])))));
-  const least = params.filter(({ required }) => required).length;
-  return message(name, "params", all([sized(ARRAY, least), not(sized(ARRAY, params.length + 1)), ...members]));
+function callsOf(side: JudgedSide, name: string, structures: Structure[]): Formula {
+  const signature = side.operations?.get(name);
+  if (!signature) return FALSE;
+  const { params, result } = signature;
+  const wrong = paramsOf(side, name).map((param) => not(formulaOf([param])));
+  const required = params.filter((it) => it.required);
+  const forms = {
+    "by-position": all([
+      sized(ARRAY, required.length),
+      not(sized(ARRAY, params.length + 1)),
+      ...wrong.map((member, index) => not(item(index, member))),
+    ]),
+    "by-name": all([
+      ofKinds(OBJECT),
+      ...required.map((it) => at(it.name)),
+      not(some(not(among(params.map((it) => it.name))), TRUE)),
+      ...wrong.map((member, index) => not(at(params[index]!.name, member))),
+    ]),
+  };
+  const body = any(structures.filter((it) => takes(signature, it)).map((it) => forms[it]));
+  return and(message(name, "params", body), result === undefined ? not(at("id")) : TRUE);
 }
 
 function acceptsCall(side: JudgedSide, name: string, call: Json): boolean {
-  const [params, given] = [side.operations?.get(name)?.params, childOf(call, "params") as Json[]];
+  const [signature, given] = [side.operations?.get(name), childOf(call, "params") as Json[] | JsonObject];
+  if (!signature || !takes(signature, Array.isArray(given) ? "by-position" : "by-name")) return false;
+  if (signature.result === undefined && childOf(call, "id") !== undefined) return false;
+  const values = signature.params.map((it, index) => childOf(given, Array.isArray(given) ? index : it.name));
   return (
-    params !== undefined &&
-    given.length <= params.length &&
-    params.every(({ key, required }, index) => (index < given.length ? side.accepts(key, given[index]!) : !required))
+    Object.keys(given).length === values.filter((value) => value !== undefined).length &&
+    signature.params.every(({ key, required }, index) =>
+      values[index] === undefined ? !required : side.accepts(key, values[index] as Json),
+    )
   );
+}
+
+/** The index in the old and in the new list of each parameter, or -1. By name, one that was renamed is still a pair. */
+function pairedParams({ params: olds }: Signature, { params: news }: Signature, by: Structure): [number, number][] {
+  const indexIn = (params: Signature["params"], name: string): number => params.findIndex((it) => it.name === name);
+  const pairs = olds.map(({ name }, index): [number, number] => {
+    const successor = news[index];
+    if (by === "by-position") return [index, successor ? index : -1];
+    const namesake = indexIn(news, name);
+    return [index, namesake < 0 && successor && indexIn(olds, successor.name) < 0 ? index : namesake];
+  });
+  const added = [...news.keys()].filter((index) => !pairs.some(([, paired]) => paired === index));
+  return [...pairs, ...added.map((index): [number, number] => [-1, index])];
 }
 
 function callSubject({ sides, graph }: Comparison, name: string): DocumentKind {
   const [before, after] = sides.map((side) => side.operations?.get(name));
-  const [was, is] = [callsOf(sides[0], name), callsOf(sides[1], name)];
-  const placeIn = (index: 0 | 1): SchemaPlace => {
-    const { site } = sides[index].operations!.get(name)!;
+  const structures = structuresOf(before, after);
+  const [was, is] = [callsOf(sides[0], name, structures), callsOf(sides[1], name, structures)];
+  const placeIn = (index: 0 | 1, ...path: Path): SchemaPlace => {
+    const site = path.reduce(childSite, sides[index].operations!.get(name)!.site);
     return { side: sides[index], site, name, lead: "the operation", when: [] };
   };
   const place = placeIn(after ? 1 : 0);
   const pair: Pair = { place, lost: and(was, not(is)), gained: and(is, not(was)), findings: [], edges: [] };
   const report = (where: SchemaPlace, predicate: string, shown: Formula): unknown =>
     pair.findings.push({ place: where, predicate, lost: shown, gained: shown });
-  if (!before || !after) report(place, before ? "is removed" : "is new", TRUE);
 
-  const [olds, news] = [paramsOf(sides[0], name), paramsOf(sides[1], name)];
-  for (let index = 0; before && after && index < Math.max(olds.length, news.length); index++) {
-    const [old, now] = [before.params[index], after.params[index]];
-    const holder = placeIn(now ? 1 : 0);
-    const where = { ...holder, site: childSite(childSite(holder.site, "params"), index) };
-    const given = at("params", sized(ARRAY, index + 1));
-    if (!now) report(where, `no longer takes the parameter ${code(old!.name)}`, old!.required ? TRUE : given);
-    else if (!old) {
-      const predicate = `has a new ${now.required ? "required" : "optional"} parameter ${code(now.name)}`;
-      report(where, predicate, now.required ? TRUE : given);
-    } else {
-      if (old.required !== now.required)
-        report(where, `${now.required ? "now" : "no longer"} requires the parameter ${code(now.name)}`, not(given));
-      const to = graph.pairOf([olds[index]!], [news[index]!]);
-      const step = (member: Formula): Formula => at("params", item(index, member));
-      if (to) pair.edges.push({ to, lost: step, gained: step });
+  function compareParams(old: Signature, now: Signature, by: Structure): void {
+    const isOfForm = at("params", ofKinds(by === "by-name" ? OBJECT : ARRAY));
+    if (takes(old, by) !== takes(now, by))
+      report(place, `${takes(old, by) ? "no longer" : "now also"} takes parameters ${by.replace("-", " ")}`, isOfForm);
+    if (!takes(old, by) || !takes(now, by)) return;
+    const [olds, news] = [paramsOf(sides[0], name), paramsOf(sides[1], name)];
+    for (const [from, to] of pairedParams(old, now, by)) {
+      const [gone, come] = [old.params[from], now.params[to]];
+      const where = come ? placeIn(1, "params", to) : placeIn(0, "params", from);
+      const step = (member: Formula): Formula =>
+        at("params", by === "by-name" ? at((come ?? gone)!.name, member) : item(come ? to : from, member));
+      const given = step(TRUE);
+      if (!come) report(where, `no longer takes the parameter ${code(gone!.name)}`, gone!.required ? isOfForm : given);
+      else if (!gone) {
+        const predicate = `has a new ${come.required ? "required" : "optional"} parameter ${code(come.name)}`;
+        report(where, predicate, come.required ? isOfForm : given);
+      } else if (by === "by-name" && gone.name !== come.name)
+        report(where, `renames the parameter ${code(gone.name)} to ${code(come.name)}`, or(given, at("params", at(gone.name))));
+      else {
+        const demand = `${come.required ? "now" : "no longer"} requires the parameter ${code(come.name)}`;
+        if (gone.required !== come.required) report(where, demand, and(isOfForm, not(given)));
+        const inner = graph.pairOf([olds[from]!], [news[to]!]);
+        if (inner) pair.edges.push({ to: inner, lost: step, gained: step });
+      }
     }
+  }
+
+  if (!before || !after) report(place, before ? "is removed" : "is new", TRUE);
+  else {
+    for (const structure of structures) compareParams(before, after, structure);
+    if (before.result !== undefined && after.result === undefined)
+      report(place, "is now a notification, with no result", at("id"));
+    if (before.result === undefined && after.result !== undefined)
+      report(place, "now has a result (was a notification)", at("id"));
   }
   return { pair, operation: name, judge: (it) => [acceptsCall(sides[0], name, it), acceptsCall(sides[1], name, it)] };
 }
@@ -92,8 +159,10 @@ export function operationSubjects(comparison: Comparison): DocumentKind[] {
 /** No document can show that `from` and `to` swapped places, so that is never taken for compatible. */
 export function withMovedParams({ sides: [before, after] }: Comparison, listing: Listing): Listing {
   const reason = "parameters go by position, so a call that is still valid may now mean something else";
-  const moves = [...(after.operations ?? [])].flatMap(([name, { site, params }]) => {
-    const names = before.operations?.get(name)?.params.map((it) => it.name) ?? [];
+  const moves = [...(after.operations ?? [])].flatMap(([name, now]) => {
+    const [old, { site, params }] = [before.operations?.get(name), now];
+    if (!old || !takes(old, "by-position") || !takes(now, "by-position")) return [];
+    const names = old.params.map((it) => it.name);
     const moved = params.filter((it, index) => ![-1, index].includes(names.indexOf(it.name)));
     if (moved.length === 0) return [];
     const place = { side: after, site: childSite(site, "params"), name, lead: "the operation", when: [] };

@@ -35,6 +35,8 @@ export interface NamedDefinition {
 export interface Signature {
   site: Site;
   params: { name: string; required: boolean; key: string }[];
+  /** Absent when parameters may go either way. */
+  paramStructure?: "by-position" | "by-name";
   /** A notification has none. */
   result?: string;
 }
@@ -109,11 +111,12 @@ function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<st
   const siteAt = (path: Path): Site => path.reduce(childSite, top);
   const keyAt = (path: Path): string => bundler.keyOf(siteAt(path));
   return new Map(
-    methods.map(({ name, params, result }, index) => [
+    methods.map(({ name, params, paramStructure, result }, index) => [
       name,
       {
         site: siteAt(["methods", index]),
         params: params.map((it) => ({ name: it.name, required: it.required, key: keyAt(it.schema.path) })),
+        paramStructure,
         result: result && keyAt(result.schema.path),
       },
     ]),

@@ -1,12 +1,11 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import type { SampleOptions } from "../../commands/sample.js";
 import { jsonText } from "../../json/text.js";
 import { wholeNumber } from "../flags.js";
+import { mapOption } from "../map-option.js";
 
-interface Flags {
-  count: number;
-  seed?: number;
-  invalid?: boolean;
+interface Flags extends SampleOptions {
   json?: boolean;
 }
 
@@ -26,6 +25,7 @@ export function sampleCommand(program: Command): void {
     .option("-n, --count <number>", "how many values", wholeNumber, 10)
     .option("--seed <number>", "the same seed gives the same values", wholeNumber)
     .option("--invalid", "print near misses, each with one fault")
+    .addOption(mapOption())
     .option("--json", "print one JSON array")
     .addHelpText("after", EXAMPLES)
     .action(run);

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { AssayError } from "../../io/error.js";
 import { compareVersions, type VersionDiff } from "../../diff/compare.js";
 import { holdsContracts, isFolder, isWorkspace, schemaFilesIn, unitsOf } from "./folders.js";
-import { withPast } from "./git.js";
+import { diffsAgainst } from "./against.js";
 import { type Diff, type Direction, worstOf } from "../../diff/result.js";
 import { fileVersion, folderVersion, memoryVersion, type Version } from "../../diff/version.js";
 
@@ -31,8 +31,10 @@ function outcomesOf(
   before: DiffInput,
   after: DiffInput,
   { assertFormats = true, onWarning }: DiffOptions,
+  checkOld?: (version: Version) => void,
 ): VersionDiff[] {
   function compare(...versions: [Version, Version]): VersionDiff {
+    checkOld?.(versions[0]);
     for (const warning of new Set(versions.flatMap(({ warnings }) => warnings))) onWarning?.(warning);
     return compareVersions(...versions);
   }
@@ -61,17 +63,9 @@ function outcomesOf(
 
 function outcomesAgainst(ref: string, before: DiffInput, after: DiffInput, options: DiffOptions): VersionDiff[] {
   if (typeof before !== "string") throw new AssayError("`against` needs the path of a file or folder.");
-  let folder = resolve(before.replace(/#[^]*/, (fragment) => (existsSync(before) ? fragment : "")));
-  while (!isFolder(folder)) folder = dirname(folder);
-  return withPast(ref, folder, ({ pathOf: inPast, named }) => {
-    try {
-      const onWarning = (message: string): void => options.onWarning?.(named(message));
-      const outcomes = outcomesOf(inPast(before), after, { ...options, onWarning });
-      for (const change of outcomes.flatMap(({ changes }) => changes)) change.location &&= named(change.location);
-      return outcomes;
-    } catch (error) {
-      throw error instanceof AssayError ? new AssayError(named(error.message)) : error;
-    }
+  return diffsAgainst(ref, before, ({ pathOf: inPast, named, check }) => {
+    const onWarning = (message: string): void => options.onWarning?.(named(message));
+    return outcomesOf(inPast(before), after, { ...options, onWarning }, check);
   });
 }
 
