@@ -111,7 +111,7 @@ export async function validateFiles(schema: string, inputs: string[], options?: 
 
 /** The values that `assay sample` prints, for a path as on the command line or a schema that is in memory. */
 export async function sample<T = Json>(schema: unknown, options?: SampleOptions): Promise<T[]> {
-  refuseUnknownOptions("sample", options, { ...SCHEMA_OPTIONS, count: 1, seed: 1, invalid: 1, onWarning: 1 });
+  refuseUnknownOptions("sample", options, { ...SCHEMA_OPTIONS, count: 1, seed: 1, invalid: 1, large: 1, onWarning: 1 });
   return [...(await import("./commands/sample.js")).samplesOf(schema, options)] as T[];
 }
 

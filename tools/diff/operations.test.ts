@@ -84,7 +84,10 @@ test("by position a parameter's name is no change, and by name its position is n
 
 test("by name, each parameter is compared with its namesake", () => {
   const [size, note] = [param("size", SIZE, false), param("note", INTEGER, false)];
-  const { onward, back } = diffs(structured("by-name", size), structured("by-name", param("more", INTEGER, false), size));
+  const { onward, back } = diffs(
+    structured("by-name", size),
+    structured("by-name", param("more", INTEGER, false), size),
+  );
   expect(onward.backward).toBe("compatible");
   expect(back.changes.map(({ rejectedByNew }) => rejectedByNew.params)).toContainEqual({ size: 2 });
   expect(diffs(structured("by-name", note), structured("by-name")).onward.backward).toBe("breaking");

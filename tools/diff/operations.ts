@@ -10,7 +10,22 @@ import { code, definitionOf, type Located, type SchemaPlace, sentence } from "./
 import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { changeOf, type Listing } from "./listing.js";
-import { all, among, and, any, at, FALSE, type Formula, item, not, ofKinds, or, sized, some, TRUE } from "./formula/formula.js";
+import {
+  all,
+  among,
+  and,
+  any,
+  at,
+  FALSE,
+  type Formula,
+  item,
+  not,
+  ofKinds,
+  or,
+  sized,
+  some,
+  TRUE,
+} from "./formula/formula.js";
 import { worstOf } from "./result.js";
 import type { Comparison, JudgedSide, DocumentKind } from "./subject.js";
 import type { Signature } from "./version.js";
@@ -115,7 +130,11 @@ function callSubject({ sides, graph }: Comparison, name: string): DocumentKind {
         const predicate = `has a new ${come.required ? "required" : "optional"} parameter ${code(come.name)}`;
         report(where, predicate, come.required ? isOfForm : given);
       } else if (by === "by-name" && gone.name !== come.name)
-        report(where, `renames the parameter ${code(gone.name)} to ${code(come.name)}`, or(given, at("params", at(gone.name))));
+        report(
+          where,
+          `renames the parameter ${code(gone.name)} to ${code(come.name)}`,
+          or(given, at("params", at(gone.name))),
+        );
       else {
         const demand = `${come.required ? "now" : "no longer"} requires the parameter ${code(come.name)}`;
         if (gone.required !== come.required) report(where, demand, and(isOfForm, not(given)));

@@ -8,6 +8,7 @@ import { samplerOf } from "./draw/sampler.js";
 import { not, without } from "../logic/complement.js";
 import { isInherited } from "../logic/judge.js";
 import { FRACTION, KINDS, kindsOf } from "../logic/kinds.js";
+import { isLargeBound } from "./large.js";
 import { amended, type Route, sitesOf, undeclaredKey } from "./sites.js";
 
 export interface NearMiss {
@@ -21,6 +22,7 @@ export interface NearMiss {
 interface Breach {
   fault: string;
   key?: string;
+  isLarge?: boolean;
   schemas: () => Schema[];
 }
 
@@ -28,6 +30,8 @@ interface Breach {
 export interface SchemaFault extends Omit<NearMiss, "value"> {
   /** How many times the route to it goes round a recursive schema. */
   laps: number;
+  /** Only a large value has it. */
+  isLarge?: boolean;
   /** Undefined when the rest of the schema leaves no room for this fault alone. */
   resolve(): { schema: Schema; draw: ValueDraw } | undefined;
 }
@@ -105,7 +109,11 @@ function* valueBreaches(schema: SchemaObject): Iterable<Breach> {
     if (min > 0)
       yield { fault: `fewer than ${min} ${unit}`, schemas: () => [sized(min - 1, min - 1), sized(0, min - 1)] };
     if (max !== undefined)
-      yield { fault: `more than ${max} ${unit}`, schemas: () => [sized(max + 1, max + 1), sized(max + 1)] };
+      yield {
+        fault: `more than ${max} ${unit}`,
+        isLarge: isLargeBound(type, max),
+        schemas: () => [sized(max + 1, max + 1), sized(max + 1)],
+      };
   }
   const { multipleOf, pattern, format } = schema;
   if (multipleOf !== undefined) yield breach("multipleOf", `not a multiple of ${multipleOf}`, [not({ multipleOf })]);
@@ -160,7 +168,7 @@ function breachesAt(bundle: Bundle, { schema, pointer, path }: Route): Breach[] 
 export function faultsOf(bundle: Bundle, key: string): SchemaFault[] {
   const drawOf = samplerOf(bundle);
   const hasValue = (schema: Schema): boolean => drawOf([schema], "brief")(new Random(0), SMALLEST) !== undefined;
-  const faultAt = (site: Route, { fault, key: member, schemas }: Breach): SchemaFault => {
+  const faultAt = (site: Route, { fault, key: member, isLarge, schemas }: Breach): SchemaFault => {
     let resolved: ReturnType<SchemaFault["resolve"]> | null;
     const firstWithAValue = (): typeof resolved => {
       for (const broken of schemas()) {
@@ -171,6 +179,7 @@ export function faultsOf(bundle: Bundle, key: string): SchemaFault[] {
     };
     return {
       fault,
+      isLarge,
       laps: site.entered.length - new Set(site.entered).size,
       path: member === undefined ? site.path : [...site.path, member],
       resolve: () => (resolved === undefined ? (resolved = firstWithAValue()) : resolved) ?? undefined,

@@ -5,6 +5,7 @@ import { appliedTo, schemasForKey } from "../logic/judge.js";
 import { remembered } from "../json/memo.js";
 import { spaceOf } from "../logic/space.js";
 import { INVALID } from "../logic/verdict.js";
+import { isLargeBound } from "./large.js";
 import { amended, type Route, sitesOf } from "./sites.js";
 
 /** A branch, property, enum value or bound that some sample should show. */
@@ -13,6 +14,8 @@ export interface Goal {
   /** What the value at one of the sites must also be. */
   condition: Schema;
   sites: Route[];
+  /** Only a large value reaches it. */
+  isLarge?: boolean;
 }
 
 const SIZES = [
@@ -21,7 +24,7 @@ const SIZES = [
   ["Properties", "object"],
 ] as const;
 
-function* conditionsAt({ schema, pointer }: Route): Iterable<[what: string, condition: Schema]> {
+function* conditionsAt({ schema, pointer }: Route): Iterable<[what: string, condition: Schema, isLarge?: boolean]> {
   if (schema === false) return;
   const [list, last] = [pointer.at(-2), pointer.at(-1)];
   if (list === "properties") yield ["the property", true];
@@ -50,7 +53,11 @@ function* conditionsAt({ schema, pointer }: Route): Iterable<[what: string, cond
     for (const keyword of [`min${size}`, `max${size}`] as const) {
       const bound = schema[keyword];
       if (bound !== undefined)
-        yield [`${keyword} ${bound}`, { type: [type], [`min${size}`]: bound, [`max${size}`]: bound }];
+        yield [
+          `${keyword} ${bound}`,
+          { type: [type], [`min${size}`]: bound, [`max${size}`]: bound },
+          keyword === `max${size}` && isLargeBound(type, bound),
+        ];
     }
 }
 
@@ -72,8 +79,8 @@ export function goalsOf(bundle: Bundle, key: string): { unreached: Set<Goal>; st
   for (const site of sitesOf(bundle, key, false)) {
     const sites = remembered(sitesByPlace, JSON.stringify([site.definition, site.pointer]), () => []);
     if (sites.push(site) > 1) continue;
-    for (const [what, condition] of conditionsAt(site)) {
-      const goal = { what, condition, sites };
+    for (const [what, condition, isLarge] of conditionsAt(site)) {
+      const goal = { what, condition, sites, isLarge };
       unreached.add(goal);
       remembered(goalsBySchema, site.schema, () => []).push(goal);
     }

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { compileSchema } from "../codegen/validators/compile.js";
 import { document, schema as anySchema } from "../codegen/validators/testing/schemas.js";
 import { bundleOf } from "../schema/load.js";
-import { arbitrary } from "../api.js";
+import { arbitrary, sample } from "../api.js";
 import { nearMissOf } from "./near-miss.js";
 import { invalidSamples, validSamples } from "./sample.js";
 
@@ -94,6 +94,31 @@ describe("samples", () => {
       { seed: 1 },
     );
     expect(counterexample).toEqual([{ id: expect.stringMatching(/^[a0-]{36}$/), count: 3 }]);
+  });
+});
+
+describe("a bound that only a large value reaches", () => {
+  const schema = {
+    type: "object",
+    required: ["text", "list"],
+    properties: { text: { type: "string", maxLength: 50_000 }, list: { type: "array", maxItems: 5000 } },
+  };
+  const longest = (values) => ["text", "list"].map((key) => Math.max(...values.map((it) => it?.[key]?.length ?? 0)));
+
+  test.each([false, true])("is left out by default, with invalid: %s", async (invalid) => {
+    expect(Math.max(...longest(await sample(schema, { count: 40, seed: 1, invalid })))).toBeLessThan(100);
+  });
+
+  test("is named as not reached, and reached on request", async () => {
+    expect(run(schema, 10).unreached).toContain("maxItems 5000 at Root/properties/list: try --large");
+    expect(longest(await sample(schema, { seed: 1, large: true }))).toEqual([50_000, 5000]);
+    expect(longest(await sample(schema, { count: 20, seed: 1, large: true, invalid: true }))).toEqual([50_001, 5001]);
+  });
+
+  test("is passed when there is no other way to be invalid", async () => {
+    expect(await sample({ maxLength: 5000 }, { count: 1, invalid: true })).toEqual([
+      expect.stringMatching(/^[^]{5001}$/u),
+    ]);
   });
 });
 

@@ -14,12 +14,14 @@ import { validDraw } from "./valid-draw.js";
 export type Samples = Generator<Json, string[]>;
 
 /** Valid values of the root. A goal that chance does not reach in time gets a value aimed at it. */
-export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, seed: number): Samples {
+export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, seed: number, large = false): Samples {
   const key = bundle.root as string;
   const random = new Random(seed);
   const drawAny = validDraw(bundle, key, () => true, placeOf);
   drawAny(random); // A schema without values is reported before each of its goals is tried.
   const { unreached, strikeOff } = goalsOf(bundle, key);
+  const tooLarge = large ? [] : [...unreached].filter((goal) => goal.isLarge);
+  for (const goal of tooLarge) unreached.delete(goal);
   const goalCount = unreached.size;
   const hopeless: Goal[] = [];
 
@@ -47,16 +49,24 @@ export function* validSamples({ bundle, placeOf }: LoadedBundle, count: number, 
     `${what} at ${[site?.definition, ...(site?.pointer ?? [])].join("/")}`;
   return [
     ...hopeless.map((goal) => `${named(goal)}: found no value for it`),
+    ...tooLarge.map((goal) => `${named(goal)}: try --large`),
     ...[...unreached].map((goal) => `${named(goal)}: try a larger -n`),
   ];
 }
 
 /** Near misses of the root: every fault once, in a shuffled order, before any comes again. */
-export function* invalidSamples({ bundle, placeOf }: LoadedBundle, count: number, seed: number): Samples {
+export function* invalidSamples(
+  { bundle, placeOf }: LoadedBundle,
+  count: number,
+  seed: number,
+  large = false,
+): Samples {
   const key = bundle.root as string;
   const random = new Random(seed);
   const { judge } = spaceOf(bundle);
-  const faults = faultsOf(bundle, key);
+  const all = faultsOf(bundle, key);
+  const small = all.filter((fault) => !fault.isLarge);
+  const faults = large || !small.some(({ resolve }) => resolve()) ? all : small;
   for (let made = 0, emptyRounds = 0; made < count; emptyRounds++) {
     if (emptyRounds > 50) throw new AssayError(`${placeOf(key)}: found no value that every validator refuses.`);
     // Recursion repeats each fault at every depth, and the copies would crowd out the others.
@@ -68,5 +78,6 @@ export function* invalidSamples({ bundle, placeOf }: LoadedBundle, count: number
       if (++made === count) break;
     }
   }
-  return [];
+  const leftOut = faults === all ? [] : all.filter(({ isLarge, laps }) => isLarge && laps === 0);
+  return [...new Set(leftOut.map(({ fault, path }) => `${fault} at /${path.join("/")}: try --large`))];
 }

@@ -25,6 +25,7 @@ export function sampleCommand(program: Command): void {
     .option("-n, --count <number>", "how many values", wholeNumber, 10)
     .option("--seed <number>", "the same seed gives the same values", wholeNumber)
     .option("--invalid", "print near misses, each with one fault")
+    .option("--large", "also reach bounds past 4,096 characters, or 100 items or keys")
     .addOption(mapOption())
     .option("--json", "print one JSON array")
     .addHelpText("after", EXAMPLES)
