@@ -10,3 +10,4 @@ fi
 npx tsc -p examples/proposals-postgres
 npx tsx bench/conformance.ts --seeds 1 --runs 150 postgres
 npx tsx .ci/checks/proposals-postgres.ts "$@"
+examples/proposals-postgres/with-postgres.sh npx tsx .ci/checks/proposals-postgres-drop.ts
