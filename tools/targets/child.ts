@@ -19,6 +19,8 @@ export interface Child {
   log(): string;
   /** Says how it ended, once its pipes have closed. */
   ended: Promise<string>;
+  /** Notes the process groups that it has made, as `timeout` does, so that a crash need not look for them first. */
+  findGroups(): void;
   /** Why a signal to its group may not reach what answers `ask`. */
   doubt(ask: () => Promise<unknown>): Promise<string | undefined>;
   /** Ends it without warning. Where that is not certain, it says why. */
@@ -46,9 +48,11 @@ export function startChild(command: Command, kill?: string): Child {
   const streams = pid === undefined ? [] : streamsOf(pid);
   const log = createTail();
   let isOver = false;
+  let groups: number[] = [];
 
   function killGroup(): void {
-    if (pid !== undefined && !isOver) signal(isWindows ? pid : -pid, "SIGKILL");
+    if (pid === undefined || isOver) return;
+    for (const group of [...groups, pid]) signal(isWindows ? group : -group, "SIGKILL");
   }
 
   process.on("exit", killGroup);
@@ -79,12 +83,12 @@ export function startChild(command: Command, kill?: string): Child {
     return wasAsked ? "the --kill command let it end in good order. Send SIGKILL" : undefined;
   }
 
-  /** The group is frozen first, so that looking for what has left it does not delay the crash. */
-  async function killFamily(group: number, timeoutMs: number): Promise<string | undefined> {
-    signal(-group, "SIGSTOP");
-    const family = familyOf(group, streams[0]);
-    const reason = outOfReach(family, group);
-    for (const each of family) if (each.group !== group) signal(each.pid, "SIGKILL");
+  /** The groups are frozen first, so that none sees another die, and looking for strays does not delay the crash. */
+  async function killFamily(leader: number, timeoutMs: number): Promise<string | undefined> {
+    for (const group of [...groups, leader]) signal(-group, "SIGSTOP");
+    const family = familyOf(leader, streams[0]);
+    const reason = outOfReach(family, leader);
+    for (const each of family) if (each.group !== leader) signal(each.pid, "SIGKILL");
     killGroup();
     if (reason !== undefined || (await settlesInTime(ended, timeoutMs))) return reason;
     return "something that the command started outlived it";
@@ -109,6 +113,10 @@ export function startChild(command: Command, kill?: string): Child {
     stdout: child.stdout,
     log: log.text,
     ended,
+    findGroups() {
+      const members = isWindows || isOver ? [] : familyOf(pid!).filter(({ session }) => session === pid);
+      groups = [...new Set(members.map(({ group }) => group))];
+    },
     async doubt(ask) {
       if (isWindows) return "Windows has no process groups";
       return outOfReach(familyOf(pid!, streams[0]), pid!) ?? relayEvidence(pid!, streams, ask);

@@ -54,13 +54,13 @@ const daemon = (folder) => (socket) => {
 const UNDECIDED = { status: "skip", undecided: true, reason: expect.stringContaining("--kill") };
 
 describe.runIf(process.platform === "linux")("a crash of a command", () => {
-  test("counts behind a shell, env and a pipe", async () => {
+  test("counts behind a shell, env, timeout and a pipe", async () => {
     const { adapter } = setUp();
-    expect(await crashing({ cmd: `cat | env A=1 sh -c "${adapter}; true"` })).toMatchObject({ status: "pass" });
+    expect(await crashing({ cmd: `cat | env A=1 timeout 600 sh -c "${adapter}; true"` })).toMatchObject({ status: "pass" });
     expect(await crashing({ cmd: `${adapter} lazy` })).toMatchObject({ status: "fail" });
   });
 
-  test("is undecided if the adapter has left the process group", async () => {
+  test("is undecided if the adapter has left the session", async () => {
     expect(await crashing({ cmd: `setsid -w ${setUp().adapter} lazy` })).toMatchObject(UNDECIDED);
   });
 

@@ -6,6 +6,8 @@ interface ProcessInfo {
   pid: number;
   parent: number;
   group: number;
+  /** Off Linux, the group stands for it. */
+  session: number;
   name: string;
 }
 
@@ -30,12 +32,12 @@ function allProcesses(): ProcessInfo[] {
     ? readdirSync("/proc")
         .filter((name) => /^\d/.test(name))
         .flatMap((pid) => unlessGone(() => readFileSync(`/proc/${pid}/stat`, "utf8")))
-        .map((stat) => stat.replace(/^(\d+) \((.*)\) (\S) (\d+) (\d+) .*/s, "$1 $4 $5 $3 $2"))
-    : execFileSync("ps", ["-A", "-o", "pid=,ppid=,pgid=,state=,comm="], { encoding: "utf8" }).trim().split("\n");
+        .map((stat) => stat.replace(/^(\d+) \((.*)\) (\S) (\d+) (\d+) (\d+) .*/s, "$1 $4 $5 $6 $3 $2"))
+    : execFileSync("ps", ["-A", "-o", "pid=,ppid=,pgid=,pgid=,state=,comm="], { encoding: "utf8" }).trim().split("\n");
   return lines.flatMap((line) => {
-    const [pid, parent, group, state = "", ...name] = line.trim().split(/ +/);
+    const [pid, parent, group, session, state = "", ...name] = line.trim().split(/ +/);
     if (state.startsWith("Z")) return [];
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), name: basename(name.join(" ")) };
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), session: Number(session), name: basename(name.join(" ")) };
   });
 }
 
@@ -43,22 +45,21 @@ function allProcesses(): ProcessInfo[] {
 export const streamsOf = (pid: number, fds = [0, 1, 2]): string[] =>
   fds.flatMap((fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)));
 
-/** The members of a group, whoever else reads its stdin, and all that they started. */
-export function familyOf(group: number, stdin?: string): ProcessInfo[] {
+/** The members of the session that `leader` began, whoever else reads its stdin, and all that they started. */
+export function familyOf(leader: number, stdin?: string): ProcessInfo[] {
   const all = allProcesses();
   const readsStdin = ({ pid }: ProcessInfo): boolean => stdin !== undefined && streamsOf(pid, [0])[0] === stdin;
-  const family = new Set(all.filter((each) => each.group === group || readsStdin(each)));
+  const family = new Set(all.filter((each) => each.session === leader || readsStdin(each)));
   for (const { pid } of family) for (const each of all) if (each.parent === pid) family.add(each);
   return [...family];
 }
 
-/** Why a signal to the group would not reach all of a family. */
-export function outOfReach(family: readonly ProcessInfo[], group: number): string | undefined {
-  const outside = family.find((each) => each.group !== group);
-  if (outside) return `${outside.name} runs outside the command's process group`;
-  const foreign = family.find(
-    ({ pid }) => !signal(pid, 0) && unlessGone(() => process.getuid?.() !== statSync(`/proc/${pid}`).uid)[0],
-  );
+/** Why signals to a session's groups would not reach all of a family. */
+export function outOfReach(family: readonly ProcessInfo[], leader: number): string | undefined {
+  const outside = family.find((each) => each.session !== leader);
+  if (outside) return `${outside.name} has left the command's session, as under setsid`;
+  // One that has ended meanwhile takes no signal either.
+  const foreign = family.find(({ pid }) => !signal(pid, 0) && allProcesses().some((each) => each.pid === pid));
   return foreign && `${foreign.name} runs as another user`;
 }
 
@@ -91,11 +92,11 @@ const QUIET_TRIES = 200;
  * needs no database, so a connection which stays quiet meanwhile does not carry them. `streams` are Assay's own.
  */
 export async function relayEvidence(
-  group: number,
+  leader: number,
   streams: readonly string[],
   ask: () => Promise<unknown>,
 ): Promise<string | undefined> {
-  const family = familyOf(group, streams[0]);
+  const family = familyOf(leader, streams[0]);
   const relay = family.find(({ name }) => RELAYS.test(name));
   if (relay) return `${relay.name} runs the implementation somewhere else`;
   if (!isLinux) return undefined;

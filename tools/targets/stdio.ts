@@ -79,6 +79,7 @@ function connect(child: Child, label: string): Connection {
 /** A command that speaks JSON-RPC on stdin and stdout, one message a line. `kill` is the user's way to crash it. */
 export function stdioTransport(command: Command, label: string, kill?: string): Transport {
   let connection = connect(startChild(command, kill), label);
+  let greeted: Child | undefined;
   let closed = false;
   /** Why a kill would prove nothing. Once that is known, none is tried. */
   let doubt: string | undefined;
@@ -94,7 +95,10 @@ export function stdioTransport(command: Command, label: string, kill?: string): 
         if (!closed) connection = connect(startChild(command, kill), label);
       }
       if (closed) throw new NoReply("It was stopped.", true);
-      return connection.send(request, timeoutMs);
+      const { child } = connection;
+      const response = await connection.send(request, timeoutMs);
+      if (request.method === "assay.hello" && child !== greeted) (greeted = child).findGroups();
+      return response;
     },
     async inspect(ask) {
       // A program that Assay names itself is the implementation.
