@@ -2,6 +2,7 @@ import type { Arbitrary } from "fast-check";
 import type { Certificate } from "../generated/assay/index.js";
 import type { Factory } from "./targets/module.js";
 import type { ServeOptions } from "./targets/serve.js";
+import { record as recordCalls } from "./commands/trace/record.js";
 import type { Server } from "./targets/server.js";
 import type { Audit, AuditOptions } from "./commands/audit/result.js";
 import type { Initialised, InitOptions } from "./commands/init/init.js";
@@ -90,6 +91,12 @@ export async function serve(factory: Factory, options: ServeOptions = {}): Promi
 export async function generate(schemas: string | readonly string[], options: GenerateOptions): Promise<Generated> {
   return (await import("./commands/gen.js")).generate(schemas, options);
 }
+
+/** Wraps a factory so that every call of what it makes is written down for `assay trace`. */
+export const record: typeof recordCalls = (factory, options) => {
+  refuseUnknownOptions("record", options, { write: 1, operations: 1, contract: 1, key: 1 });
+  return recordCalls(factory, options);
+};
 
 /** Compiles a JSON Schema to the same code that `assay gen` writes. */
 export async function compile<T = unknown>(schema: unknown, options?: SchemaOptions): Promise<Validator<T>> {

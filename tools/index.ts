@@ -6,7 +6,7 @@ export { type Context, may, type Outcome, refuse, type Rule, rule } from "./mode
 
 // Writing an implementation.
 export type { Environment, Factory } from "./targets/module.js";
-export { record } from "./commands/trace/record.js";
+export { record } from "./api.js";
 
 // The commands.
 export {

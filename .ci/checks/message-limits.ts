@@ -42,16 +42,25 @@ const server = createServer(async (request, response) => {
 await once(server.listen(0, "127.0.0.1").unref(), "listening");
 
 /** Runs Assay within the caps. Time is CPU time, which a busy machine does not change. */
-async function assay(title: string, mostSeconds: number, args: string[], input = ""): Promise<[code: number, output: string]> {
+async function assay(
+  title: string,
+  mostSeconds: number,
+  args: string[],
+  input = "",
+): Promise<[code: number, output: string]> {
   rmSync(file("reports"), { recursive: true, force: true });
   const child = spawn(process.execPath, ["-r", "./usage.cjs", resolve("dist/cli/main.js"), ...args], { cwd: folder });
   child.stdin.on("error", () => {}).end(input);
   const [[code], stdout, stderr] = await Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(file("usage.json"), "utf8"));
   const [memory, seconds] = [maxRSS / 1024, (userCPUTime + systemCPUTime) / 1e6];
-  const reports = existsSync(file("reports")) ? readdirSync(file("reports"), { recursive: true, encoding: "utf8" }) : [];
+  const reports = existsSync(file("reports"))
+    ? readdirSync(file("reports"), { recursive: true, encoding: "utf8" })
+    : [];
   const written = reports.reduce((sum, name) => sum + statSync(join(folder, "reports", name)).size, stdout.length) / MB;
-  console.log(`${title}: exit ${code}, ${seconds.toFixed(1)} s, ${memory.toFixed(0)} MB, wrote ${written.toFixed(2)} MB`);
+  console.log(
+    `${title}: exit ${code}, ${seconds.toFixed(1)} s, ${memory.toFixed(0)} MB, wrote ${written.toFixed(2)} MB`,
+  );
   if (memory >= 1024 || seconds >= mostSeconds || written >= 5) {
     console.error("  ✗ past a cap");
     process.exitCode = 1;
@@ -72,7 +81,11 @@ for (const [limit, under, over, json] of LIMITS) {
     writeFileSync(file("reply.json"), value);
     for (const target of targets) {
       const [code, output] = await assay(`${target[0]} ${title}`, mostSeconds, [...certify, ...target]);
-      assert.deepEqual([code, output.includes(size === under ? "read.count" : limit)], [size === under ? 1 : 2, true], output.slice(0, 2000));
+      assert.deepEqual(
+        [code, output.includes(size === under ? "read.count" : limit)],
+        [size === under ? 1 : 2, true],
+        output.slice(0, 2000),
+      );
     }
     const request = `{"jsonrpc":"2.0","id":1,"method":"add","params":[${value},"one"]}\n`;
     const [, output] = await assay(`serve ${title}`, mostSeconds, ["serve", "counter"], request);

@@ -43,11 +43,13 @@ export function withTargetFlags(command: Command): Command {
 }
 
 export function targetOf({ module, cmd, kill, url, header = [], timeout }: TargetFlags): TargetOptions {
-  const headers = header.map((line) => {
-    const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):\s*([\t -~]*)$/.exec(line) ?? [];
+  const headers = new Map<string, string>();
+  for (const line of header) {
+    const [, name, value = ""] = /^([\w!#$%&'*+.^`|~-]+):\s*([\t -~]*)$/.exec(line) ?? [];
     // Not a parser of the flag, since Commander would print the value, which may be a secret.
     if (name === undefined) throw new AssayError('--header takes "Name: value", in printable ASCII.');
-    return [name.toLowerCase(), value];
-  });
+    const key = name.toLowerCase();
+    headers.set(key, headers.has(key) ? `${headers.get(key)}${key === "cookie" ? ";" : ","} ${value}` : value);
+  }
   return { module, cmd, kill, url, headers: Object.fromEntries(headers), timeoutMs: timeout };
 }

@@ -56,7 +56,9 @@ const UNDECIDED = { status: "skip", undecided: true, reason: expect.stringContai
 describe.runIf(process.platform === "linux")("a crash of a command", () => {
   test("counts behind a shell, env, timeout and a pipe", async () => {
     const { adapter } = setUp();
-    expect(await crashing({ cmd: `cat | env A=1 timeout 600 sh -c "${adapter}; true"` })).toMatchObject({ status: "pass" });
+    expect(await crashing({ cmd: `cat | env A=1 timeout 600 sh -c "${adapter}; true"` })).toMatchObject({
+      status: "pass",
+    });
     expect(await crashing({ cmd: `${adapter} lazy` })).toMatchObject({ status: "fail" });
   });
 

@@ -37,7 +37,13 @@ function allProcesses(): ProcessInfo[] {
   return lines.flatMap((line) => {
     const [pid, parent, group, session, state = "", ...name] = line.trim().split(/ +/);
     if (state.startsWith("Z")) return [];
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), session: Number(session), name: basename(name.join(" ")) };
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      session: Number(session),
+      name: basename(name.join(" ")),
+    };
   });
 }
 
