@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, test } from "vitest";
-import type { BaselineEntry, Certificate, Layer } from "../generated/assay/index.js";
+import type { Certificate, Layer } from "../generated/assay/index.js";
 import { createScratch } from "./targets/data-dirs.js";
 import type { Factory } from "./targets/module.js";
 import { type Cases, loadCases } from "./cases/load.js";
@@ -15,10 +15,8 @@ import { type Executor, factoryExecutor } from "./run/executor.js";
 import { type CertifyOptions, checkOptions } from "./run/options.js";
 import { profilesOf } from "./certificate/profiles.js";
 import { propertiesOf } from "./run/properties.js";
-import { failAmbiguous, readBaseline, type Sight, staleEntries } from "./certificate/baseline.js";
-import { mergeOperations } from "./certificate/merge.js";
-import { idleOperations } from "./certificate/verdict.js";
-import { staleSentence } from "./certificate/words.js";
+import { readBaseline } from "./certificate/baseline.js";
+import { faultsOfWhole } from "./certificate/whole.js";
 
 export type TestOptions = Pick<CertifyOptions, "cases" | "only" | "require" | "seed" | "runs" | "baseline"> & {
   /** Where a failure's repro goes. By default, `reports`. */
@@ -119,22 +117,4 @@ export function testContract(
     for (const { layer, id } of properties.filter(isWanted))
       register(`${layer}: ${id}`, { ...cases, written: [] }, { only: [layer], case: id });
   });
-}
-
-/** What only all the tests together show: a baseline entry that is stale or fits too much, or an idle operation. */
-function faultsOfWhole(
-  certificates: readonly Certificate[],
-  entries: readonly BaselineEntry[],
-  sight: Sight,
-): string[] {
-  const results = certificates.flatMap((each) => each.results);
-  const known = results.filter(({ status }) => status === "known");
-  const hasFailed = results.some(({ status }) => status === "fail");
-  failAmbiguous(results);
-  const ambiguous = known.flatMap(({ status, failure }) => (status === "fail" ? (failure?.notes.slice(-1) ?? []) : []));
-  return [
-    ...new Set(ambiguous),
-    ...staleEntries(entries, results, sight).map(staleSentence),
-    ...(sight.whole && !hasFailed ? idleOperations(mergeOperations(certificates)) : []),
-  ];
 }

@@ -9,7 +9,7 @@ import { type Campaign, createCampaign } from "../run/campaign.js";
 import { coverageOf } from "../certificate/coverage.js";
 import { cut } from "../failure/brief.js";
 import { namesOperation } from "../failure/signature.js";
-import { messageOf } from "../io/error.js";
+import { AssayError, messageOf } from "../io/error.js";
 import { openExecutor } from "../run/open.js";
 import type { Executor } from "../run/executor.js";
 import type { Finding } from "../run/finding.js";
@@ -166,7 +166,11 @@ function observed(executor: Executor, options: SuiteOptions): Executor {
 /** One whole run: it opens the implementation, and leaves nothing of it behind. */
 export async function runSuite(contract: Contract, options: SuiteOptions): Promise<SuiteResult> {
   checkOptions(options);
-  const { jobs = 1 } = options;
+  const { jobs = 1, url } = options;
+  if (url !== undefined && jobs > 1)
+    throw new AssayError("--url takes one job: each case resets the server, so two would disturb each other.");
+  if (!Number.isInteger(jobs) || jobs < 1 || jobs > 256)
+    throw new AssayError("--jobs must be a whole number from 1 to 256.");
   const cases = loadCases(contract, options.cases);
   const scratch = createScratch();
   const opening = Array.from({ length: jobs }, () => openExecutor(contract, options, scratch.folder, jobs > 1));

@@ -95,3 +95,11 @@ test.each([
   );
   expect(JSON.stringify(findings[0]).length).toBeLessThan(20_000);
 });
+
+test("a failure shows an integer past 2^53 exactly", async () => {
+  const { failed } = await certifyCounter(
+    counterWith(["() => count", "() => [2n ** 63n - 1n]"]),
+    sequence({ call: "read" }),
+  );
+  expect(failed[0].failure.differences[0].actual).toBe("[9223372036854775807]");
+});

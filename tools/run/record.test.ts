@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { jsonText } from "../json/text.js";
 import { fileWith } from "../report/testing/runs.js";
 import { assay, folderWith } from "../testing/assay.js";
 import { runOn } from "../testing/board.js";
@@ -37,11 +38,11 @@ const server = (cursorFor, isFaulty) => () => {
     push: () => (size++, null),
     mark() {
       const next = cursorFor(marks.size);
-      marks.set(JSON.stringify(next), size);
+      marks.set(jsonText(next), size);
       return { next };
     },
     count(place) {
-      const from = marks.get(JSON.stringify(place));
+      const from = marks.get(jsonText(place));
       return from === undefined ? null : isFaulty ? 0 : size - from;
     },
   };
@@ -63,6 +64,7 @@ test("a cursor that the implementation chose is a reference in the repro, which 
     "a new string each time": () => `at-${++serial}-x`,
     "the reference's own": (count) => `cursor-${count}`,
     "a small number": (count) => count + 1,
+    "an integer past 2^53": () => 2n ** 60n + BigInt(++serial),
     "an object": () => ({ shard: 1, key: `key-${++serial}` }),
   };
   for (const [form, cursorFor] of Object.entries(forms)) {

@@ -5,6 +5,7 @@ import { writeFiles } from "../../io/write.js";
 import { ReferenceFault } from "../../model/fault.js";
 import { checkOptions } from "../../run/options.js";
 import { shrink } from "../../run/shrink/shrink.js";
+import { checkOut } from "../output/folder.js";
 import { alphabetsOf } from "./alphabets.js";
 import { explore, type Explored, FaultOnPath } from "./explore.js";
 import { FAULT_KINDS } from "./faults.js";
@@ -83,6 +84,7 @@ function misexplained({ model }: Contract, rules: string[], faults: AuditedFault
 export async function audit(name: string, options: AuditOptions = {}): Promise<Audit> {
   const { seed = 1, runs, steps, out = "reports", docs: file, check = false } = options;
   checkOptions({ seed, runs });
+  checkOut(out);
   if (steps !== undefined && !(Number.isSafeInteger(steps) && steps > 0))
     throw new AssayError("--steps must be a whole number from 1.");
   if (check && file === undefined) throw new AssayError("--check goes with --docs.");

@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto";
-import { join } from "node:path";
 import { caseFileOf } from "../../cases/case.js";
 import type { Contract } from "../../contract/contract.js";
 import { ReferenceFault } from "../../model/fault.js";
@@ -7,6 +5,7 @@ import type { Session } from "../../run/session.js";
 import { showSteps } from "../../failure/show.js";
 import { sequenceOf, shrink } from "../../run/shrink/shrink.js";
 import { stepLines } from "../../failure/table.js";
+import { reproFile } from "../output/repros.js";
 import { alphabetOf } from "./alphabets.js";
 import { explore, type FaultOnPath } from "./explore.js";
 import { enforcing } from "./invariants.js";
@@ -20,9 +19,7 @@ export type Show = (session: Session, id: string) => Shown;
 export function createShow(out: string, files: Map<string, string>): Show {
   return (session, id) => {
     const { contract } = session.harness;
-    const text = `${JSON.stringify(caseFileOf(contract.name, sequenceOf(session, id)), null, 2)}\n`;
-    const hash = createHash("sha256").update(text).digest("hex").slice(0, 6);
-    const repro = join(out, "repro", `${id.replace(/[^\w.-]+|^\.+/g, "_").slice(0, 80)}.${hash}.json`);
+    const [repro, text] = reproFile(caseFileOf(contract.name, sequenceOf(session, id)), id, out);
     files.set(repro, text);
     return { steps: showSteps(contract, session.log, undefined, undefined), repro };
   };
