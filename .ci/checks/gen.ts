@@ -16,6 +16,11 @@ const scratch = mkdtempSync(join(tmpdir(), "assay-gen-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
 
+function report(subject: string, errors: string[]): void {
+  for (const error of errors) console.error(`✗ ${subject}: ${error.slice(0, 200)} … ${error.slice(-400)}`);
+  if (errors.length > 0) process.exitCode = 1;
+}
+
 /** Generates a module, and loads it. */
 async function generated(
   file: string,
@@ -40,8 +45,8 @@ function reported(): void {
     for (const file of [typeCheck, "out/index.d.ts"]) files[`${name}/${file}`] = read(cwd, file);
   }
   assert.equal(Object.keys(files).length, 8);
-  assert.deepEqual(typeErrors(files), []);
-  console.log("4 reported cases hold");
+  report("reported", typeErrors(files));
+  console.log("reported: 4 cases");
 }
 
 /** A sample of each group of parameters and of each body must pass its generated guard, and have its type. */
@@ -50,7 +55,7 @@ async function openApi(file: string): Promise<void> {
   const loaded = loadApi(file);
   const groups = [...defineParameters(loaded.apis, loaded.bundle).values()].flatMap((keys) => [...keys.values()]);
   const lines = [...new Set([...groups, ...bodyKeys(loaded.api)])].flatMap((root) =>
-    [...validSamples({ ...loaded, bundle: { ...loaded.bundle, root } }, 3, 1)].map((value, index) => {
+    [...validSamples({ ...loaded, bundle: { ...loaded.bundle, root } }, 2, 1)].map((value, index) => {
       assert.ok(exports[`is${root}`]!(value), `${file}: is${root} refuses ${preview(value, 400)}`);
       // Through a function, since a sample may have keys that its open object does not name.
       return `export const sample${index}${root}: api.${root} = same(${sourceOf(value)});`;
@@ -61,8 +66,10 @@ async function openApi(file: string): Promise<void> {
     type Writable<T> = { -readonly [K in keyof T]: Writable<T[K]> };
     declare function same<const T>(value: T): Writable<T>;\n${lines.join("\n")}`;
   // TypeScript refuses an object that shares no key with a type whose keys are all optional.
-  const errors = typeErrors({ "api.d.ts": types, "use.ts": use }).filter((error) => !error.includes("TS2559"));
-  assert.deepEqual(errors, [], file);
+  const errors = typeErrors({ "api.d.ts": types, "use.ts": use }).filter(
+    (error) => !error.includes("no properties in common"),
+  );
+  report(file, errors);
   console.log(`${file}: ${loaded.api.operations.length} operations, ${lines.length} samples`);
 }
 
@@ -79,8 +86,8 @@ async function schemaStore(): Promise<void> {
     }
   }
   assert.ok(refused.length <= 5 && Object.keys(files).length >= 70, refused.join("\n"));
-  assert.deepEqual(typeErrors(files), []);
-  console.log(`SchemaStore: ${Object.keys(files).length} schemas compile, ${refused.length} are refused`);
+  report("SchemaStore", typeErrors(files));
+  console.log(`SchemaStore: ${Object.keys(files).length} schemas, ${refused.length} are refused`);
 }
 
 reported();

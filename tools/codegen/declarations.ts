@@ -29,16 +29,13 @@ export interface DeclarationOptions {
 }
 
 /** The types of a bundle's definitions. */
-export async function declarationsOf(
-  { definitions, exported }: Bundle,
-  options: DeclarationOptions = {},
-): Promise<string> {
+export function declarationsOf({ definitions, exported }: Bundle, options: DeclarationOptions = {}): string {
   const { validators = "beside", namedKeysOnly = new Set(), solver = createSolver(definitions) } = options;
   const isExported = new Set(exported);
   // `export {}` keeps what is not exported private.
   const blocks = ["export {};\n", ...(validators === "none" ? [] : [VALIDATOR_TYPES])];
   for (const [key, schema] of Object.entries(definitions)) {
-    const type = await printType(key, typeOfDefinition(key, definitions, solver, namedKeysOnly));
+    const type = printType(key, typeOfDefinition(key, definitions, solver, namedKeysOnly));
     const values = validators === "beside" ? validatorsOf(key) : "";
     blocks.push(docComment(commentOf(schema)) + (isExported.has(key) ? `export ${type}${values}` : type));
   }

@@ -33,7 +33,7 @@ export async function emitFiles(selection: Selection, emit: Emit, notice: string
   const namedKeysOnly = new Set([...used].filter((key) => !indexed.has(key)));
   const solver = createSolver(definitions);
   const validators = emit === "types" ? "none" : emit === "ts" ? "after" : "beside";
-  const types = [await declarationsOf(bundle, { validators, namedKeysOnly, solver }), ...routes].join("\n");
+  const types = [declarationsOf(bundle, { validators, namedKeysOnly, solver }), ...routes].join("\n");
   const header = `// ${notice}\n/* eslint-disable */\n`;
   if (emit === "types") return new Map([["index.d.ts", header + types]]);
 

@@ -21,7 +21,7 @@ export function typeErrors(files: Record<string, string>, options: object = {}):
       encoding: "utf8",
       maxBuffer: 2 ** 28,
     });
-    const errors = run.stdout.split("\n").filter((line) => /^\S/.test(line));
+    const errors = run.stdout.replace(/\n +/g, " ").split("\n").filter(Boolean);
     if (run.status !== 0 && errors.length === 0) throw new Error(`tsc did not run: ${run.stderr}`);
     return errors;
   } finally {
@@ -50,7 +50,7 @@ export async function wrongTypeVerdicts(subjects: Subject[]): Promise<string[]> 
   const files: Record<string, string> = {};
   for (const [index, { bundle, valid, invalid = [] }] of subjects.entries()) {
     const lines = [...valid, ...invalid].map((value, at) => `export const v${at}: T = ${sourceOf(value)};`);
-    files[`types${index}.d.ts`] = await declarationsOf(bundle);
+    files[`types${index}.d.ts`] = declarationsOf(bundle);
     files[`use${index}.ts`] = [`import type { ${bundle.root} as T } from "./types${index}.js";`, ...lines].join("\n");
   }
   const rejections = new Map<string, string>();

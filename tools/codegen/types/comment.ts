@@ -1,4 +1,5 @@
 import { isNegation } from "../../logic/complement.js";
+import { memoised } from "../../json/memo.js";
 import { jsonText } from "../../json/text.js";
 import { preview } from "../../json/value.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
@@ -9,7 +10,9 @@ const TAGGED = `minimum exclusiveMinimum maximum exclusiveMaximum multipleOf min
   default`.split(/\s+/) as (keyof SchemaObject)[];
 
 /** The text of a doc comment: the description, then a tag for each constraint. */
-export function commentOf(schema: Schema): string | undefined {
+export const commentOf = memoised(writeComment);
+
+function writeComment(schema: Schema): string | undefined {
   const parts = describingParts(schema).filter((part) => !isNegation(part));
   const description = parts.find((part) => part.description)?.description ?? parts.find((part) => part.title)?.title;
   const sections = [[description?.trim() ?? ""], parts.flatMap(describedValues), [...new Set(parts.flatMap(tagsOf))]];
@@ -44,7 +47,7 @@ function tagsOf(schema: SchemaObject): string[] {
     typeof value === "string" && keyword !== "default" ? value : preview(value, 200);
   return [
     type.includes("integer") && !type.includes("number") && "@integer",
-    ...TAGGED.map((keyword) => schema[keyword] !== undefined && `@${keyword} ${shown(schema[keyword], keyword)}`),
+    ...TAGGED.filter((keyword) => keyword in schema).map((keyword) => `@${keyword} ${shown(schema[keyword], keyword)}`),
     unassertedFormat !== undefined && `@format ${unassertedFormat} (not checked)`,
     ...Object.keys(patternProperties).map((pattern) => `@patternProperties ${pattern}`),
     not !== undefined && `@not ${preview(not, 200)}`,
@@ -53,6 +56,7 @@ function tagsOf(schema: SchemaObject): string[] {
       .flatMap(tagsOf)
       .map((tag) => `@items ${tag.slice(1)}`),
     schema.readOnly === true && "@readonly",
+    schema.writeOnly === true && "@writeOnly",
     schema.deprecated === true && "@deprecated",
   ].filter((tag) => tag !== false);
 }

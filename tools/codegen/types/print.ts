@@ -1,4 +1,6 @@
-import { compile, type JSONSchema } from "json-schema-to-typescript";
+import type { Options } from "json-schema-to-typescript";
+import { generateType } from "json-schema-to-typescript/dist/src/generator.js";
+import type { AST } from "json-schema-to-typescript/dist/src/types/AST.js";
 import { pascalCase } from "../../schema/names.js";
 import { commentLines } from "./comment.js";
 import { layOut, VERBATIM } from "./layout.js";
@@ -8,52 +10,46 @@ import type { Field, Type } from "./type.js";
 const MAX_REPEATED = 6;
 
 /** `type name = …;`, followed by the declarations of the parts that it would otherwise repeat. */
-export async function printType(name: string, type: Type): Promise<string> {
+export function printType(name: string, type: Type): string {
   const aliases = nameRepeated(name, type);
-  const declarations: string[] = [];
-  for (const [part, alias] of [[type, name] as const, ...aliases])
-    declarations.push(`type ${alias} =${layOut(await expressionOf(schemaOf(part, aliases)))};\n`);
-  return declarations.join("");
+  return [[type, name] as const, ...aliases]
+    .map(([part, alias]) => `type ${alias} =${layOut(expressionOf(treeOf(part, aliases)))};\n`)
+    .join("");
 }
 
-async function expressionOf(schema: JSONSchema): Promise<string> {
-  // The wrapper makes an object a type alias. Unlike an interface, that is assignable to a type such as `Json`.
-  const options = { bannerComment: "", format: false, maxItems: -1 };
-  const declaration = await compile({ anyOf: [schema] } as Parameters<typeof compile>[0], "T", options);
-  return declaration.slice(declaration.indexOf("export type T = ") + "export type T = ".length).trim();
-}
+const OPTIONS = { strictIndexSignatures: false } as Options;
+const expressionOf = (tree: AST): string => generateType(tree, OPTIONS);
 
-/** The type in the few keywords that json-schema-to-typescript renders exactly. */
-function schemaOf(type: Type, aliases: Map<Type, string>): JSONSchema {
-  const part = (inner: Type): JSONSchema =>
-    aliases.has(inner) ? { tsType: aliases.get(inner)! } : schemaOf(inner, aliases);
+/** The type as json-schema-to-typescript's own tree. Its `compile` would spend most of the time reading a schema again. */
+function treeOf(type: Type, aliases: Map<Type, string>): AST {
+  const part = (inner: Type): AST =>
+    aliases.has(inner) ? { type: "CUSTOM_TYPE", params: aliases.get(inner)! } : treeOf(inner, aliases);
   switch (type.kind) {
     case "text":
-      return { tsType: type.text };
+      return { type: "CUSTOM_TYPE", params: type.text };
     case "union":
-      return { anyOf: type.members.map(part) };
-    case "intersection":
-      return { allOf: type.members.map(part) };
+    case "intersection": {
+      const distinct = new Map(type.members.map(part).map((member) => [expressionOf(member), member]));
+      return { type: type.kind === "union" ? "UNION" : "INTERSECTION", params: [...distinct.values()] };
+    }
     case "array":
-      return { type: "array", items: part(type.item) };
+      return { type: "ARRAY", params: part(type.item) };
     case "tuple": {
       const { items, rest } = type;
-      if (items.length === 0) return { tsType: "[]" };
-      const end = rest ? { additionalItems: part(rest) } : { maxItems: items.length };
-      return { anyOf: [{ type: "array", items: items.map(part), minItems: items.length, ...end }] };
+      return { type: "TUPLE", params: items.map(part), minItems: items.length, spreadParam: rest && part(rest) };
     }
     case "object": {
-      const property = ({ type, comment }: Field): JSONSchema =>
-        comment ? { ...part(type), description: commentLines(comment).join("\n") } : part(type);
-      return {
-        type: "object",
-        properties: Object.fromEntries(type.fields.map((field) => [keyOf(field), property(field)])),
-        required: type.fields.filter(({ required }) => required).map(keyOf),
-        additionalProperties: type.index ? part(type.index) : false,
-      };
+      const members = type.fields.map((field) => {
+        const comment = field.comment && commentLines(field.comment).join("\n");
+        return { ...MEMBER, keyName: keyOf(field), isRequired: field.required, ast: { ...part(field.type), comment } };
+      });
+      const index = type.index && { ...MEMBER, keyName: "[k: string]", isIndexSignature: true, ast: part(type.index) };
+      return { type: "INTERFACE", params: index ? [...members, index] : members, superTypes: [] };
     }
   }
 }
+
+const MEMBER = { isRequired: true, isIndexSignature: false, isPatternProperty: false, isUnreachableDefinition: false };
 
 function keyOf({ key, isPrefix }: Field): string {
   return VERBATIM + (isPrefix ? `[key: \`${key}\${string}\`]` : memberName(key));
@@ -67,22 +63,23 @@ export function memberName(key: string): string {
 /** Names such as `Order$Lines`, from the key above the part. No definition's name holds a `$`. */
 function nameRepeated(name: string, root: Type): Map<Type, string> {
   const aliases = new Map<Type, string>();
-  const seen = new Map<Type, { size: number; alias: string }>();
+  const seen = new Map<Type, { size: number; key?: string }>();
   const uses = new Map<string, number>();
-  function visit(type: Type, alias: string): number {
+  function visit(type: Type, key?: string): number {
     const first = seen.get(type);
     if (first && first.size > MAX_REPEATED && !aliases.has(type)) {
-      const copy = (uses.get(first.alias) ?? 0) + 1;
-      uses.set(first.alias, copy);
-      aliases.set(type, copy === 1 ? first.alias : `${first.alias}$${copy}`);
+      const alias = `${name}$${pascalCase(first.key ?? "part")}`;
+      const copy = (uses.get(alias) ?? 0) + 1;
+      uses.set(alias, copy);
+      aliases.set(type, copy === 1 ? alias : `${alias}$${copy}`);
     }
     if (first) return first.size;
-    const sizes = partsOf(type).map(([part, key]) => visit(part, key ? `${name}$${pascalCase(key)}` : alias));
+    const sizes = partsOf(type).map(([part, own]) => visit(part, own || key));
     const size = sizes.reduce((sum, each) => sum + each, type.kind === "object" ? MAX_REPEATED : 1);
-    seen.set(type, { size, alias });
+    seen.set(type, { size, key });
     return size;
   }
-  visit(root, `${name}$Part`);
+  visit(root);
   return aliases;
 }
 
