@@ -6,7 +6,7 @@ import { createDataDirs } from "../targets/data-dirs.js";
 import { publicCommand } from "../targets/flags.js";
 import { checkTarget, type TargetOptions } from "../targets/options.js";
 import type { Transport } from "../targets/rpc.js";
-import { DEFAULT_TIMEOUT_MS } from "../targets/target.js";
+import { DEFAULT_TIMEOUT_MS, IDLE_CLOSE } from "../targets/target.js";
 import { type Executor, localExecutor, referenceExecutor } from "./executor.js";
 import { maskError } from "./mask.js";
 import type { Unit, UnitResult } from "./unit.js";
@@ -26,7 +26,18 @@ async function rpcExecutor(
   signal?.addEventListener("abort", stop);
   const target = await (await import("../targets/rpc.js")).rpcTarget(transport, timeoutMs);
   const executor = localExecutor(contract, target, createDataDirs(scratch), options);
-  return { ...executor, close: () => (signal?.removeEventListener("abort", stop), executor.close()) };
+  return {
+    ...executor,
+    async run(unit) {
+      const result = await executor.run(unit);
+      // From a reset, and on new connections, the unit meets no such doubt again.
+      return result.undecided === IDLE_CLOSE && result.findings.length === 0 ? executor.run(unit) : result;
+    },
+    close() {
+      signal?.removeEventListener("abort", stop);
+      return executor.close();
+    },
+  };
 }
 
 const crashes = (unit: Unit): boolean =>

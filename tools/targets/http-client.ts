@@ -4,7 +4,15 @@ import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AssayError } from "../io/error.js";
 import { proxyFor } from "./proxy.js";
-import { MAX_MESSAGE_BYTES, missedDeadline, NoReply, startDeadline, TOO_LARGE, Undecidable } from "./target.js";
+import {
+  IDLE_CLOSE,
+  MAX_MESSAGE_BYTES,
+  missedDeadline,
+  NoReply,
+  startDeadline,
+  TOO_LARGE,
+  Undecidable,
+} from "./target.js";
 
 export interface HttpRequest {
   /** How messages name it. */
@@ -26,8 +34,11 @@ export interface HttpResponse {
 /** Sends requests to one origin. It follows no redirect, so headers go nowhere else, and it sends nothing twice. */
 export interface HttpClient {
   send(request: HttpRequest, timeoutMs: number): Promise<HttpResponse>;
-  /** Sends a harmless request twice, to learn whether the server keeps an idle connection. Until then none is reused. */
-  probe(request: HttpRequest, timeoutMs: number): Promise<HttpResponse>;
+  /**
+   * For a moment when nothing is in flight. Once enough has been sent for it to pay, this finds out whether connections
+   * can be reused, with the harmless request that `ask` sends. Until then each request has a new connection.
+   */
+  considerReuse(ask: () => Promise<unknown>): Promise<void>;
   /** Fails the requests in flight, and any later one. */
   close(): void;
 }
@@ -38,6 +49,7 @@ export interface HttpClient {
  */
 const PROBED_IDLE_MS = 300;
 const REUSE_MS = PROBED_IDLE_MS / 2;
+const REQUESTS_BEFORE_REUSE = 500;
 
 /** Undefined if the body is longer than a message may be. */
 export async function readBody(message: IncomingMessage): Promise<string | undefined> {
@@ -63,7 +75,8 @@ export async function createHttpClient(url: URL, label: string): Promise<HttpCli
   const [fresh, pooled] = [await agentFor(url, proxy, false), await agentFor(url, proxy, true)];
   const lastSent = new WeakMap<object, number>();
   const open = new Set<AbortController>();
-  let [reuses, closed] = [false, false];
+  let reuse: "unknown" | "probing" | "on" | "off" = "unknown";
+  let [requests, closed] = [0, false];
 
   function failureOf({ code, message }: NodeJS.ErrnoException, name: string, mayBeIdleClose: boolean): Error {
     if (code === "ECONNREFUSED" && proxy) return new AssayError(`The proxy ${proxy.origin} refused the connection.`);
@@ -72,8 +85,8 @@ export async function createHttpClient(url: URL, label: string): Promise<HttpCli
       return new NoReply(`The request for ${name} failed: ${message || code}.`, true);
     if (!mayBeIdleClose) return new NoReply(`The server closed the connection before it had answered ${name}.`, true);
     // On new connections, a server that really drops calls is found out.
-    reuses = false;
-    return new Undecidable(`the server closed an idle connection just as ${name} was sent, which may have arrived`);
+    reuse = "off";
+    return new Undecidable(IDLE_CLOSE);
   }
 
   async function exchange(request: HttpRequest, timeoutMs: number, agent: http.Agent): Promise<HttpResponse> {
@@ -114,17 +127,20 @@ export async function createHttpClient(url: URL, label: string): Promise<HttpCli
 
   return {
     send(request, timeoutMs) {
-      for (const socket of idleSockets())
-        if (!reuses || performance.now() - (lastSent.get(socket) ?? 0) > REUSE_MS) socket.destroy();
-      return exchange(request, timeoutMs, reuses ? pooled : fresh);
+      requests++;
+      for (const socket of reuse === "probing" ? [] : idleSockets())
+        if (reuse === "off" || performance.now() - (lastSent.get(socket) ?? 0) > REUSE_MS) socket.destroy();
+      return exchange(request, timeoutMs, reuse === "probing" || reuse === "on" ? pooled : fresh);
     },
-    async probe(request, timeoutMs) {
-      const response = await exchange(request, timeoutMs, pooled);
-      await sleep(0);
-      if (response.status < 300 && idleSockets().length > 0) await sleep(PROBED_IDLE_MS);
-      if (response.status < 300 && idleSockets().length > 0)
-        reuses = (await exchange(request, timeoutMs, pooled).catch(() => undefined)) !== undefined;
-      return response;
+    async considerReuse(ask) {
+      if (reuse !== "unknown" || requests < REQUESTS_BEFORE_REUSE) return;
+      reuse = "probing";
+      const isKept = async (): Promise<boolean> => {
+        await ask();
+        await sleep(PROBED_IDLE_MS);
+        return idleSockets().length > 0 && (await ask(), true);
+      };
+      reuse = (await isKept().catch(() => false)) ? "on" : "off";
     },
     close() {
       closed = true;

@@ -9,16 +9,16 @@ const READS = [{ call: "read" }, { call: "read" }, { call: "read" }];
 
 /** A counter at zero. It closes the connection in place of an answer where `drops` says so. */
 async function counterThat(drops) {
-  const [reads, uses, urls] = [[], new Map(), new Set()];
+  const [reads, dropped, uses, urls] = [[], [], new Map(), new Set()];
   const { url } = await listening(async (request, response) => {
     const { id, method } = await json(request);
     uses.set(request.socket, (uses.get(request.socket) ?? 0) + 1);
     urls.add(request.url);
     if (method === "read") reads.push(id);
-    if (drops(method, uses.get(request.socket))) request.socket.destroy();
+    if (drops(method, uses.get(request.socket))) dropped.push(request.socket.destroy());
     else response.end(JSON.stringify({ id, result: method === "read" ? 0 : HELLO }));
   });
-  return { url, reads, urls };
+  return { url, reads, dropped, urls };
 }
 
 test("a server that closes each connection once it is idle conforms", async () => {
@@ -26,14 +26,14 @@ test("a server that closes each connection once it is idle conforms", async () =
   expect([(await runSteps(READS, { url })).result.status, reads.length]).toEqual(["pass", 3]);
 });
 
-test("a call lost on a reused connection is not blamed on the server, and not sent again", async () => {
-  const { url, reads } = await counterThat((method, use) => method === "read" && use > 1);
-  const { result } = await runSteps(READS, { url });
-  expect([result.failure, new Set(reads).size]).toEqual([undefined, reads.length]);
+test("a long run reuses connections, and one that is closed under a call costs neither blame nor the verdict", async () => {
+  const { url, reads, dropped } = await counterThat((method, use) => method === "read" && use > 10);
+  const { result } = await runSteps(Array(60).fill(READS[0]), { url, attempts: 11 });
+  expect([result.status, dropped.length, new Set(reads).size]).toEqual(["pass", 1, reads.length]);
 });
 
-test("a call dropped on a new connection fails, and is not sent again", async () => {
-  const { url, reads } = await counterThat((method, use) => method === "read" || use > 1);
+test("a call that the server drops fails, and is not sent again", async () => {
+  const { url, reads } = await counterThat((method) => method === "read");
   expect([(await runSteps(READS, { url })).result.failure.rule, reads.length]).toEqual(["assay.no-reply", 1]);
 });
 

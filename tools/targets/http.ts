@@ -22,8 +22,7 @@ export async function httpTransport(address: string, given: Record<string, strin
     alive: true,
     async send(request, timeoutMs) {
       const post = { name: request.method, method: "POST", path, headers, body: jsonText(request) };
-      const exchange = request.method === "assay.hello" ? client.probe : client.send;
-      const { status, statusText, body } = await exchange(post, timeoutMs);
+      const { status, statusText, body } = await client.send(post, timeoutMs);
       const reading = readResponse(body, (id) => id === request.id);
       if ("response" in reading) return reading.response;
       const shown = body === "" ? "" : `: ${preview(body.slice(0, 200), 200)}`;
@@ -33,6 +32,7 @@ export async function httpTransport(address: string, given: Record<string, strin
           : `a body that ${reading.fault}${shown}. ${reading.hint ?? ""}`;
       throw new AssayError(`${label} answered ${request.method} with ${what}`.trimEnd());
     },
+    betweenCases: client.considerReuse,
     close: async () => client.close(),
   };
 }

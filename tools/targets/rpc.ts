@@ -22,6 +22,8 @@ export interface Transport {
   kill?(timeoutMs: number): Promise<void>;
   /** Finds out whether `kill` reaches what answers. `ask` sends a request that touches no data. */
   inspect?(ask: () => Promise<unknown>): Promise<void>;
+  /** A moment in which nothing is in flight. */
+  betweenCases?(ask: () => Promise<unknown>): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -71,6 +73,7 @@ export async function rpcTarget(transport: Transport, timeoutMs: number): Promis
     hello: { ...hello, durable: hello.durable === true && transport.kill !== undefined },
     async reset(now, dataDir) {
       if (!transport.alive) await greet();
+      await transport.betweenCases?.(greet);
       await control("assay.reset", [dataDir()]);
       await setClock(now);
     },

@@ -65,6 +65,8 @@ export class NoReply extends Error {
 /** Nobody's fault: Assay cannot know what happened, so the case is undecided. The message is the reason. */
 export class Undecidable extends Error {}
 
+export const IDLE_CLOSE = "the server closed an idle connection just as a call was sent, which may have arrived";
+
 const TAIL_LENGTH = 2000;
 
 /** The last few lines of a log that may be endless. */

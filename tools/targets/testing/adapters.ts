@@ -10,8 +10,8 @@ import { folderWith } from "../../testing/assay.js";
 const counter = loadContract("counter");
 
 /** Runs one written sequence of the counter on a target. */
-export async function runSteps(steps: unknown[], options: SuiteOptions) {
-  const cases = [join(folderWith({ "cases.json": { sequences: [{ id: "steps", steps }] } }), "cases.json")];
+export async function runSteps(steps: unknown[], { attempts, ...options }: SuiteOptions & { attempts?: number }) {
+  const cases = [join(folderWith({ "cases.json": { sequences: [{ id: "steps", steps, attempts }] } }), "cases.json")];
   const { certificate, findings } = await runSuite(await counter, { cases, only: ["sequence"], ...options });
   return { certificate, result: certificate.results[0]!, findings: [...findings.values()] };
 }
