@@ -103,6 +103,9 @@ export function testContract(
           unskipped--;
           skip(results[0]?.reason ?? "its profile is not covered");
         }
+        // A factory's globals and timers outlive its crash, so a failure there is real, and a pass shows nothing.
+        if (typeof implementation === "function" && certificate.crashes > 0)
+          skip("a factory cannot be killed: give { module } to test crashes");
       });
     }
 
