@@ -1,5 +1,6 @@
 import type { CallStep, CaseFile, Sequence, ShapeCase, StateCase, Step } from "../../generated/assay/index.js";
 import { type Contract, operationAnswering } from "../contract/contract.js";
+import { comparable, fromBigInt, isNumber } from "../json/number.js";
 import { childOf, type Path } from "../json/value.js";
 import { mapParts } from "../json/walk.js";
 import type { Call } from "../model/model.js";
@@ -29,7 +30,9 @@ function numbered(step: Step, round: number): Step {
   return mapParts(step, (part) => {
     const base = childOf(part, "$numbered");
     if (typeof base === "string") return base + String(round).padStart(4, "0");
-    return typeof base === "number" ? base + round : undefined;
+    if (!isNumber(base)) return undefined;
+    const isInteger = typeof base === "bigint" || Number.isInteger(base);
+    return isInteger ? fromBigInt(BigInt(comparable(base)) + BigInt(round)) : base + round;
   }) as Step;
 }
 

@@ -1,4 +1,4 @@
-import { childOf, isObject, type Path } from "../json/value.js";
+import { childOf, isObject, jsonEqual, type Path } from "../json/value.js";
 
 interface Unmet {
   path: Path;
@@ -13,7 +13,7 @@ export function unmet(expected: unknown, actual: unknown, whole: boolean, path: 
     if (!Array.isArray(actual) || actual.length !== expected.length) return differs;
     return expected.flatMap((item, index) => unmet(item, actual[index], whole, [...path, index]));
   }
-  if (!isObject(expected)) return expected === actual ? [] : differs;
+  if (!isObject(expected)) return jsonEqual(expected, actual) ? [] : differs;
   if (expected.$absent === true) return actual === undefined ? [] : [{ path, expected: undefined, actual }];
   if (Array.isArray(expected.$oneOf)) {
     return expected.$oneOf.some((option) => unmet(option, actual, whole).length === 0) ? [] : differs;

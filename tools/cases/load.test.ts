@@ -4,6 +4,8 @@ import { folderWith } from "../testing/assay.js";
 import { loadContract } from "../contract/load.js";
 import { jsonEqual } from "../json/value.js";
 import { loadCases } from "./load.js";
+import { unroll } from "./case.js";
+import { unmet } from "./expectation.js";
 import { applyPatches, patchesBetween } from "./patch.js";
 
 const [counter, chat] = await Promise.all([loadContract("counter"), loadContract("chat-control")]);
@@ -87,4 +89,11 @@ test("the patches between two worlds turn one into the other, and leave it as it
   const world = { a: [1, { b: 3 }, 4, 5], "x.y": 2, added: null, shorter: [2], kind: [] };
   expect(jsonEqual(applyPatches(base, patchesBetween(base, world)), world)).toBe(true);
   expect(base).toEqual(before);
+});
+
+test("expectations and numbered ids tell integers past 2^53 apart", () => {
+  expect(unmet(2n ** 60n, 2n ** 60n + 1n, true)).toHaveLength(1);
+  expect(unmet(1e21, 10n ** 21n, true)).toEqual([]);
+  const steps = unroll([{ repeat: 3, steps: [{ call: "a", args: [{ $numbered: 2 ** 53 - 2 }] }] }]);
+  expect(steps.map(({ step }) => step.args[0])).toEqual([2 ** 53 - 1, 2n ** 53n, 2n ** 53n + 1n]);
 });

@@ -1,12 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Sequence } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
 import { folderOf } from "../contract/locate.js";
-import { filesOfFolder } from "../schema/manifest.js";
+import { syntaxOf } from "../io/document.js";
 import { suggest } from "../io/suggest.js";
+import { readText } from "../io/text.js";
 import type { Case, CaseIn } from "./case.js";
 import { openCaseFile, type OpenCaseFile } from "./file.js";
+import { caseFilesIn } from "./folder.js";
 import { CaseMistake } from "./mistake.js";
 import { readSequence, readShapeCase, readStateCase } from "./read.js";
 import { createScope, type Scope } from "./scope.js";
@@ -27,13 +28,13 @@ function ownFiles(contract: Contract): {
   open(path: string): OpenCaseFile;
   mentioning(word: string): OpenCaseFile[];
 } {
-  const folder = folderOf(contract, "cases");
-  const paths = (existsSync(folder) ? filesOfFolder(folder) : [])
-    .filter((name) => /\.(json|ya?ml)$/i.test(name))
-    .map((name) => relative(".", join(folder, name)));
+  const paths = caseFilesIn(folderOf(contract, "cases"));
   const opened = new Map<string, OpenCaseFile>();
   const open = (path: string): OpenCaseFile => opened.get(path) ?? opened.set(path, openCaseFile(path)).get(path)!;
-  return { paths, open, mentioning: (word) => paths.filter((path) => readFileSync(path).includes(word)).map(open) };
+  // A word of other characters may be written with escapes.
+  const mayHold = (path: string, word: string): boolean =>
+    /[^\w.-]/.test(word) || readText(path, syntaxOf(path)).includes(word);
+  return { paths, open, mentioning: (word) => paths.filter((path) => mayHold(path, word)).map(open) };
 }
 
 const sequencesIn = ({ content }: OpenCaseFile): Sequence[] =>

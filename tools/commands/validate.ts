@@ -50,6 +50,7 @@ export async function validateFiles(
         await noteUnreadable(document);
         continue;
       }
+      for (const warning of document.warnings ?? []) await options.onWarning?.(warning);
       const { issues } = validate(document.value);
       tally[issues ? "invalid" : "valid"]++;
       for (const issue of issues ?? []) {

@@ -1,57 +1,81 @@
 import { createRequire } from "node:module";
 import type * as Jsonc from "jsonc-parser";
-import { preview, type Path } from "../json/value.js";
+import { closingQuote, JsonLimitError, parseCountingKeys } from "../json/text.js";
+import { preview } from "../json/value.js";
+import { withoutComments } from "./comments.js";
 import { AssayError, messageOf } from "./error.js";
-import { MAX_DEPTH, TOO_DEEP, type Parsed, type Place } from "./syntax.js";
+import { locator, type Member, type Position } from "./position.js";
+import type { Parsed, Place } from "./syntax.js";
 
-const require = createRequire(import.meta.url);
-/** The slower parser that knows positions. It loads only when something has to be located. */
-const jsonc = (): typeof Jsonc => require("jsonc-parser");
+/** The slower parser that knows positions. It loads only for a text that has a fault. */
+const jsonc = (): typeof Jsonc => createRequire(import.meta.url)("jsonc-parser");
 
 export function parseJson(text: string, place: Place): Parsed {
-  const keysWritten = countKeysWritten(text, place);
-  let value: unknown;
   try {
-    value = JSON.parse(text);
+    return parse(text, place);
   } catch (error) {
+    if (error instanceof AssayError) throw error;
     throwFirstFault(text, place, messageOf(error));
   }
-  if (countKeysKept(value) !== keysWritten) throwFirstFault(text, place, "a key appears twice");
-  let tree: Jsonc.Node | undefined;
-  return { value, offsetOf: (path, part) => offsetIn((tree ??= jsonc().parseTree(text)!), path, part) };
 }
 
-/** Also holds the depth limit, before anything recurses. */
-function countKeysWritten(text: string, place: Place): number {
-  let keys = 0;
-  let depth = 0;
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === '"') at = closingQuote(text, at);
-    else if (char === ":") keys++;
-    else if (char === "}" || char === "]") depth--;
-    else if ((char === "{" || char === "[") && ++depth > MAX_DEPTH) throw new AssayError(`${place(at)}: ${TOO_DEEP}`);
+/** JSON that may have comments and trailing commas, as tsconfig.json does. */
+export function parseJsonc(text: string, place: Place): Parsed {
+  try {
+    return parse(text, place);
+  } catch (error) {
+    if (error instanceof AssayError) throw error;
   }
-  return keys;
+  const { strict, first } = withoutComments(text);
+  const extra = text[first] === "," ? "a trailing comma" : "a comment";
+  const warning = `${place(first)}: read as JSON with comments. A strict reader refuses ${extra}.`;
+  return { ...parseJson(strict, place), warnings: [warning] };
 }
 
-function closingQuote(text: string, opening: number): number {
-  for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
-    let backslashes = 0;
-    while (text[at - backslashes - 1] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return at;
+/** Throws a `SyntaxError` for bad syntax, and an `AssayError` for the rest. */
+function parse(text: string, place: Place): Parsed {
+  try {
+    const { value, keys } = parseCountingKeys(text);
+    if (countKeys(value) !== keys) throwFirstFault(text, place, "a key appears twice");
+    let offsetOf: Parsed["offsetOf"] | undefined;
+    const root = (): Position => ({ offset: text.search(/\S/) });
+    return {
+      value,
+      offsetOf: (path, part) => (offsetOf ??= locator(root(), ({ offset }) => membersAt(text, offset)))(path, part),
+    };
+  } catch (error) {
+    throw error instanceof JsonLimitError ? new AssayError(`${place(error.offset)}: ${error.message}.`) : error;
   }
-  return text.length;
 }
 
-/** NaN if a number overflowed, which is as much a loss as a repeated key. */
-function countKeysKept(value: unknown): number {
-  if (typeof value === "number") return Number.isFinite(value) ? 0 : NaN;
+function countKeys(value: unknown): number {
   if (typeof value !== "object" || value === null) return 0;
   let keys = 0;
-  if (Array.isArray(value)) for (const item of value) keys += countKeysKept(item);
-  else for (const key in value) keys += 1 + countKeysKept((value as Record<string, unknown>)[key]);
+  if (Array.isArray(value)) for (const item of value) keys += countKeys(item);
+  else for (const key in value) keys += 1 + countKeys((value as Record<string, unknown>)[key]);
   return keys;
+}
+
+/** The members of the array or object that starts at `start`, in a text that is known to be JSON. */
+function* membersAt(text: string, start: number): Generator<Member<Position>> {
+  if (text[start] !== "[" && text[start] !== "{") return;
+  let [depth, index] = [0, 0];
+  let expected: "key" | "value" | undefined = text[start] === "{" ? "key" : "value";
+  const afterComma = expected;
+  let key: [name: string, offset: number] | undefined;
+  for (let at = start + 1; depth >= 0; at++) {
+    const char = text[at]!;
+    if (char <= " ") continue;
+    const end = char === '"' ? closingQuote(text, at) : at;
+    if (char === "]" || char === "}") depth--;
+    else if (depth === 0) {
+      if (expected === "key") key = [JSON.parse(text.slice(at, end + 1)), at];
+      if (expected === "value") yield [key?.[0] ?? index++, { offset: at, keyOffset: key?.[1] }];
+      expected = char === "," ? afterComma : char === ":" ? "value" : undefined;
+    }
+    if (char === "[" || char === "{") depth++;
+    at = end;
+  }
 }
 
 function throwFirstFault(text: string, place: Place, otherwise: string): never {
@@ -67,42 +91,21 @@ function throwFirstFault(text: string, place: Place, otherwise: string): never {
       if (open.at(-1)!.has(key)) fail(offset, `the key ${JSON.stringify(key)} appears twice`);
       open.at(-1)!.add(key);
     },
-    onLiteralValue(value, offset) {
-      if (value === Infinity || value === -Infinity) fail(offset, "this number is too large");
-    },
     onError(code, offset, length) {
       const token = text.slice(offset, offset + length);
       const words = printParseErrorCode(code)
         .replace(/\B[A-Z]/g, " $&")
         .toLowerCase();
+      if (token.includes("\0")) fail(offset, "not UTF-8 text. Save it as UTF-8");
       if (words === "end of file expected" && /^[[{]$/.test(token))
         fail(offset, "not valid JSON: a second value starts here. JSON Lines goes in a .jsonl file, one value a line");
       const isTrailingComma = /^[\]}]$/.test(token) && text.slice(0, offset).trimEnd().endsWith(",");
       const cause = isTrailingComma
         ? `a comma before the closing ${token}`
         : `${words}, found ${token ? preview(token, 40) : "the end"}`;
-      fail(offset, `not valid JSON: ${words.includes("comment") ? "it has no comments" : cause}`);
+      fail(offset, `not valid JSON: ${words === "invalid comment token" ? "a comment in strict JSON" : cause}`);
     },
   };
   visit(text, visitor, { disallowComments: true });
   return fail(0, `not valid JSON: ${otherwise}`);
-}
-
-function offsetIn(tree: Jsonc.Node, path: Path, part?: "key"): number {
-  let node = tree;
-  for (const key of path) {
-    const child = node.type === "array" ? node.children?.[Number(key)] : membersOf(node).get(String(key));
-    if (!child) return node.offset;
-    node = child;
-  }
-  return part === "key" && node.parent?.type === "property" ? node.parent.offset : node.offset;
-}
-
-// Remembered, so that locating every key of a wide object is not quadratic.
-const members = new WeakMap<Jsonc.Node, Map<string, Jsonc.Node | undefined>>();
-
-function membersOf(node: Jsonc.Node): Map<string, Jsonc.Node | undefined> {
-  if (!members.has(node))
-    members.set(node, new Map(node.children?.map(({ children = [] }) => [children[0]?.value, children[1]])));
-  return members.get(node)!;
 }

@@ -1,16 +1,27 @@
-import { refuseOversize } from "./document.js";
+import { refuseOversize } from "./syntax.js";
 
 const NEWLINE = 0x0a;
 
 /** The lines of a stream, a chunk's worth at a time, so that memory holds one chunk and one line. */
-export async function* linesOf(name: string, stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer[]> {
+export async function* linesOf(
+  name: string,
+  stream: AsyncIterable<Buffer>,
+  maxBytes?: number,
+): AsyncGenerator<Buffer[]> {
   let pending: Buffer[] = [];
   let pendingSize = 0;
   let lineNumber = 1;
   for await (const chunk of stream) {
+    const firstEnd = chunk.indexOf(NEWLINE);
+    refuseOversize(
+      `${name}:${lineNumber}`,
+      pendingSize + (firstEnd === -1 ? chunk.length : firstEnd),
+      "json",
+      maxBytes,
+    );
     const lines: Buffer[] = [];
     let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; start = end + 1, end = chunk.indexOf(NEWLINE, start)) {
+    for (let end = firstEnd; end !== -1; start = end + 1, end = chunk.indexOf(NEWLINE, start)) {
       const tail = chunk.subarray(start, end);
       lines.push(pending.length === 0 ? tail : Buffer.concat([...pending, tail]));
       [pending, pendingSize] = [[], 0];
@@ -18,7 +29,7 @@ export async function* linesOf(name: string, stream: AsyncIterable<Buffer>): Asy
     yield lines;
     lineNumber += lines.length;
     pending.push(chunk.subarray(start));
-    refuseOversize(`${name}:${lineNumber}`, (pendingSize += chunk.length - start), "json");
+    pendingSize += chunk.length - start;
   }
-  if (pendingSize > 0) yield [Buffer.concat(pending)];
+  if (pendingSize > 0) yield [Buffer.concat(pending.splice(0))];
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { AssayError, messageOf } from "./error.js";
 
@@ -8,6 +8,7 @@ export function writeFiles(files: Iterable<readonly [path: string, text: string]
   try {
     for (const [path, text] of files) {
       mkdirSync(dirname(path), { recursive: true });
+      if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${path} is a folder.`);
       const temporary = `${path}.${process.pid}.tmp`;
       staged.set(temporary, path);
       writeFileSync(temporary, text);

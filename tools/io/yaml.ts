@@ -1,105 +1,154 @@
-import { createRequire } from "node:module";
-import type * as Yaml from "yaml";
-import type { Path } from "../json/value.js";
+import type { AliasEvent, MappingEvent, PopEvent, ScalarEvent, SequenceEvent } from "js-yaml";
+import { MAX_DEPTH, MAX_VALUES, TOO_DEEP } from "../json/text.js";
+import { isObject, preview } from "../json/value.js";
 import { AssayError } from "./error.js";
-import { MAX_DEPTH, TOO_DEEP, type Parsed, type Place } from "./syntax.js";
+import { locator, type Member, type Position } from "./position.js";
+import { MAX_BYTES, type Parsed, type Place } from "./syntax.js";
+import { eventsOf, jsYaml } from "./yaml-events.js";
+import { scalarValue } from "./yaml-scalar.js";
 
-/** Aliases let a few lines stand for billions of values. */
-const MAX_VALUES = 20_000_000;
+type NodeEvent = ScalarEvent | AliasEvent | MappingEvent | SequenceEvent;
 
-const yaml = (): typeof Yaml => createRequire(import.meta.url)("yaml");
-
-/** A value, with its extent once every alias in it is written out. */
-interface Converted {
+/** An anchor's value, with its extent once every alias in it is written out. */
+interface Anchored {
   value: unknown;
-  size: number;
-  depth: number;
+  index: number;
+  values: number;
+  characters: number;
+  height: number;
 }
 
-export function parseYaml(text: string, place: Place): Parsed[] {
-  // The library's own check of keys, and its lookup of anchors, are quadratic; `convert` does both in one pass.
-  const options = { schema: "core", stringKeys: true, uniqueKeys: false, prettyErrors: false };
-  // The library takes no lone CR for a line end. A closing `---` starts a document with nothing in it.
-  return yaml()
-    .parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), options)
-    .filter(({ contents, errors }) => errors.length > 0 || contents?.range[0] !== contents?.range[1])
-    .map((document) => toJson(document, place));
+interface Node extends Position {
+  index: number;
 }
 
-function toJson(document: Yaml.Document, place: Place): Parsed {
-  const { isAlias, isMap, isNode, isScalar, isSeq } = yaml();
-  const [fault] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
-  if (fault) throw new AssayError(`${place(fault.pos[0])}: ${describe(fault)}`);
+/** Aliases let a few lines stand for billions of values. Written out, a file must fit the limits of a JSON file. */
+const TOO_LARGE = "its aliases expand past the limit of 5 million values and keys, or 64 MB.";
 
-  const offsetOfNode = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
-  const fail = (node: unknown, message: string): never => {
-    throw new AssayError(`${place(offsetOfNode(node))}: ${message}`);
-  };
-  const anchors = new Map<string, Converted | undefined>();
+export function* parseYaml(text: string, place: Place): Generator<Parsed> {
+  const { EVENT_ID, SCALAR_STYLE, getScalarValue } = jsYaml();
+  const events = eventsOf(text, place) as (NodeEvent | PopEvent)[];
+  /** For the event that starts a node, the index past its last; for an alias, that of its anchor's node. */
+  const [ends, targets] = [new Int32Array(events.length), new Int32Array(events.length)];
+  const anchors = new Map<string, Anchored | undefined>();
+  /** Put off until the document is known to fit, since they copy. A source comes before what merges it. */
+  const merges: [into: object, source: object][] = [];
+  let [next, values, characters, deepest] = [0, 0, 0, 0];
 
-  function convert(node: unknown): Converted {
-    if (!isNode(node)) return { value: null, size: 1, depth: 0 };
-    if (isAlias(node))
-      return anchors.get(node.source) ?? fail(node, `no anchor &${node.source} ends before this alias.`);
-    if (node.anchor) anchors.set(node.anchor, undefined);
-    const converted = isScalar(node) ? convertScalar(node) : convertCollection(node);
-    if (converted.depth > MAX_DEPTH) fail(node, TOO_DEEP);
-    if (converted.size > MAX_VALUES) fail(node, `its aliases expand past the limit of ${MAX_VALUES} values.`);
-    if (node.anchor) anchors.set(node.anchor, converted);
-    return converted;
+  /** Negative for a value that is left out. */
+  function offsetOf(index: number): number {
+    const event = events[index] as NodeEvent;
+    if (event.type === EVENT_ID.ALIAS) return event.anchorStart - 1;
+    if (event.type !== EVENT_ID.SCALAR) return event.start;
+    if (event.valueStart < 0) return Math.max(event.tagStart, event.anchorStart - 1);
+    // A quoted scalar's value starts after its quote, and a block's on the line after its sign.
+    const sign = { [SCALAR_STYLE.LITERAL_BLOCK]: "|", [SCALAR_STYLE.FOLDED_BLOCK]: ">" }[event.style as number];
+    return sign
+      ? text.lastIndexOf(sign, event.valueStart - 1)
+      : event.valueStart - Number(event.style !== SCALAR_STYLE.PLAIN);
   }
 
-  function convertScalar(node: Yaml.Scalar): Converted {
-    const { value } = node;
-    const isJson = typeof value === "number" ? Number.isFinite(value) : typeof value !== "object" || value === null;
-    return isJson ? { value, size: 1, depth: 0 } : fail(node, `JSON has no value like ${node.source}.`);
+  function fail(index: number, message: string): never {
+    while (index > 0 && !(events[index]!.type !== EVENT_ID.POP && offsetOf(index) >= 0)) index--;
+    throw new AssayError(`${place(index > 0 ? offsetOf(index) : 0)}: ${message}`);
   }
 
-  function convertCollection(node: Yaml.YAMLMap | Yaml.YAMLSeq): Converted {
-    const parts = isMap(node) ? node.items.map((pair) => convert(pair.value)) : node.items.map(convert);
-    const values = parts.map((part) => part.value);
-    return {
-      value: isMap(node) ? objectOf(node, values) : values,
-      size: parts.reduce((size, part) => size + part.size, 1),
-      depth: parts.reduce((depth, part) => Math.max(depth, part.depth + 1), 1),
-    };
+  function count(index: number, moreValues: number, moreCharacters: number, depth: number): void {
+    if (depth > MAX_DEPTH) fail(index, `${TOO_DEEP}.`);
+    deepest = Math.max(deepest, depth);
+    values += moreValues;
+    characters += moreCharacters;
+    if (values > MAX_VALUES || characters > MAX_BYTES.json) fail(index, TOO_LARGE);
   }
 
-  function objectOf(node: Yaml.YAMLMap, values: unknown[]): object {
-    const entries = new Map<string, unknown>();
-    const merged: object[] = [];
-    node.items.forEach(({ key }, index) => {
-      const { value: name, type } = key as Yaml.Scalar<string>;
-      if (entries.has(name)) fail(key, `the key ${JSON.stringify(name)} appears twice.`);
-      if (name === "<<" && type === "PLAIN") merged.push(...([values[index]].flat() as object[]));
-      else entries.set(name, values[index]);
-    });
-    for (const source of merged) {
-      if (typeof source !== "object" || source === null) fail(node, "<< merges only mappings.");
-      for (const [name, value] of Object.entries(source)) if (!entries.has(name)) entries.set(name, value);
+  /** Takes the next node, which has `depth` collections around it. */
+  function read(depth: number, isKey = false): unknown {
+    const index = next++;
+    const event = events[index] as NodeEvent;
+    if (isKey && event.type !== EVENT_ID.SCALAR) fail(index, "a key must be text, as in JSON.");
+    const anchor = event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
+    ends[index] = next;
+    if (event.type === EVENT_ID.ALIAS) {
+      const anchored = anchors.get(anchor!) ?? fail(index, `no anchor &${anchor} ends before this alias.`);
+      count(index, anchored.values, anchored.characters, depth + anchored.height);
+      targets[index] = anchored.index;
+      return anchored.value;
     }
-    return Object.fromEntries(entries);
+    if (anchor === undefined) return readContent(index, depth, isKey);
+    const before = { values, characters, deepest };
+    anchors.set(anchor, undefined);
+    deepest = depth;
+    const value = readContent(index, depth, isKey);
+    const extent = { values: values - before.values, characters: characters - before.characters };
+    anchors.set(anchor, { value, index, ...extent, height: deepest - depth });
+    deepest = Math.max(deepest, before.deepest);
+    return value;
   }
 
-  function offsetOf(path: Path, part?: "key"): number {
-    let node: unknown = document.contents;
-    let keyNode: unknown;
-    for (const key of path) {
-      const holder = isAlias(node) ? node.resolve(document) : node;
-      const pair = isMap(holder)
-        ? holder.items.find((item) => (item.key as Yaml.Scalar).value === `${key}`)
-        : undefined;
-      const child = isSeq(holder) ? holder.items[Number(key)] : (pair?.value ?? pair?.key);
-      if (!child) return offsetOfNode(node);
-      [node, keyNode] = [child, pair?.key];
+  function readContent(index: number, depth: number, isKey: boolean): unknown {
+    const event = events[index] as NodeEvent;
+    if (event.type === EVENT_ID.SCALAR) {
+      const source = getScalarValue(text, event);
+      count(index, 1, source.length, depth);
+      if (isKey) return source;
+      const tag = event.tagStart < 0 ? "" : text.slice(event.tagStart, event.tagEnd);
+      const value = scalarValue(source, event.style === SCALAR_STYLE.PLAIN, tag);
+      if (value === undefined) fail(index, `${preview(source, 40)} is not a ${tag}.`);
+      if (typeof value === "number" && !Number.isFinite(value))
+        fail(index, `JSON has no value like ${source.slice(0, 40)}. If it is text, put it in quotes.`);
+      return value;
     }
-    return offsetOfNode(part === "key" ? (keyNode ?? node) : node);
+    count(index, 1, 0, depth + 1);
+    const value = event.type === EVENT_ID.MAPPING ? readMapping(depth + 1) : readSequence(depth + 1);
+    ends[index] = ++next;
+    return value;
   }
 
-  return { value: convert(document.contents).value, offsetOf };
+  function readSequence(depth: number): unknown[] {
+    const items: unknown[] = [];
+    while (events[next]!.type !== EVENT_ID.POP) items.push(read(depth));
+    // A list that was pushed to has room for 17 items, however few it holds.
+    return items.slice();
+  }
+
+  function readMapping(depth: number): object {
+    const object = {};
+    while (events[next]!.type !== EVENT_ID.POP) {
+      const index = next;
+      const key = read(depth, true) as string;
+      const value = read(depth);
+      if (key === "<<" && (events[index] as ScalarEvent).style === SCALAR_STYLE.PLAIN)
+        for (const source of [value].flat())
+          merges.push([object, isObject(source) ? source : fail(index, "<< merges only mappings.")]);
+      else if (Object.hasOwn(object, key)) fail(index, `the key ${JSON.stringify(key)} appears twice.`);
+      else put(object, key, value);
+    }
+    return object;
+  }
+
+  function* membersOf(node: Node): Generator<Member<Node>> {
+    const start = targets[node.index] || node.index;
+    const isMapping = events[start]!.type === EVENT_ID.MAPPING;
+    for (let index = start + 1, item = 0; index < ends[start]! - 1; index = ends[index]!) {
+      const keyOffset = isMapping ? offsetOf(index) : -1;
+      const key = isMapping ? getScalarValue(text, events[index++] as ScalarEvent) : item++;
+      const offset = [offsetOf(index), keyOffset, node.offset].find((each) => each >= 0)!;
+      yield [key, { index, offset, keyOffset: keyOffset < 0 ? undefined : keyOffset }];
+    }
+  }
+
+  // Each document is its own event, one node and a closing event. A closing `---` starts one with nothing in it.
+  for (next = 1; next < events.length; next += 2) {
+    const root = { index: next, offset: offsetOf(next) };
+    anchors.clear();
+    const value = read(0);
+    for (const [into, source] of merges.splice(0))
+      for (const [key, part] of Object.entries(source)) if (!Object.hasOwn(into, key)) put(into, key, part);
+    if (root.offset >= 0) yield { value, offsetOf: locator(root, membersOf) };
+  }
 }
 
-function describe({ code, message }: Yaml.YAMLError): string {
-  if (code === "NON_STRING_KEY") return "a key must be text, as in JSON.";
-  return code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : `not valid YAML: ${message}.`;
+function put(object: object, key: string, value: unknown): void {
+  if (key !== "__proto__") (object as Record<string, unknown>)[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }

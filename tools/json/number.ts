@@ -26,6 +26,7 @@ export function comparable<Value>(value: Value): Value | JsonNumber {
 export function numberIn(literal: string): JsonNumber {
   const number = Number(literal);
   if (Math.abs(number) <= Number.MAX_SAFE_INTEGER || !Number.isFinite(number)) return number;
+  if (/^-?\d+$/.test(literal)) return BigInt(literal);
   const integer = integerIn(literal);
   return integer === undefined || (/e/i.test(literal) && integer === comparable(number)) ? number : integer;
 }

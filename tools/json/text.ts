@@ -3,9 +3,8 @@ import { numberIn, type JsonNumber } from "./number.js";
 // This file is copied into generated code, where a bundler drops an unused constant only if it is a literal.
 export const MAX_DEPTH = 256;
 export const TOO_DEEP = "nested deeper than the limit of 256 levels";
-/** Bytes alone do not bound memory: `{},` is three bytes of text and over sixty of heap. */
+/** Keys count too. Bytes alone do not bound memory: `{},` is three bytes of text and over sixty of heap. */
 export const MAX_VALUES = 5_000_000;
-export const TOO_MANY = "more than the limit of 5 million values";
 
 /** Text that may well be JSON, but is past a limit. */
 export class JsonLimitError extends RangeError {
@@ -18,13 +17,14 @@ export class JsonLimitError extends RangeError {
 }
 
 /** `JSON.parse`, with integers past 2^53 as `bigint`. Throws a `SyntaxError` or a `JsonLimitError`. */
-export function parseJsonText(text: string): unknown {
-  return parseCountingKeys(text).value;
+export function parseJsonText(text: string, maxValues: number = MAX_VALUES): unknown {
+  return parseCountingKeys(text, maxValues).value;
 }
 
 /** Also says how many keys the text has, which is more than the value has if one is repeated. */
-export function parseCountingKeys(text: string): { value: unknown; keys: number } {
-  const { keys, large } = scan(text);
+export function parseCountingKeys(text: string, maxValues: number = MAX_VALUES): { value: unknown; keys: number } {
+  const { keys, long } = scan(text, maxValues);
+  const large = largeAmong(text, long);
   return { value: large.length === 0 ? JSON.parse(text) : parseExactly(text, large), keys };
 }
 
@@ -51,9 +51,9 @@ interface Literal {
   value: JsonNumber;
 }
 
-/** Holds the limits before anything is allocated, and finds the numbers past 2^53. */
-function scan(text: string): { keys: number; large: Literal[] } {
-  const large: Literal[] = [];
+/** Holds the limits before anything is allocated, and finds the start and the end of each number that may be past 2^53. */
+function scan(text: string, maxValues: number): { keys: number; long: number[] } {
+  const long: number[] = [];
   let keys = 0;
   let depth = 0;
   let values = 1;
@@ -62,21 +62,22 @@ function scan(text: string): { keys: number; large: Literal[] } {
     if (code <= 0x20) continue;
     if (code === 0x22 /* " */) at = closingQuote(text, at);
     else if (code === 0x3a /* : */) keys++;
-    else if (code === 0x2c /* , */) {
-      if (++values > MAX_VALUES) throw new JsonLimitError(TOO_MANY, at);
-    } else if (code === 0x5b /* [ */ || code === 0x7b /* { */) {
+    else if (code === 0x2c /* , */) values++;
+    else if (code === 0x5b /* [ */ || code === 0x7b /* { */) {
       if (++depth > MAX_DEPTH) throw new JsonLimitError(TOO_DEEP, at);
       // `]` and `}` stand two codes after their openers. The first member has no comma to count it.
-      if (text.charCodeAt(at + 1) !== code + 2 && ++values > MAX_VALUES) throw new JsonLimitError(TOO_MANY, at);
+      if (text.charCodeAt(at + 1) !== code + 2) values++;
     } else if (code === 0x5d /* ] */ || code === 0x7d /* } */) depth--;
     // JSON.parse stops at a comment, so what follows costs nothing and may not be JSON.
     else if (code === 0x2f /* / */) break;
-    else if (code === 0x2d /* - */ || (code >= 0x30 && code <= 0x39)) at = scanNumber(text, at, large) - 1;
+    else if (code === 0x2d /* - */ || (code >= 0x30 && code <= 0x39)) at = scanNumber(text, at, long) - 1;
+    if (values + keys > maxValues)
+      throw new JsonLimitError(`more than the limit of ${maxValues / 1e6} million values and keys`, at);
   }
-  return { keys, large };
+  return { keys, long };
 }
 
-function closingQuote(text: string, opening: number): number {
+export function closingQuote(text: string, opening: number): number {
   for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
     let backslashes = 0;
     while (text.charCodeAt(at - backslashes - 1) === 0x5c) backslashes++;
@@ -88,7 +89,7 @@ function closingQuote(text: string, opening: number): number {
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
 
 /** Returns where the number ends. */
-function scanNumber(text: string, start: number, large: Literal[]): number {
+function scanNumber(text: string, start: number, long: number[]): number {
   let end = start;
   let point = Infinity;
   let hasExponent = false;
@@ -99,22 +100,28 @@ function scanNumber(text: string, start: number, large: Literal[]): number {
     else if (code === 0x65 /* e */ || code === 0x45 /* E */) hasExponent = true;
     else if (code !== 0x2b /* + */ && code !== 0x2d /* - */) break;
   }
-  if (!hasExponent && Math.min(point, end) - start < 16) return end;
-  const literal = text.slice(start, end);
-  const value = NUMBER.test(literal) ? numberIn(literal) : 0;
-  if (value === Infinity || value === -Infinity) throw new JsonLimitError("this number is too large", start);
-  if (value > Number.MAX_SAFE_INTEGER || value < Number.MIN_SAFE_INTEGER) large.push({ start, end, value });
+  if (hasExponent || Math.min(point, end) - start >= 16) long.push(start, end);
   return end;
 }
 
-/** The first stand-in. They count up in twos, as doubles do here, and no other number left in the text is so large. */
-const STAND_IN = 9_007_199_254_740_992;
+function largeAmong(text: string, long: number[]): Literal[] {
+  const large: Literal[] = [];
+  for (let index = 0; index < long.length; index += 2) {
+    const [start, end] = [long[index]!, long[index + 1]!];
+    const literal = text.slice(start, end);
+    const value = NUMBER.test(literal) ? numberIn(literal) : 0;
+    if (value === Infinity || value === -Infinity) throw new JsonLimitError("this number is too large", start);
+    if (typeof value === "bigint" || Math.abs(value) > Number.MAX_SAFE_INTEGER) large.push({ start, end, value });
+  }
+  return large;
+}
 
-/** Node 20 shows a reviver no source text, so each large number goes through `JSON.parse` as a numbered stand-in. */
+/** Node 20 shows a reviver no source text, so each large number goes through `JSON.parse` as a stand-in. */
 function parseExactly(text: string, large: Literal[]): unknown {
-  const pieces = large.map(({ start }, index) => text.slice(large[index - 1]?.end, start) + (STAND_IN + 2 * index));
+  // A stand-in is its place in the list times 1e20. No other number left in the text is so large.
+  const pieces = large.map(({ start }, index) => `${text.slice(large[index - 1]?.end, start)}${index + 1}e20`);
   const restore = (part: unknown): unknown => {
-    if (typeof part === "number") return part < STAND_IN ? part : large[(part - STAND_IN) / 2]!.value;
+    if (typeof part === "number") return part < 1e20 ? part : large[Math.round(part / 1e20) - 1]!.value;
     if (typeof part !== "object" || part === null) return part;
     const holder = part as Record<string | number, unknown>;
     for (const key of Array.isArray(part) ? part.keys() : Object.keys(part)) holder[key] = restore(holder[key]);

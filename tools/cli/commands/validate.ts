@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { Option, type Command } from "commander";
 import type { InputFormat } from "../../io/documents.js";
+import { mapOption } from "../map-option.js";
 
 interface Flags {
   format?: InputFormat;
   assertFormats: boolean;
+  map?: Record<string, string>;
   json?: boolean;
 }
 
@@ -18,9 +20,10 @@ export function validateCommand(program: Command): void {
     .command("validate")
     .description("Check documents against a schema.")
     .argument("<schema>", "a schema file, or file#Definition")
-    .argument("[document...]", "JSON, YAML or JSON Lines files; - or none for standard input")
-    .addOption(new Option("--format <format>", "how to read the documents").choices(["json", "yaml", "jsonl"]))
+    .argument("[document...]", "JSON, YAML, TOML or JSON Lines files; - or none for standard input")
+    .addOption(new Option("--format <format>", "how to read the documents").choices(["json", "yaml", "toml", "jsonl"]))
     .option("--no-assert-formats", "treat the format keyword as an annotation")
+    .addOption(mapOption())
     .option("--json", "print one JSON document")
     .addHelpText("after", EXAMPLES)
     .action(run);
