@@ -130,6 +130,13 @@ export async function arbitrary<T = Json>(schema: unknown, options?: SchemaOptio
 
 /** Says whether a change to a schema or a contract breaks anyone, as `assay diff --json` does. */
 export async function diff(before: DiffInput, after: DiffInput, options?: DiffOptions): Promise<Diff> {
-  refuseUnknownOptions("diff", options, { against: 1, require: 1, assertFormats: 1, onWarning: 1 });
+  refuseUnknownOptions("diff", options, {
+    against: 1,
+    require: 1,
+    baseline: 1,
+    map: 1,
+    assertFormats: 1,
+    onWarning: 1,
+  });
   return (await import("./commands/diff/diff.js")).diffOf(before, after, options);
 }

@@ -127,16 +127,3 @@ test("definitions with nearly one name are not taken for each other", () => {
   const [user_id, userId] = [STRING, INTEGER];
   expect(diffOf({ $defs: { user_id, userId } }, { $defs: { userId, user_id } }).changes).toEqual([]);
 });
-
-test("the schemas that an OpenAPI document writes in its routes are compared", () => {
-  const api = (...parameters) => ({
-    openapi: "3.1.0",
-    paths: { "/pets": { get: { parameters } } },
-    components: { schemas: { Pet: STRING } },
-  });
-  const [limit, name] = ["limit", "name"].map((it) => (schema) => ({ in: "query", name: it, schema }));
-  expect(diffOf(api(limit({ maximum: 9 }), name(STRING)), api(name(STRING), limit({ maximum: 5 })))).toMatchObject({
-    backward: "breaking",
-    changes: [{ path: "#/paths/~1pets/get/parameters/1/schema/maximum", rejectedByNew: 6 }],
-  });
-});

@@ -1,5 +1,8 @@
 import { compileBundle, type CompiledBundle } from "../codegen/validators/compile.js";
 import { AssayError } from "../io/error.js";
+import { resourceOf } from "../schema/site.js";
+import { compareApis } from "./api/compare.js";
+import { hasOperations } from "./api/load.js";
 import { createGraph } from "./changes/graph.js";
 import { code, definitionOf } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
@@ -12,13 +15,14 @@ import type { Translator } from "./formula/translate.js";
 import { namesakesOf, renamingOf } from "./namesakes.js";
 import { notesOn } from "./notes.js";
 import { operationSubjects, withMovedParams } from "./operations.js";
-import { worstOf } from "./result.js";
+import { type Diff, worstOf } from "./result.js";
 import { createSolver } from "./solve/solver.js";
 import type { Comparison, JudgedSide, DocumentKind } from "./subject.js";
 import type { Version } from "./version.js";
 
 export interface VersionDiff extends Listing {
   notes: string[];
+  api?: Diff["api"];
 }
 
 function sideOf(version: Version, translator: Translator, latestKey: JudgedSide["latestKey"]): JudgedSide {
@@ -27,7 +31,16 @@ function sideOf(version: Version, translator: Translator, latestKey: JudgedSide[
   return { ...version, ...translator, accepts, latestKey };
 }
 
-export function compareVersions(before: Version, after: Version): VersionDiff {
+/** A client meets the schemas of an OpenAPI document only through its operations. */
+function withoutComponents(version: Version): Version {
+  return { ...version, named: version.named.filter(({ site }) => !resourceOf(site).dialect.isOpenApi) };
+}
+
+export function compareVersions(...versions: [Version, Version]): VersionDiff {
+  const isApi = versions.some(hasOperations);
+  if (isApi && versions.some(({ bundle }) => bundle.root !== undefined))
+    throw new AssayError("Only one version is an OpenAPI document. Name a schema of it, as in file#Definition.");
+  const [before, after] = isApi ? [withoutComponents(versions[0]), withoutComponents(versions[1])] : versions;
   return withFormulas(() => {
     const [was, is] = meaningsOf([before.bundle, after.bundle]);
     const sides = [sideOf(before, was!, renamingOf(before, after)), sideOf(after, is!, (key) => key)] as const;
@@ -37,7 +50,16 @@ export function compareVersions(before: Version, after: Version): VersionDiff {
     const { subjects, notes } = subjectsOf(comparison, shared);
     comparison.graph.finish();
     const listing = withMovedParams(comparison, withLoneRoot(comparison, listChanges(subjects, solve)));
-    return { ...listing, notes: [...notes, ...notesOn(comparison, shared, listing)] };
+    const ofSchemas = { ...listing, notes: [...notes, ...notesOn(comparison, shared, listing)] };
+    if (!isApi) return ofSchemas;
+    const ofApis = compareApis(comparison);
+    return {
+      backward: worstOf([ofApis.backward, listing.backward]),
+      forward: worstOf([ofApis.forward, listing.forward]),
+      changes: [...ofApis.changes, ...listing.changes],
+      notes: ofSchemas.notes,
+      api: { versions: [before.apis[0]?.version ?? "", after.apis[0]?.version ?? ""] },
+    };
   });
 }
 

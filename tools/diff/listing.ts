@@ -24,7 +24,7 @@ function identityOf({ place, predicate }: Difference): string {
 }
 
 /** One sentence for a change that shows under several conditions. */
-function messageOf(findings: Difference[]): string {
+export function messageOf(findings: Difference[]): string {
   const { place, predicate } = findings[0]!;
   const conditions = new Set(findings.map((it) => it.place.when.join(" and ")));
   return sentence({ ...place, when: conditions.has("") ? [] : [[...conditions].join(", or when ")] }, predicate);
@@ -36,7 +36,7 @@ export function changeOf({ side, site }: SchemaPlace, message: string): Change {
 }
 
 /** The findings below the subjects, each once however many routes lead to it. */
-export function findingsUnder(subjects: DocumentKind[]): {
+export function findingsUnder(subjects: { pair: Pair }[]): {
   findings: Map<string, [Pair, Difference][]>;
   parents: Parents;
 } {

@@ -9,12 +9,7 @@ import { EMPTY } from "./solve/solution.js";
 import type { Comparison, DocumentKind } from "./subject.js";
 
 export function notesOn(comparison: Comparison, shared: DocumentKind[], listing: Listing): string[] {
-  return [
-    ...emptied(comparison),
-    ...unseenChanges(comparison, shared, listing),
-    ...uncheckedFormats(comparison),
-    ...uncomparedRoutes(comparison),
-  ];
+  return [...emptied(comparison), ...unseenChanges(comparison, shared, listing), ...uncheckedFormats(comparison)];
 }
 
 /** The keys of the root and of each named definition, in the old version and the new. */
@@ -63,9 +58,4 @@ function uncheckedFormats(comparison: Comparison): string[] {
   );
   if (edits.length === 0) return [];
   return [`A format that checks nothing here has changed, from ${listOf([...new Set(edits)], "and")}.`];
-}
-
-function uncomparedRoutes({ sides }: Comparison): string[] {
-  if (!sides.some(({ hasRoutes }) => hasRoutes)) return [];
-  return ["Of an OpenAPI document, only the schemas are compared: not its routes, nor what it marks as required."];
 }

@@ -5,22 +5,20 @@ import { AssayError } from "../io/error.js";
 import type { Path } from "../json/value.js";
 import type { Bundle } from "../schema/bundle.js";
 import { type Bundler, createBundler } from "../schema/bundler.js";
-import { findDefinition, hasRoot, refuseUnknown, splitArgument } from "../schema/load.js";
+import { addFiles, findDefinition, hasRoot, type ReadOptions, refuseUnknown, splitArgument } from "../schema/load.js";
 import { givenName } from "../schema/names.js";
 import { addFile, addSource, createRegistry, isApiDocument } from "../schema/registry.js";
 import { namedSites } from "../schema/resolve.js";
 import { childSite, childSites, IN_MEMORY, type Site } from "../schema/site.js";
-import { hasRoutes, inlineSites } from "./openapi.js";
+import { type ApiVersion, readApis } from "./api/load.js";
 
 /** One side of a comparison, with where each of its definitions is written. */
-export interface Version {
+export interface Version extends ApiVersion {
   bundle: Bundle;
   sites: ReadonlyMap<string, Site>;
   warnings: string[];
   /** The definitions that the author named in the files given. */
   named: NamedDefinition[];
-  /** Whether an OpenAPI document is compared as a whole. */
-  hasRoutes?: boolean;
   operations?: Map<string, Signature>;
   /** A reference to the site from the file or folder that was given. */
   pathOf(site: Site): string;
@@ -41,13 +39,22 @@ export interface Signature {
   result?: string;
 }
 
-function versionOf(bundler: Bundler, named: Version["named"], home: string, main?: Site, root?: string): Version {
+/** `documents` are the sources whose HTTP operations are compared, if they have any. */
+function versionOf(
+  bundler: Bundler,
+  named: Version["named"],
+  documents: Site[],
+  home: string,
+  main?: Site,
+  root?: string,
+): Version {
+  const apis = readApis(bundler, documents);
   const { definitions, exported, sites, warnings } = bundler.finish();
   const pathOf = ({ source, pointer }: Site): string => {
     const file = source.file === undefined ? source.uri : relative(home, source.file).replaceAll(sep, "/");
     return `${source === main?.source ? "" : file}#${pointer}`;
   };
-  return { bundle: { definitions, exported, root }, sites, warnings, named, pathOf };
+  return { ...apis, bundle: { definitions, exported, root }, sites, warnings, named, pathOf };
 }
 
 function exposed(bundler: Bundler, sites: [name: string, site: Site][]): Version["named"] {
@@ -58,53 +65,51 @@ function hasMethods(top: Site): boolean {
   return isApiDocument(top) && childSites(childSite(top, "methods")).length > 0;
 }
 
-/** `file`, `file#Definition` or `file#/json/pointer`. A file of definitions alone has no root. */
-export function fileVersion(argument: string, assertFormats: boolean): Version {
-  const [file, wanted] = splitArgument(argument);
-  const registry = createRegistry();
-  const bundler = createBundler(registry, assertFormats);
-  const top = addFile(registry, file);
-  const named = exposed(bundler, [...namedSites(registry, top), ...(wanted === "" ? inlineSites(top) : [])]);
-  const whole = hasRoot(registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
-  if (wanted !== "")
-    return versionOf(
-      bundler,
-      named,
-      dirname(file),
-      top,
-      bundler.keyOf(findDefinition(registry, top, wanted) ?? refuseUnknown(registry, top, wanted)),
-    );
-  const operations = hasMethods(top) ? operationsOf(readOpenRpc(file, file), top, bundler) : undefined;
-  if (whole === undefined && named.length === 0 && !operations)
-    throw new AssayError(`${file}: there is no schema in it.`);
-  return { ...versionOf(bundler, named, dirname(file), top, whole), operations, hasRoutes: hasRoutes(top) };
+function bundlerFor({ assertFormats = true, map }: ReadOptions): Bundler {
+  return createBundler(createRegistry({}, map), assertFormats);
 }
 
-export function memoryVersion(value: unknown, assertFormats: boolean): Version {
-  const registry = createRegistry();
-  const bundler = createBundler(registry, assertFormats);
-  const top = addSource(registry, { uri: IN_MEMORY, value });
+/** `file`, `file#Definition` or `file#/json/pointer`. A file of definitions alone has no root. */
+export function fileVersion(argument: string, options: ReadOptions): Version {
+  const [file, wanted] = splitArgument(argument);
+  const bundler = bundlerFor(options);
+  const { registry } = bundler;
+  const top = addFile(registry, file);
+  const named = exposed(bundler, namedSites(registry, top));
+  const whole = hasRoot(registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
+  if (wanted !== "") {
+    const site = findDefinition(registry, top, wanted) ?? refuseUnknown(registry, top, wanted);
+    return versionOf(bundler, named, [], dirname(file), top, bundler.keyOf(site));
+  }
+  const operations = hasMethods(top) ? operationsOf(readOpenRpc(file, file), top, bundler) : undefined;
+  const version = { ...versionOf(bundler, named, [top], dirname(file), top, whole), operations };
+  if (whole === undefined && named.length === 0 && !operations && version.apis.length === 0)
+    throw new AssayError(`${file}: there is no schema in it.`);
+  return version;
+}
+
+export function memoryVersion(value: unknown, options: ReadOptions): Version {
+  const bundler = bundlerFor(options);
+  const top = addSource(bundler.registry, { uri: IN_MEMORY, value });
   if (hasMethods(top)) throw new AssayError("To compare OpenRPC documents, give their paths.");
-  const named = exposed(bundler, [...namedSites(registry, top), ...inlineSites(top)]);
-  const root = hasRoot(registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
-  return { ...versionOf(bundler, named, "", top, root), hasRoutes: hasRoutes(top) };
+  const named = exposed(bundler, namedSites(bundler.registry, top));
+  const root = hasRoot(bundler.registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
+  return versionOf(bundler, named, [top], "", top, root);
 }
 
 /** The schemas of some files of a folder, and its operations if it is a contract. Paths are given from `home`. */
-export function folderVersion(folder: string, files: string[], assertFormats: boolean, home: string = folder): Version {
-  const registry = createRegistry();
-  const bundler = createBundler(registry, assertFormats);
+export function folderVersion(folder: string, files: string[], options: ReadOptions, home: string = folder): Version {
+  const bundler = bundlerFor(options);
+  const { registry } = bundler;
   const file = join(folder, "openrpc.json");
   const openRpc = existsSync(file) ? readOpenRpc(file, resolve(folder)) : undefined;
-  const tops = files.map((it) => addFile(registry, it));
-  const roots = tops.filter((top) => hasRoot(registry, top)).map((top): [string, Site] => [givenName(top)!, top]);
-  const named = exposed(bundler, [
-    ...tops.flatMap((top) => namedSites(registry, top)),
-    ...roots,
-    ...tops.flatMap(inlineSites),
-  ]);
+  const { tops, parts } = addFiles(registry, files);
+  const roots = tops
+    .filter((top) => !parts.has(top) && hasRoot(registry, top))
+    .map((top): [string, Site] => [givenName(top)!, top]);
+  const named = exposed(bundler, [...tops.flatMap((top) => namedSites(registry, top)), ...roots]);
   const operations = openRpc && operationsOf(openRpc, addFile(registry, file), bundler);
-  return { ...versionOf(bundler, named, home), operations, hasRoutes: tops.some(hasRoutes) };
+  return { ...versionOf(bundler, named, tops, home), operations };
 }
 
 function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<string, Signature> {

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AssayError } from "../../io/error.js";
 import { compareVersions, type VersionDiff } from "../../diff/compare.js";
+import type { ReadOptions } from "../../schema/load.js";
+import { withBaseline } from "./baseline.js";
 import { holdsContracts, isFolder, isWorkspace, schemaFilesIn, unitsOf } from "./folders.js";
 import { diffsAgainst } from "./against.js";
 import { type Diff, type Direction, worstOf } from "../../diff/result.js";
@@ -10,13 +12,13 @@ import { fileVersion, folderVersion, memoryVersion, type Version } from "../../d
 /** A path as on the command line, or a schema that is in memory. */
 export type DiffInput = string | object | boolean;
 
-export interface DiffOptions {
+export interface DiffOptions extends ReadOptions {
   /** Reads the first input as it was at this git ref. */
   against?: string;
   /** The directions that a minor version must keep. By default, backward. */
   require?: readonly Direction[];
-  /** True by default. */
-  assertFormats?: boolean;
+  /** A file of the changes that are accepted, each with its reason. */
+  baseline?: string;
   onWarning?(message: string): void;
 }
 
@@ -30,7 +32,7 @@ function pathOf(input: DiffInput): DiffInput {
 function outcomesOf(
   before: DiffInput,
   after: DiffInput,
-  { assertFormats = true, onWarning }: DiffOptions,
+  { onWarning, ...options }: DiffOptions,
   checkOld?: (version: Version) => void,
 ): VersionDiff[] {
   function compare(...versions: [Version, Version]): VersionDiff {
@@ -39,11 +41,11 @@ function outcomesOf(
     return compareVersions(...versions);
   }
   function load(input: DiffInput): Version {
-    if (typeof input !== "string") return memoryVersion(input, assertFormats);
-    if (!isFolder(input)) return fileVersion(input, assertFormats);
+    if (typeof input !== "string") return memoryVersion(input, options);
+    if (!isFolder(input)) return fileVersion(input, options);
     const files = schemaFilesIn(input);
     if (files.length === 0) throw new AssayError(`There are no schemas in ${input}.`);
-    return folderVersion(input, files, assertFormats);
+    return folderVersion(input, files, options);
   }
   const homes = [before, after].filter((it): it is string => typeof it === "string" && isFolder(it));
   const inWorkspace = homes.some(isWorkspace);
@@ -51,9 +53,10 @@ function outcomesOf(
   if (homes.length < 2)
     throw new AssayError("A workspace can be compared only with another. Name one of its contracts: schemas/<name>.");
   return unitsOf(homes.map((it) => (inWorkspace ? join(it, "schemas") : it))).map((units) => {
-    const [was, is] = units.map(({ folder, files }, index) =>
-      folderVersion(folder, files, assertFormats, homes[index]),
-    ) as [Version, Version];
+    const [was, is] = units.map(({ folder, files }, index) => folderVersion(folder, files, options, homes[index])) as [
+      Version,
+      Version,
+    ];
     // A contract that is new had no operations, and one that lost its openrpc.json has none left.
     if (is.operations && was.sites.size === 0) was.operations ??= new Map();
     if (was.operations) is.operations ??= new Map();
@@ -82,5 +85,7 @@ export function diffOf(before: DiffInput, after: DiffInput, options: DiffOptions
   const kept = changes.length > 0 ? "minor" : "patch";
   const bumps = { breaking: "major", unknown: "unknown", compatible: kept } as const;
   const bump = bumps[worstOf(required.map((direction) => verdicts[direction]))];
-  return { ...verdicts, bump, changes, notes: outcomes.flatMap((it) => it.notes) };
+  const api = outcomes.find((it) => it.api)?.api;
+  const diff = { ...verdicts, bump, changes, notes: outcomes.flatMap((it) => it.notes), ...(api && { api }) };
+  return options.baseline === undefined ? diff : withBaseline(diff, options.baseline, required);
 }

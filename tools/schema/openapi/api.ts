@@ -4,6 +4,8 @@ import type { Json } from "../../json/value.js";
 export interface Api {
   /** As it was given. Absent for a document in memory. */
   file?: string;
+  /** The top of the document, as in `Written`. */
+  at: string;
   title: string;
   /** `info.version` */
   version: string;

@@ -37,6 +37,7 @@ export function readApi(bundler: Bundler, top: Site): Api {
   const info = objectAt(reading, childSite(top, "info"));
   const api = {
     file: top.source.file,
+    at: addressOf(top),
     title: textAt(info, "title") ?? "",
     version: textAt(info, "version") ?? "",
     description: textAt(info, "description"),

@@ -12,6 +12,7 @@ const FORMS = { client: ["readOnly", "Request"], server: ["writeOnly", "Response
 /** The keywords whose subschemas describe the same value as the schema that has them. */
 const IN_PLACE = new Set(["allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas"]);
 
+type Hidden = "false" | "absent";
 type Holder = Pick<Content, "schema" | "itemSchema">;
 
 /** Everything in an API that has a schema, with who sends it. */
@@ -33,9 +34,9 @@ function holdersOf({ operations, webhooks }: Api): [Holder, Sender][] {
 
 /**
  * Gives each operation the form of its schemas that fits the sender: a client sends no `readOnly` property, and a
- * server no `writeOnly` one, even if it is required. `hidden` gives what stands for such a property's schema.
+ * server no `writeOnly` one, even if it is required. Such a property is `false` in the form, or else absent.
  */
-export function applyForms(apis: Api[], bundler: Bundler, hidden: (sender: Sender) => Schema = () => false): void {
+export function applyForms(apis: Api[], bundler: Bundler, hidden: Hidden = "false"): void {
   const { definitions, exported, sites } = bundler.finish();
   const holders = apis.flatMap(holdersOf);
   const keysFor = (sender: Sender): string[] =>
@@ -65,7 +66,7 @@ export function applyForms(apis: Api[], bundler: Bundler, hidden: (sender: Sende
         ? key
         : bundler.define(sites.get(key)!, key + suffix, { schema: true, isExported: exported.includes(key) });
     const forms = new Map([...differing].sort().map((key) => [key, keyFor(key)]));
-    const formOf = formMaker(written, forms, isMarked, hidden(sender));
+    const formOf = formMaker(written, forms, isMarked, hidden);
     for (const [key, form] of forms) definitions[form] = formOf(written[key]!);
     for (const [holder, by] of holders)
       for (const field of ["schema", "itemSchema"] as const)
@@ -77,7 +78,7 @@ function formMaker(
   definitions: Record<string, Schema>,
   forms: ReadonlyMap<string, string>,
   isMarked: (schema: Schema) => boolean,
-  hidden: Schema,
+  hidden: Hidden,
 ): (schema: Schema) => Schema {
   const hiddenIn = (schema: Schema): string[] =>
     conjunctsOf(schema, definitions).flatMap(({ properties = {} }) =>
@@ -101,10 +102,8 @@ function formMaker(
         return formOf(part, IN_PLACE.has(keyword) ? names : []);
       }),
     };
-    if (form.properties)
-      form.properties = Object.fromEntries(
-        Object.entries(form.properties).map(([key, part]) => [key, names.includes(key) ? hidden : part]),
-      );
+    const entries = Object.entries(form.properties ?? {}).filter(([key]) => hidden === "false" || !names.includes(key));
+    form.properties &&= Object.fromEntries(entries.map(([key, part]) => [key, !names.includes(key) && part]));
     form.required &&= form.required.filter((key) => !names.includes(key));
     if (!form.required?.length) delete form.required;
     // Branches that only a hidden property told apart may now overlap.

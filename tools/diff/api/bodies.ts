@@ -1,0 +1,128 @@
+import { ARRAY, OBJECT } from "../../logic/kinds.js";
+import type { Json } from "../../json/value.js";
+import type { Content, RequestBody, Serialisation } from "../../schema/openapi/api.js";
+import { code } from "../changes/place.js";
+import { and, at, or, sized } from "../formula/formula.js";
+import { meaningAt, requestOf } from "./example.js";
+import { AGES, both, capitalised, otherThan, type Age, type Both, type Effect } from "./exchange.js";
+import { styleText, type MessagePair } from "./parameters.js";
+
+/** Without its `charset` and spaces, and in lower case. */
+const plain = (mediaType: string): string => mediaType.toLowerCase().replace(/\s|;\s*charset=[^;]*/g, "");
+const essenceOf = (mediaType: string): string => plain(mediaType).split(";")[0]!;
+
+/** The most specific of the entries that takes in a media type. */
+function covering(mediaType: string, content: Content[]): Content | undefined {
+  const wider = [plain(mediaType), essenceOf(mediaType), essenceOf(mediaType).replace(/\/.*/, "/*"), "*/*"];
+  return wider.flatMap((type) => content.filter((it) => plain(it.mediaType) === type))[0];
+}
+
+export function compareRequestBodies(message: MessagePair, bodies: Both<RequestBody | undefined>): void {
+  const { exchange, sender } = message;
+  const [old, now] = bodies;
+  const say = (predicate: string, effects: Effect[]): void =>
+    exchange.report({
+      message: `The request ${predicate}.`,
+      where: now ? [1, now.at] : [0, old!.at],
+      effects,
+      in: "request",
+    });
+  const sending = (age: Age, content: Content | null): Effect => ({
+    sender,
+    age,
+    witness: () => message.show(age, { content }),
+  });
+  if (old && now) {
+    if (old.required !== now.required)
+      say(`body is ${now.required ? "now" : "no longer"} required`, [sending(old.required ? 1 : 0, null)]);
+    return compareContent(message, [old.content, now.content]);
+  }
+  const age = old ? 0 : 1;
+  const body = bodies[age];
+  if (!body) return;
+  const effects = [sending(age, body.content[0]!), ...(body.required ? [sending(otherThan(age), null)] : [])];
+  say(old ? "no longer has a body" : `has a new ${body.required ? "required" : "optional"} body`, effects);
+}
+
+/** The caller chooses the media type of both messages: with Content-Type, and with Accept. */
+export function compareContent(message: MessagePair, contents: Both<Content[]>): void {
+  const { exchange, sender } = message;
+  const noun = capitalised(message.noun);
+  if (contents.some((it) => it.length === 0)) {
+    const age = contents[0].length === 0 ? 0 : 1;
+    const [described] = contents[otherThan(age)];
+    if (!described) return;
+    const effects = [{ sender, age, witness: () => message.show(age) } as const];
+    const text = `${noun} ${age === 1 ? "no longer has" : "now has"} a body.`;
+    return exchange.report({ message: text, where: [otherThan(age), described.at], effects, in: message.in });
+  }
+
+  const pairs: Both<Content>[] = [];
+  for (const age of AGES)
+    for (const content of contents[age]) {
+      const others = contents[otherThan(age)];
+      const partner = covering(content.mediaType, others);
+      const pair = partner && (age === 0 ? ([content, partner] as const) : ([partner, content] as const));
+      if (pair && !pairs.some(([old, now]) => old === pair[0] && now === pair[1])) pairs.push(pair);
+      // A caller that asked for a range is content with any type of it.
+      if (partner || (message.in === "response" && others.some((it) => covering(it.mediaType, [content])))) continue;
+      const witness = (): Json =>
+        message.in === "request"
+          ? message.show(age, { content })
+          : requestOf(exchange, age, { accept: content.mediaType });
+      const text = `${noun} body may ${age === 0 ? "no longer" : "now also"} be ${code(content.mediaType)}.`;
+      exchange.report({
+        message: text,
+        where: [age, content.at],
+        effects: [{ sender: exchange.caller, age, witness }],
+        in: message.in,
+      });
+    }
+  for (const pair of pairs) comparePair(message, pair);
+}
+
+function comparePair(message: MessagePair, pair: Both<Content>): void {
+  const { exchange, sender } = message;
+  const specific = pair.find(({ mediaType }) => !mediaType.includes("*")) ?? pair[0];
+  const show = (age: Age, body: Json): Json =>
+    message.show(age, { content: { ...pair[age], mediaType: specific.mediaType }, body });
+  const isForm = /form-(data|urlencoded)/i.test(specific.mediaType);
+  const slot = { exchange, sender, in: message.in, messageWith: show };
+  // Bytes are bytes, whether or not a schema says `type: string, format: binary`.
+  const isOpaque = !/json|xml|yaml|form-|multipart/i.test(specific.mediaType) && !specific.mediaType.includes("*");
+  message.slots.push({ ...slot, holders: pair, name: message.in, wire: isForm ? "form" : isOpaque ? "text" : "typed" });
+  if (pair.some(({ itemSchema }) => itemSchema !== undefined)) {
+    const holders = both((age) => ({ at: pair[age].at, schema: pair[age].itemSchema }));
+    message.slots.push({ ...slot, holders, name: `${message.in}[]`, wire: "typed" });
+  }
+  for (const field of isForm ? new Set(pair.flatMap(({ encoding }) => Object.keys(encoding))) : []) {
+    const encodings = both((age) => (Object.hasOwn(pair[age].encoding, field) ? pair[age].encoding[field] : undefined));
+    const say = (predicate: string, effects: Effect[]): void =>
+      exchange.report({
+        message: `The field ${code(field)} ${predicate}.`,
+        where: [1, pair[1].at],
+        effects,
+        in: message.in,
+      });
+    const types = encodings.map((it) =>
+      it?.contentType === undefined ? "its default type" : code(plain(it.contentType)),
+    );
+    const doubt = "a part of the other type may be refused";
+    if (types[0] !== types[1])
+      say(
+        `is now sent as ${types[1]} (was ${types[0]})`,
+        AGES.map((age) => ({ sender, age, doubt })),
+      );
+
+    const [was, is] = encodings.map((it) => styleText(it?.serialisation ?? EXPLODED_FORM));
+    const several = at(field, or(sized(ARRAY, 2), sized(OBJECT, 1)));
+    const effects = AGES.flatMap((age): Effect[] => {
+      const solution =
+        was === is ? undefined : exchange.solve(and(meaningAt(exchange, age, pair[age].schema), several));
+      return solution?.is === "found" ? [{ sender, age, witness: () => show(age, solution.value) }] : [];
+    });
+    if (effects.length > 0) say(`is now written ${is} (was ${was})`, effects);
+  }
+}
+
+const EXPLODED_FORM: Serialisation = { style: "form", explode: true, allowReserved: false };

@@ -1,0 +1,46 @@
+import { jsonText } from "../../json/text.js";
+import { isObject, type Json } from "../../json/value.js";
+import type { HttpParameter, Serialisation, Style } from "./api.js";
+
+type Wire = Serialisation & Pick<HttpParameter, "name" | "in" | "mediaType">;
+
+const DELIMITERS: Partial<Record<Style, string>> = { spaceDelimited: " ", pipeDelimited: "|", tabDelimited: "\t" };
+
+/** The styles say nothing of a value inside a value, which is therefore written as JSON. */
+export function scalarText(value: Json): string {
+  return typeof value === "string" ? value : value === null ? "" : jsonText(value);
+}
+
+/**
+ * A value as it goes on the wire: what takes the place of a path's variable, a header's value, or the `name=value`
+ * pairs of a query or a cookie.
+ */
+export function parameterText(parameter: Wire, written: Json): string {
+  const { style, explode, mediaType } = parameter;
+  const value = mediaType !== undefined && /json/i.test(mediaType) ? jsonText(written) : written;
+  const escape = escaperOf(parameter);
+  const name = escape(parameter.name);
+  const entries = isObject(value)
+    ? Object.entries(value).map(([key, part]) => [escape(key), escape(scalarText(part))])
+    : undefined;
+  const items = entries?.flat() ?? (Array.isArray(value) ? value : [value]).map((item) => escape(scalarText(item)));
+  const pairs = entries?.map((entry) => entry.join("="));
+  const joined = items.join(escape(DELIMITERS[style] ?? "") || ",");
+  if (parameter.in === "querystring") return pairs?.join("&") ?? joined;
+  if (style === "deepObject" && entries) return entries.map(([key, text]) => `${name}%5B${key}%5D=${text}`).join("&");
+  if (style === "label") return `.${explode ? (pairs ?? items).join(".") : joined}`;
+  if (style !== "matrix" && (parameter.in === "path" || parameter.in === "header"))
+    return explode && pairs ? pairs.join(",") : joined;
+  const named = explode ? (pairs ?? items.map((item) => `${name}=${item}`)) : [`${name}=${joined}`];
+  if (style === "matrix") return named.map((pair) => `;${pair.replace(/=$/, "")}`).join("");
+  return named.join(parameter.in === "cookie" ? "; " : "&");
+}
+
+function escaperOf({ in: place, style, allowReserved }: Wire): (text: string) => string {
+  if (place === "header" || style === "cookie") return String;
+  // Buffer turns a lone surrogate, on which the encoders throw, into U+FFFD.
+  const whole = (text: string): string => Buffer.from(text).toString();
+  return allowReserved
+    ? (text) => encodeURI(whole(text)).replaceAll("#", "%23")
+    : (text) => encodeURIComponent(whole(text));
+}
