@@ -1,44 +1,108 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="action-proposals" tests="117" failures="4" errors="0" skipped="6">
-  <testsuite name="action-proposals.shape" tests="32" failures="0" errors="0" skipped="0">
+<testsuites name="action-proposals" tests="117" failures="4" errors="0" skipped="38">
+  <testsuite name="action-proposals.shape" tests="32" failures="0" errors="0" skipped="32">
     <properties>
       <property name="verdict" value="fails"/>
       <property name="implementation" value="memory store, with two planted faults"/>
       <property name="evidence" value="implementation"/>
       <property name="seed" value="1"/>
     </properties>
-    <testcase classname="action-proposals.shape" name="pending"/>
-    <testcase classname="action-proposals.shape" name="executing"/>
-    <testcase classname="action-proposals.shape" name="null-tenant"/>
-    <testcase classname="action-proposals.shape" name="empty-tenant"/>
-    <testcase classname="action-proposals.shape" name="with-outcome"/>
-    <testcase classname="action-proposals.shape" name="longest-id"/>
-    <testcase classname="action-proposals.shape" name="id-too-long"/>
-    <testcase classname="action-proposals.shape" name="without-tenant-ref"/>
-    <testcase classname="action-proposals.shape" name="without-input"/>
-    <testcase classname="action-proposals.shape" name="without-expires-at"/>
-    <testcase classname="action-proposals.shape" name="without-execution"/>
-    <testcase classname="action-proposals.shape" name="unknown-field"/>
-    <testcase classname="action-proposals.shape" name="unknown-decision"/>
-    <testcase classname="action-proposals.shape" name="null-replacement-key"/>
-    <testcase classname="action-proposals.shape" name="time-as-text"/>
-    <testcase classname="action-proposals.shape" name="audit-without-time"/>
-    <testcase classname="action-proposals.shape" name="lease-at-generation-zero"/>
-    <testcase classname="action-proposals.shape" name="longest-component-name"/>
-    <testcase classname="action-proposals.shape" name="component-name-too-long"/>
-    <testcase classname="action-proposals.shape" name="component-name-starts-with-a-digit"/>
-    <testcase classname="action-proposals.shape" name="component-version-zero"/>
-    <testcase classname="action-proposals.shape" name="creation"/>
-    <testcase classname="action-proposals.shape" name="creation-with-a-decision"/>
-    <testcase classname="action-proposals.shape" name="deciding-superseded"/>
-    <testcase classname="action-proposals.shape" name="success-without-result"/>
-    <testcase classname="action-proposals.shape" name="success-with-error"/>
-    <testcase classname="action-proposals.shape" name="failure"/>
-    <testcase classname="action-proposals.shape" name="failure-without-error"/>
-    <testcase classname="action-proposals.shape" name="failure-with-result"/>
-    <testcase classname="action-proposals.shape" name="cursor-without-id"/>
-    <testcase classname="action-proposals.shape" name="status-alone"/>
-    <testcase classname="action-proposals.shape" name="creation-that-applied"/>
+    <testcase classname="action-proposals.shape" name="pending">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="executing">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="null-tenant">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="empty-tenant">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="with-outcome">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="longest-id">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="id-too-long">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="without-tenant-ref">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="without-input">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="without-expires-at">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="without-execution">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="unknown-field">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="unknown-decision">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="null-replacement-key">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="time-as-text">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="audit-without-time">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="lease-at-generation-zero">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="longest-component-name">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="component-name-too-long">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="component-name-starts-with-a-digit">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="component-version-zero">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="creation">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="creation-with-a-decision">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="deciding-superseded">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="success-without-result">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="success-with-error">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="failure">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="failure-without-error">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="failure-with-result">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="cursor-without-id">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="status-alone">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
+    <testcase classname="action-proposals.shape" name="creation-that-applied">
+      <skipped message="only the schemas judge it, and they agree">only the schemas judge it, and they agree</skipped>
+    </testcase>
   </testsuite>
   <testsuite name="action-proposals.sequence" tests="82" failures="2" errors="0" skipped="5">
     <properties>
@@ -48,19 +112,19 @@
       <property name="seed" value="1"/>
     </properties>
     <testcase classname="action-proposals.sequence" name="acknowledged-work-survives">
-      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+      <skipped message="a crash needs a --cmd or --module that says durable: true">a crash needs a --cmd or --module that says durable: true</skipped>
     </testcase>
     <testcase classname="action-proposals.sequence" name="approval-is-never-half-written">
-      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+      <skipped message="a crash needs a --cmd or --module that says durable: true">a crash needs a --cmd or --module that says durable: true</skipped>
     </testcase>
     <testcase classname="action-proposals.sequence" name="replacement-is-never-half-written">
-      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+      <skipped message="a crash needs a --cmd or --module that says durable: true">a crash needs a --cmd or --module that says durable: true</skipped>
     </testcase>
     <testcase classname="action-proposals.sequence" name="lease-survives-and-its-token-is-not-given-again">
-      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+      <skipped message="a crash needs a --cmd or --module that says durable: true">a crash needs a --cmd or --module that says durable: true</skipped>
     </testcase>
     <testcase classname="action-proposals.sequence" name="creation-and-supersession-survive">
-      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+      <skipped message="a crash needs a --cmd or --module that says durable: true">a crash needs a --cmd or --module that says durable: true</skipped>
     </testcase>
     <testcase classname="action-proposals.sequence" name="creation-stores-the-payload"/>
     <testcase classname="action-proposals.sequence" name="repeat-is-unchanged-in-any-state"/>
@@ -110,7 +174,16 @@
    3  claimActionProposal   p1 in acme/ada/t1 by w1 for 1 ms → applied, token A
    4  getActionProposal     p1 in acme/ada/t1 → {decision: approved, decisionAudit: {actorRef: bo, via: web…
       +1 ms
-      … 15 more steps
+      … 2 more steps
+      +1 ms
+      … 2 more steps
+      +1 ms
+      … 2 more steps
+      +1 ms
+      … 2 more steps
+      +1 ms
+      … 2 more steps
+      +1 ms
   15  claimActionProposal   p1 in acme/ada/t1 by w1 for 1 ms → applied, token G
   16  getActionProposal     p1 in acme/ada/t1 → {decision: approved, decisionAudit: {actorRef: bo, via: web…
       +1 ms
@@ -234,7 +307,7 @@
       <property name="seed" value="1"/>
     </properties>
     <testcase classname="action-proposals.crash" name="crashes">
-      <skipped message="a crash needs a --cmd or --module that says durable: true"></skipped>
+      <skipped message="a crash needs a --cmd or --module that says durable: true">a crash needs a --cmd or --module that says durable: true</skipped>
     </testcase>
   </testsuite>
 </testsuites>
