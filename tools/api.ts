@@ -107,6 +107,7 @@ export async function compile<T = unknown>(schema: unknown, options?: SchemaOpti
 /** What `assay validate` does. */
 export async function validateFiles(schema: string, inputs: string[], options?: ValidateOptions): Promise<Validated> {
   refuseUnknownOptions("validateFiles", options, {
+    map: 1,
     format: 1,
     assertFormats: 1,
     onIssue: 1,

@@ -13,6 +13,8 @@ export interface LocatedIssue extends Issue {
 export interface ValidateOptions {
   format?: InputFormat;
   assertFormats?: boolean;
+  /** The folder that stands for each URL prefix in a `$ref`. */
+  map?: Record<string, string>;
   onIssue?(issue: LocatedIssue): unknown;
   /** An input, or a line of one, that could not be read. The others are still checked. */
   onUnreadable?(message: string): unknown;

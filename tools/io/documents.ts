@@ -66,7 +66,11 @@ async function sniff(name: string, chunks: Chunks): Promise<[InputFormat, Chunks
   return ["jsonl", again()];
 }
 
+/** No JSON of several lines starts with one this long, and parsing it twice would double the memory. */
+const LONG_LINE = 2 ** 24;
+
 function formatOf(firstLine: Buffer): InputFormat {
+  if (firstLine.length > LONG_LINE && /[\]}]\s*$/.test(firstLine.subarray(-9).toString())) return "jsonl";
   if (!(parseLine("", firstLine, 1) instanceof AssayError)) return "jsonl";
   const text = new TextDecoder().decode(firstLine).trim();
   return /^\{.*\}$/.test(text) ? "jsonl" : /^(?:[[{]|\/[/*])/.test(text) ? "json" : "yaml";

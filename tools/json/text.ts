@@ -128,7 +128,7 @@ function parseExactly(text: string, large: Literal[]): unknown {
     return part;
   };
   try {
-    return restore(JSON.parse(pieces.join("") + text.slice(large.at(-1)!.end)));
+    return restore(JSON.parse(pieces.concat(text.slice(large.at(-1)!.end)).join("")));
   } catch (error) {
     // The message should quote the text as it was written.
     JSON.parse(text);
