@@ -27,7 +27,7 @@ test("a server that closes each connection once it is idle conforms", async () =
 });
 
 test("a long run reuses connections, and one that is closed under a call costs neither blame nor the verdict", async () => {
-  const { url, reads, dropped } = await counterThat((method, use) => method === "read" && use > 10);
+  const { url, reads, dropped } = await counterThat((method, use) => method === "read" && use > 3);
   const { result } = await runSteps(Array(60).fill(READS[0]), { url, attempts: 11 });
   expect([result.status, dropped.length, new Set(reads).size]).toEqual(["pass", 1, reads.length]);
 });
