@@ -13,11 +13,11 @@ const folder = mkdtempSync(join(tmpdir(), "assay-limits-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 const file = (name: string): string => join(folder, name);
 
-/** JSON of a size that, with the 3 values, 1 level and under 100 bytes of its message, is on one side of a limit. */
+/** JSON of a size that, with the rest of its message, is on one side of a limit. */
 const LIMITS: [message: string, under: number, over: number, json: (size: number) => string][] = [
   ["32 MB", 32 * MB - 100, 32 * MB, (size) => `"${"x ".repeat(size / 2)}"`],
   ["256 levels", 254, 256, (size) => "[".repeat(size) + "]".repeat(size)],
-  ["5 million values", 4_999_990, 5_000_000, (size) => `[${"{},".repeat(size - 1)}{}]`],
+  ["4 million values", 3_999_980, 4_000_000, (size) => `[${"{},".repeat(size - 1)}{}]`],
 ];
 
 const HELLO = JSON.stringify({ protocol: 1, name: "large", operations: ["acquire", "add", "read"] });

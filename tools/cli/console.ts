@@ -1,4 +1,5 @@
 import type { Certificate } from "../../generated/assay/index.js";
+import { jsonText } from "../json/text.js";
 import type { Progress, RunOptions } from "../run/options.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -43,7 +44,7 @@ export async function printCertificate(
     import("../commands/output/folder.js"),
     import("../certificate/verdict.js"),
   ]);
-  if (json) console.log(JSON.stringify(certificate, null, 2));
+  if (json) console.log(jsonText(certificate, 2));
   else {
     console.log(terminalText(certificate, process.stdout.isTTY && process.stdout.hasColors()));
     if (out !== undefined) {

@@ -6,7 +6,7 @@ import { isObject } from "../json/value.js";
 import type { Call } from "../model/model.js";
 import type { Operation } from "../schema/manifest.js";
 import { THROW_CODE } from "./rpc.js";
-import { NoReply, type Target, TOO_LARGE } from "./target.js";
+import { MAX_MESSAGE_VALUES, NoReply, type Target, TOO_LARGE } from "./target.js";
 
 /** Answers one JSON-RPC message, which may be a batch. Notifications get no answer. */
 export type Handler = (text: string) => Promise<string | undefined>;
@@ -105,7 +105,7 @@ export function createHandler({ target, operationOf, objection }: Served): Handl
   return async (text) => {
     let message: unknown;
     try {
-      message = parseJsonText(text);
+      message = parseJsonText(text, MAX_MESSAGE_VALUES);
     } catch (error) {
       return encode(null, failure(PARSE_ERROR, messageOf(error)));
     }

@@ -8,9 +8,8 @@ const utf8 = new TextDecoder();
 export async function* messagesOf(stream: AsyncIterable<Buffer>): AsyncGenerator<{ line: number; text?: string }> {
   let line = 0;
   try {
-    for await (const lines of linesOf("", stream)) {
+    for await (const lines of linesOf("", stream, MAX_MESSAGE_BYTES)) {
       for (const bytes of lines) {
-        if (bytes.length > MAX_MESSAGE_BYTES) throw new AssayError("too long");
         const text = utf8.decode(bytes);
         line++;
         if (text.trim() !== "") yield { line, text };

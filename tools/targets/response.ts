@@ -1,6 +1,7 @@
 import { isRpcResponse, type RpcResponse } from "../../generated/assay/index.js";
 import { JsonLimitError, parseJsonText } from "../json/text.js";
 import { isObject } from "../json/value.js";
+import { MAX_MESSAGE_VALUES } from "./target.js";
 
 /** A response, or what is wrong with the text. Text with no `hint` was never meant as a response. */
 export type Reading = { response: RpcResponse } | { fault: string; hint?: string };
@@ -29,7 +30,7 @@ function hintForValue(message: unknown): string | undefined {
 export function readResponse(text: string, isOpen: (id: unknown) => boolean): Reading {
   let message: unknown;
   try {
-    message = parseJsonText(text);
+    message = parseJsonText(text, MAX_MESSAGE_VALUES);
   } catch (error) {
     if (error instanceof JsonLimitError) return { fault: `is refused (${error.message})`, hint: "" };
     return { fault: NOT_A_RESPONSE, hint: hintForText(text.slice(0, 100_000)) };

@@ -7,7 +7,8 @@ import { signal } from "./processes.js";
 import { createTail, NoReply } from "./target.js";
 
 const TICK_MS = 50;
-const MEMORY_MB = 2048;
+/** From 2048 on, V8 lets much more garbage gather. */
+const MEMORY_MB = 2000;
 /** Nearly all that a run makes dies young, and a larger nursery saves a sixth of its time. */
 const YOUNG_MB = 192;
 
