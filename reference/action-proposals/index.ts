@@ -5,6 +5,7 @@ import { decide } from "./decide.js";
 import { draw } from "./draw.js";
 import { claim, extend, leaseOf, settle } from "./execute.js";
 import { invariants } from "./invariants.js";
+import { partition } from "./partition.js";
 import { reads } from "./read-back.js";
 import { get, list } from "./read.js";
 import { show } from "./show.js";
@@ -34,6 +35,7 @@ export default defineReference<Implementation, State>({
     supersedeActionProposal: supersede,
   },
   invariants,
+  partition,
   draw,
   reads,
   deadlines: ({ proposals }) => proposals.map(deadlineOf).filter((time) => Number.isInteger(time) && time < FAR_FUTURE),

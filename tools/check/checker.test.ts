@@ -129,12 +129,57 @@ describe("calls that overlap", () => {
     expect(others.map((close) => close())).toEqual(["explained", "unexplained"]);
   });
 
-  test("past the budget the answer is undecided", () => {
-    const { open } = history();
-    const [close] = Array.from({ length: 12 }, (_, i) => open("append", [i], "ok"));
-    expect(close()).toBe("undecided");
+  test("seven appends at once are decided, whichever order a read shows", () => {
+    const judge = (log) => {
+      const { open, call } = history();
+      for (const close of [1, 2, 3, 4, 5, 6, 7].map((n) => open("append", [n], "ok"))) close();
+      return call("read", [], log);
+    };
+    expect([judge([7, 6, 5, 4, 3, 2, 1]), judge([1, 2, 3, 4, 5, 6])]).toEqual(["explained", "unexplained"]);
   });
 });
+
+function judgeOn(reference, ...calls) {
+  const checker = createChecker(
+    createModel({ reference, isWellFormed: () => true, isReply: () => true, placeOf: () => "" }),
+  );
+  return calls
+    .map(([operation, value], id) => {
+      const entry = {
+        id,
+        operation,
+        args: [],
+        now: 0,
+        response: value === undefined ? undefined : { kind: "reply", value },
+      };
+      checker.open(entry);
+      return entry.response && checker.close(entry).kind;
+    })
+    .at(-1);
+}
+
+test("two lost calls may matter together, though neither does alone", () => {
+  const operations = {
+    add: [rule("add", "", ({ state, reply }) => reply(null, state + 1))],
+    sweep: [rule("sweep", "", ({ state, reply }) => reply(null, state >= 2 ? 100 : state))],
+    read: [rule("read", "", ({ state, reply }) => reply(state))],
+  };
+  const reading = (n) => judgeOn({ initial: 0, operations }, ["add"], ["add"], ["sweep", null], ["read", n]);
+  expect([100, 2, 101].map(reading)).toEqual(["explained", "explained", "unexplained"]);
+});
+
+test.each([false, true])(
+  "equal states differ by what has been issued, in either order of outcomes (%s)",
+  (isReversed) => {
+    const show = ({ fresh, reply }) => [reply(fresh("id")), reply("k")];
+    const operations = {
+      show: [rule("show", "", (context) => (isReversed ? show(context).reverse() : show(context)))],
+      issue: [rule("issue", "", ({ fresh, reply }) => reply(fresh("id")))],
+    };
+    expect(judgeOn({ initial: 0, operations }, ["show", "k"], ["issue", "k"])).toBe("explained");
+    expect(judgeOn({ initial: 0, operations }, ["show", "j"], ["issue", "j"])).toBe("unexplained");
+  },
+);
 
 describe("a crash", () => {
   test.each([[[]], [[1]]])("leaves a lost call done or not, until a read decides: %j", (log) => {

@@ -1,11 +1,20 @@
-import type { Entry } from "./entry.js";
-import { type Model, type Permitted, replyOf } from "../model/model.js";
+import { isObject, jsonEqual } from "../json/value.js";
+import { type Permitted, replyOf } from "../model/model.js";
 import { substitute } from "../model/placeholder.js";
-import { type Candidate, type Effect, effectsOf, reusedAmong } from "./apply.js";
+import { type Effect, effectsOf, type Judged } from "./apply.js";
+import { type Configuration, entriesOf, takenIn } from "./configuration.js";
+import type { Entry } from "./entry.js";
+import type { Issued, IssuedValues } from "./issued.js";
 import { bindingsIn, type Difference, differences } from "./match.js";
+
+/** The configurations come in the order of the search, so the first are the likeliest. */
+const MOST_COMPARED = 2000;
 
 /** Why nothing explains a response: the permitted outcome that comes closest, and how it differs. */
 export interface Diagnosis {
+  entry: Entry;
+  /** The last calls of an order that explains all that returned before it. */
+  order: Entry[];
   /** The state in which `closest` is permitted. */
   before: unknown;
   closest: Permitted;
@@ -20,34 +29,49 @@ function leafCount(value: unknown): number {
   return Object.values(value).reduce<number>((sum, child) => sum + leafCount(child), 1);
 }
 
-function differencesOf({ outcome, bindings }: Effect, actual: unknown, candidate: Candidate): Difference[] {
+function differencesOf(
+  { outcome, bindings }: Effect,
+  actual: unknown,
+  issued: Issued | undefined,
+  values: IssuedValues,
+): Difference[] {
   const pattern = replyOf(outcome);
   const all = [...bindings, ...bindingsIn(pattern, actual)];
   const found = differences(substitute(pattern, new Map(all.map((b) => [b.placeholder, b.value]))), actual);
-  const reused = reusedAmong(all, candidate.issued);
+  const reused = values.reusedAmong(all, issued);
   return reused ? [...found, { path: reused.path, expected: reused.placeholder, actual: reused.value }] : found;
 }
 
-/** `candidates` are those in which the call could have come next. */
-export function diagnose(model: Model, candidates: readonly Candidate[], entry: Entry): Diagnosis {
+/** `configurations` are those that were reached just before the call's return. */
+export function diagnose(call: Judged, configurations: readonly Configuration[], values: IssuedValues): Diagnosis {
+  const { entry } = call;
   const { response } = entry;
-  const options = candidates.flatMap((candidate) => {
-    const effects = effectsOf(model, candidate.state, entry);
+  const options = configurations.slice(0, MOST_COMPARED).flatMap(({ state, issued, taken, order }) => {
+    const earlier = takenIn(taken, call);
     // An outcome other than the reference's own is only blamed for a reply that agrees with it at the top.
-    return effects.map((effect, index) => {
+    return effectsOf(call, earlier ? earlier.effect.before : state).map((effect, index) => {
       const comparable = response?.kind === "reply" && !effect.outcome.throws;
-      const found = comparable ? differencesOf(effect, response.value, candidate) : [];
+      const found = comparable ? differencesOf(effect, response.value, issued, values) : [];
       const unrelated = index > 0 && found.some(({ path }) => path.length <= 1);
       const size = found.reduce((sum, { expected, actual }) => sum + leafCount(expected) + leafCount(actual), 0);
-      const distance = comparable && !unrelated ? size : Number.MAX_VALUE;
-      return {
-        distance,
-        before: effect.before,
-        closest: effect.outcome,
-        differences: found,
-        permitted: effect.permitted,
-      };
+      return { distance: comparable && !unrelated ? size : Number.MAX_VALUE, effect, found, order };
     });
   });
-  return options.reduce((best, option) => (option.distance < best.distance ? option : best));
+  const { effect, found, order } = options.reduce((best, option) => (option.distance < best.distance ? option : best));
+  const { before, outcome, permitted } = effect;
+  return { entry, order: entriesOf(order), before, closest: outcome, differences: found, permitted };
+}
+
+function reversed(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(reversed);
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).map(([key, child]) => [key, reversed(child)]);
+  return Object.fromEntries(entries.reverse());
+}
+
+/** Whether the call's answer follows the order of the state's keys, as a list made with `Object.values` does. */
+export function readsKeyOrder(call: Judged, state: unknown): boolean {
+  const answersIn = (before: unknown): unknown[] =>
+    effectsOf(call, before).map(({ outcome }) => [outcome.rule.id, replyOf(outcome)]);
+  return !jsonEqual(answersIn(state), answersIn(reversed(state)));
 }

@@ -25,6 +25,7 @@ const KINDS: Record<keyof AnyReference, Kind> = {
   malformed: ["one rule", isRule],
   invariants: FUNCTIONS,
   restart: FUNCTION,
+  partition: FUNCTION,
   profiles: ['"pure" or "sequential" for each profile', recordOf((kind) => kind === "pure" || kind === "sequential")],
   draw: FUNCTIONS,
   reads: FUNCTION,

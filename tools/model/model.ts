@@ -2,7 +2,7 @@ import { messageOf } from "../io/error.js";
 import { BrokenInvariant, Misuse, ReferenceFault } from "./fault.js";
 import { freeze } from "./freeze.js";
 import type { Choices } from "./placeholder.js";
-import type { Reference, Transition } from "./reference.js";
+import type { PartitionKey, Reference, Transition } from "./reference.js";
 import type { Context, Outcome, Rule } from "./rule.js";
 
 type Untyped = Record<string, (...args: unknown[]) => unknown>;
@@ -20,13 +20,30 @@ export interface Permitted extends Outcome<unknown, unknown> {
   readonly next: unknown;
 }
 
+/** A call and its reply, checked against their schemas once. */
+export interface Prepared {
+  readonly call: Call;
+  readonly isMalformed: boolean;
+  /** The reply, if its schema accepts it. */
+  readonly observed: unknown;
+}
+
 /** A reference as the toolkit uses it: untyped, and blamed by file for whatever it gets wrong. */
 export interface Model {
   readonly reference: AnyReference;
   readonly initial: unknown;
+  /** Whether it freezes states and arguments. That shows a rule which changes them in place, and takes time. */
+  readonly freezes: boolean;
+  /** Freezes a value, if this model does. */
+  protect<Value>(value: Value): Value;
   rulesOf(operation: string): AnyRule[];
   /** Every permitted outcome, the reference's own first. `seen` is the reply to be judged. */
   step(state: unknown, call: Call, now: number, choices: Choices, seen?: unknown): [Permitted, ...Permitted[]];
+  prepare(call: Call, seen?: unknown): Prepared;
+  /** `step`, for a call that is tried in many states. */
+  stepPrepared(state: unknown, prepared: Prepared, now: number, choices: Choices): [Permitted, ...Permitted[]];
+  /** The keys of the call's partition. With none, it touches all. */
+  keysOf(prepared: Prepared, now: number): readonly PartitionKey[];
   restart(state: unknown, now: number): unknown[];
   checkInvariants(before: unknown, after: unknown, step?: Transition<Untyped>): void;
   /** Runs one of the reference's other functions. */
@@ -51,7 +68,6 @@ export function replyOf(outcome: Permitted, state: unknown = outcome.next): unkn
   return (typeof outcome.reply === "function" ? outcome.reply(state) : outcome.reply) ?? null;
 }
 
-/** A model without `freezes` is faster, and misses a rule that changes its state in place. */
 export function createModel({ reference, isWellFormed, isReply, placeOf }: ModelSource, freezes = true): Model {
   const protect = freezes ? freeze : <Value>(value: Value): Value => value;
   const asTiers = (rows: readonly (AnyRule | readonly AnyRule[])[] = []): AnyRule[][] =>
@@ -95,21 +111,34 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     }
   }
 
-  function step(
+  function prepare(call: Call, seen?: unknown): Prepared {
+    const observed = seen !== undefined && isReply(call.operation, seen) ? seen : undefined;
+    return { call, isMalformed: malformed !== undefined && !isWellFormed(call), observed };
+  }
+
+  function keysOf({ call, isMalformed, observed }: Prepared, now: number): readonly PartitionKey[] {
+    const { partition } = reference;
+    if (!partition || isMalformed) return [];
+    const { operation, args } = call;
+    const given = guard("partition", () => partition({ operation, args, now, reply: observed })) ?? [];
+    const keys: readonly PartitionKey[] = Array.isArray(given) ? given : [given];
+    if (keys.every((key) => ["string", "number", "bigint"].includes(typeof key))) return keys;
+    throw fault(`partition must give ${operation} a string, a number, a list of them, or undefined.`);
+  }
+
+  function stepPrepared(
     state: unknown,
-    call: Call,
+    { call, isMalformed, observed }: Prepared,
     now: number,
     choices: Choices,
-    seen?: unknown,
   ): [Permitted, ...Permitted[]] {
-    const observed = seen !== undefined && isReply(call.operation, seen) ? seen : undefined;
     let index = 0;
     const fresh = (kind: string, options?: object): unknown => choices.fresh(kind, options, index++);
     const context = { state, now, observed, fresh, free: choices.free, reply, throws } as Context<unknown, unknown>;
     const args = protect(call.args);
     const decided: Permitted[] = [];
     const optional: Permitted[] = [];
-    for (const tier of malformed && !isWellFormed(call) ? malformed : (tiers.get(call.operation) ?? [])) {
+    for (const tier of malformed && isMalformed ? malformed : (tiers.get(call.operation) ?? [])) {
       for (const rule of tier) outcomesOf(rule, context, args, rule.kind === "may" ? optional : decided);
       if (decided.length > 0) return (optional.length > 0 ? [...decided, ...optional] : decided) as [Permitted];
     }
@@ -139,7 +168,12 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     reference,
     initial: guard("initial", () => freeze(reference.initial)),
     rulesOf: (operation) => [...(tiers.get(operation) ?? []), ...(malformed ?? [])].flat(),
-    step,
+    freezes,
+    protect,
+    step: (state, call, now, choices, seen) => stepPrepared(state, prepare(call, seen), now, choices),
+    prepare,
+    stepPrepared,
+    keysOf,
     restart,
     checkInvariants,
     guard,

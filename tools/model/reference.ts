@@ -12,17 +12,20 @@ export type CallTo<Implementation> = {
   [Name in keyof Implementation]: { operation: Name; args: ArgsOf<Implementation[Name]> };
 }[keyof Implementation];
 
-/** The step that an invariant is asked about. A restart has none. */
-export type Transition<Implementation> = {
+/** A call with its time and its reply, which is undefined if it was lost, was a throw or breaks its schema. */
+export type Exchange<Implementation> = {
   [Name in keyof Implementation]: {
     operation: Name;
     args: ArgsOf<Implementation[Name]>;
     now: number;
-    rule: string;
-    /** Undefined for a throw. */
     reply: ReplyOf<Implementation[Name]> | undefined;
   };
 }[keyof Implementation];
+
+export type PartitionKey = string | number | bigint;
+
+/** The step that an invariant is asked about. A restart has none. */
+export type Transition<Implementation> = Exchange<Implementation> & { rule: string };
 
 /** A contract's behaviour: plain data and pure functions, with no I/O, real clock or randomness. */
 export interface Reference<Implementation, State> {
@@ -36,6 +39,11 @@ export interface Reference<Implementation, State> {
   invariants?: Record<string, (before: State, after: State, step?: Transition<Implementation>) => boolean>;
   /** The states that a crash may leave. By default, all of the state survives. */
   restart?: (state: State, now: number) => State[];
+  /**
+   * The key of all that a call can read or change, such as a row's id. Calls with different keys must have no bearing
+   * on each other, and are judged apart. Several keys belong together from then on. A call with none touches all.
+   */
+  partition?: (call: Exchange<Implementation>) => PartitionKey | readonly PartitionKey[] | undefined;
   /** A `pure` profile has no state. A `sequential` one has a single caller, so it is never raced. */
   profiles?: Record<string, "pure" | "sequential">;
 

@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { NoReply, type Target, Undecidable } from "../targets/target.js";
 import type { Effect } from "../check/apply.js";
-import { type Checker, createChecker, SEARCH_BUDGET } from "../check/checker.js";
+import { type Checker, createChecker } from "../check/checker.js";
+import { PAST_BUDGET } from "../check/search.js";
 import type { Binding } from "../check/match.js";
 import type { Contract } from "../contract/contract.js";
 import type { Driver } from "../fuzz/driver.js";
@@ -13,8 +14,7 @@ import { mutateShared, mutateStored } from "../targets/shared-objects.js";
 import { noReplyViolation, replySchemaViolation, type CaseEnd, unexplainedViolation } from "../failure/violation.js";
 import { countCall, countEffect, countRule, countTransitions, type Tally } from "./tally.js";
 
-const MANY_CANDIDATES = 8;
-const PAST_BUDGET: CaseEnd = { kind: "undecided", reason: `no order was found among the first ${SEARCH_BUDGET} tried` };
+const UNDECIDED: CaseEnd = { kind: "undecided", reason: PAST_BUDGET };
 
 /** A contract and an implementation of it, ready for one case after another. */
 export interface Harness {
@@ -72,11 +72,11 @@ export class Session implements Driver {
   }
 
   get state(): unknown {
-    return this.checker.candidates[0]?.state;
+    return this.checker.state;
   }
 
   get needsRead(): boolean {
-    return this.hidesFresh || this.checker.candidates.length > MANY_CANDIDATES;
+    return this.hidesFresh;
   }
 
   /** Ends the case for an error that belongs to it. Any other ends the run. */
@@ -97,7 +97,7 @@ export class Session implements Driver {
       this.checker.open(called.entry);
       this.judge(called);
       // Which parts of a reply are stored data is told by their being frozen.
-      if (answer.objects && called.effect && Object.isFrozen(call.args)) {
+      if (answer.objects && called.effect && this.harness.contract.model.freezes) {
         this.mutated = true;
         mutateShared(answer.objects.args);
         mutateStored(answer.objects.reply, replyOf(called.effect.outcome));
@@ -188,7 +188,7 @@ export class Session implements Driver {
     if (this.stop) return;
     try {
       const before = this.state;
-      if (!this.checker.crash(this.now)) this.stop = PAST_BUDGET;
+      if (!this.checker.crash(this.now)) this.stop = UNDECIDED;
       if (this.tally) {
         this.tally.crashes++;
         countTransitions(this.tally, this.harness.contract.model, before, this.state);
@@ -210,9 +210,9 @@ export class Session implements Driver {
     const { entry } = called;
     const { contract } = this.harness;
     const judgement = this.checker.close(entry);
-    if (judgement.kind === "undecided") this.stop = PAST_BUDGET;
+    if (judgement.kind === "undecided") this.stop = UNDECIDED;
     else if (judgement.kind === "unexplained") {
-      this.stop = unexplainedViolation(contract, entry, judgement.diagnosis);
+      this.stop = unexplainedViolation(contract, judgement.diagnosis.entry, judgement.diagnosis);
       if (this.tally) countRule(this.tally, judgement.diagnosis.closest.rule.id);
     } else {
       const { effect } = judgement;

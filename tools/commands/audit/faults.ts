@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm";
 import { NoReply } from "../../targets/target.js";
-import { apply } from "../../check/apply.js";
+import { isPermitted } from "../../check/apply.js";
 import type { Contract } from "../../contract/contract.js";
 import { messageOf } from "../../io/error.js";
 import { jsonEqual, withValueAt } from "../../json/value.js";
@@ -70,9 +70,9 @@ function* responsesNear(contract: Contract, operation: string, right: Response):
 export function createFaults(contract: Contract): (kind: FaultKind, rule: string) => Fault {
   const unguarded = withoutRefusals(contract);
 
-  function isPermitted({ state, now, call }: Site, response: Response): boolean {
+  function permits({ state, now, call }: Site, response: Response): boolean {
     const entry = { ...call, id: 0, now, response };
-    return apply(contract.model, { state, issued: [], effects: [] }, entry, false).length > 0;
+    return isPermitted(contract.model, state, entry);
   }
 
   function unguardedWrite(site: Site): unknown {
@@ -89,7 +89,7 @@ export function createFaults(contract: Contract): (kind: FaultKind, rule: string
     "wrong-reply"(site, [outcome]) {
       if (!outcome) return undefined;
       for (const response of responsesNear(contract, site.call.operation, conductOf(outcome).response))
-        if (!isPermitted(site, response)) return { response, next: outcome.next };
+        if (!permits(site, response)) return { response, next: outcome.next };
       return undefined;
     },
     "forgotten-write"({ state }, outcomes) {

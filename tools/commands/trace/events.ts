@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { type HistoryEvent, isHistoryEvent, validateHistoryEvent } from "../../../generated/assay/index.js";
 import { type Contract, describeIssue, type Issue, isJudged } from "../../contract/contract.js";
 import { type Document, parseDocuments, unreadable } from "../../io/document.js";
@@ -6,16 +5,22 @@ import { AssayError, messageOf } from "../../io/error.js";
 import { linesOf } from "../../io/lines.js";
 import { suggest } from "../../io/suggest.js";
 import type { Entry } from "../../check/entry.js";
+import { jsonText } from "../../json/text.js";
+import type { HistorySource } from "./source.js";
 
 /** How many lines a call may stay open before its reply counts as lost. */
 const LOOKAHEAD = 100_000;
 
-/** A call's `id` is its line. */
-export type Happening =
-  | { kind: "call" | "return"; line: number; entry: Entry }
-  | { kind: "crash"; line: number; now: number };
+/** A call of a log. Its `id` is its line. */
+export interface LoggedCall extends Entry {
+  /** The line of its return. */
+  returnLine: number | undefined;
+  client: string | number | undefined;
+}
 
-export const nameOfHistory = (history: string): string => (history === "-" ? "<stdin>" : history);
+export type Event =
+  | { kind: "call" | "return"; line: number; entry: LoggedCall }
+  | { kind: "crash"; line: number; now: number };
 
 function parseLine(name: string, bytes: Buffer, line: number): Document | undefined {
   try {
@@ -48,40 +53,42 @@ function callMistake(contract: Contract, entry: Entry): string | undefined {
  * What a history says happened, in order, some lines at a time. The checker needs the response of every open call, so
  * a call is held back, with all that follows it, until it has returned or is known to be lost.
  */
-export async function* happeningsIn(contract: Contract, history: string): AsyncGenerator<Happening[]> {
-  const name = nameOfHistory(history);
-  const open = new Map<string | number, Entry>();
-  const held: Happening[] = [];
+export async function* eventsIn(contract: Contract, { name, read }: HistorySource): AsyncGenerator<Event[]> {
+  const open = new Map<string | number, LoggedCall>();
+  const held: Event[] = [];
   let [line, lastCrash, lastGiven] = [0, 0, 0];
   const mistake = (problem: string): AssayError => new AssayError(`${name}:${line}: ${problem}`);
 
-  function happeningOf(event: HistoryEvent): Happening {
+  function eventFor(event: HistoryEvent): Event {
     if (event.event === "crash") {
       open.clear();
       return { kind: "crash", line: (lastCrash = line), now: event.now };
     }
     const sent = open.get(event.id);
-    const id = JSON.stringify(event.id);
+    const { id } = event;
     if (event.event === "call") {
-      if (sent) throw mistake(`the call at line ${sent.id} has the id ${id} too, and has not returned.`);
-      const entry: Entry = {
+      if (sent) throw mistake(`the call at line ${sent.id} has the id ${jsonText(id)} too, and has not returned.`);
+      const entry: LoggedCall = {
         id: line,
         operation: event.operation,
         args: event.args,
         now: event.now,
         response: undefined,
+        returnLine: undefined,
+        client: event.client,
       };
       const problem = callMistake(contract, entry);
       if (problem !== undefined) throw mistake(problem);
       open.set(event.id, entry);
       return { kind: "call", line, entry };
     }
-    if (!sent) throw mistake(`no open call has the id ${id}. A history starts with an empty implementation.`);
+    if (!sent) throw mistake(`no open call has the id ${jsonText(id)}. A history starts with an empty implementation.`);
     if (sent.id <= lastGiven)
       throw mistake(`the call at line ${sent.id} returns more than ${LOOKAHEAD} lines later, which is past the limit.`);
     if (event.threw !== undefined && event.reply !== undefined)
       throw mistake('a return has "reply" or "threw", not both.');
     open.delete(event.id);
+    sent.returnLine = line;
     sent.response =
       event.threw === undefined
         ? { kind: "reply", value: event.reply ?? null }
@@ -89,8 +96,8 @@ export async function* happeningsIn(contract: Contract, history: string): AsyncG
     return { kind: "return", line, entry: sent };
   }
 
-  function ready(): Happening[] {
-    const waits = (each: Happening): boolean =>
+  function ready(): Event[] {
+    const waits = (each: Event): boolean =>
       each.kind === "call" && !each.entry.response && each.line > lastCrash && line - each.line <= LOOKAHEAD;
     const first = held.findIndex(waits);
     const given = held.splice(0, first === -1 ? held.length : first);
@@ -99,10 +106,10 @@ export async function* happeningsIn(contract: Contract, history: string): AsyncG
   }
 
   try {
-    for await (const lines of linesOf(name, history === "-" ? process.stdin : createReadStream(history))) {
+    for await (const lines of linesOf(name, read())) {
       for (const bytes of lines) {
         line++;
-        if (bytes.some((byte) => byte > 0x20)) held.push(happeningOf(eventOf(name, bytes, line)));
+        if (bytes.some((byte) => byte > 0x20)) held.push(eventFor(eventOf(name, bytes, line)));
       }
       yield ready();
     }

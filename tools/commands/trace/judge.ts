@@ -1,98 +1,86 @@
 import type { Failure } from "../../../generated/assay/index.js";
-import type { Candidate } from "../../check/apply.js";
-import { createChecker, SEARCH_BUDGET } from "../../check/checker.js";
-import type { Contract } from "../../contract/contract.js";
 import type { Entry } from "../../check/entry.js";
+import { type Again, LogChecker, type Pass } from "../../check/log-checker.js";
+import { PAST_BUDGET } from "../../check/search.js";
+import type { Contract } from "../../contract/contract.js";
 import { replySchemaViolation, unexplainedViolation, type Violation } from "../../failure/violation.js";
-import { failureAmong } from "./context.js";
-import type { Happening } from "./events.js";
+import { failureAmong, RecentCalls } from "./context.js";
+import type { Event, LoggedCall } from "./events.js";
 
-/** Enough to show what led to a failure. */
-const REMEMBERED_CALLS = 2000;
-/** For how many lines a lost call that would change nothing may still take effect. */
-const LOST_FOR = 10_000;
-
-export interface Ending {
-  verdict: "fails" | "inconclusive";
-  line: number;
+export interface TraceResult {
+  format: 1;
+  contract: string;
+  verdict: "conforms" | "fails" | "inconclusive";
+  /** Calls up to the verdict, and those of them that never returned. */
+  calls: number;
+  lost: number;
+  /** The first line that cannot be explained, or at which the search ran out. */
+  line?: number;
   failure?: Failure;
+  /** The line of each call among the failure's steps. */
   stepLines?: number[];
   reason?: string;
+  /** The page that shows the failure, if one was written. */
+  page?: string;
 }
 
-/** Where a judge stands between two lines. */
-export interface Position {
-  candidates: readonly Candidate[];
-  /** The calls that have not returned, oldest first. */
-  open: readonly Entry[];
-  writes: readonly Entry[];
-  /** Calls that changed nothing while another was open. They may have shown that it had taken effect. */
-  witnesses: readonly Entry[];
-}
+/** One pass of the checker over a log, with enough of the past to show a failure. */
+export class Judge {
+  readonly result: TraceResult;
+  private readonly checker: LogChecker;
+  private readonly recent = new RecentCalls();
 
-export interface Judge {
-  take(happening: Happening): Ending | undefined;
-  /** Lets go of what is too old to matter. */
-  review(line: number): void;
-  position(): Position;
-}
-
-const pastBudget = (line: number): Ending => ({
-  verdict: "inconclusive",
-  line,
-  reason: `Too many calls are open or lost at once: no order was found among the first ${SEARCH_BUDGET} tried.`,
-});
-
-/** The checker, with enough of the past to show a failure. It starts from an empty implementation, or from `start`. */
-export function createJudge(contract: Contract, start?: Position): Judge {
-  const model = { ...contract.model };
-  const checker = createChecker(model, start?.candidates);
-  const open = new Set(start?.open);
-  let [writes, witnesses] = [[...(start?.writes ?? [])], [...(start?.witnesses ?? [])]];
-  for (const entry of open) checker.open(entry);
-
-  function close(entry: Entry, line: number): Ending | undefined {
-    const fails = (violation: Violation): Ending => ({
-      verdict: "fails",
-      line,
-      ...failureAmong(contract, violation, entry, { writes, witnesses, open: [...open] }),
-    });
-    open.delete(entry);
-    const judgement = checker.close(entry);
-    if (judgement.kind === "undecided") return pastBudget(line);
-    if (judgement.kind === "unexplained") return fails(unexplainedViolation(contract, entry, judgement.diagnosis));
-    const misshapen = replySchemaViolation(contract, entry);
-    if (misshapen) return fails(misshapen);
-    if (judgement.effect.outcome.next !== judgement.effect.before) writes.push(entry);
-    else if (open.size > 0) witnesses.push(entry);
-    return undefined;
+  constructor(
+    private readonly contract: Contract,
+    pass: Pass,
+  ) {
+    this.checker = new LogChecker(contract, pass);
+    this.result = { format: 1, contract: contract.name, verdict: "conforms", calls: 0, lost: 0 };
   }
 
-  return {
-    take(happening) {
-      if (happening.kind === "crash") {
-        // The open calls may have happened, so they may bear on a later failure.
-        writes.push(...open);
-        open.clear();
-        return checker.crash(happening.now) ? undefined : pastBudget(happening.line);
-      }
-      if (happening.kind === "return") return close(happening.entry, happening.line);
-      open.add(happening.entry);
-      checker.open(happening.entry);
+  /** Gives nothing while the pass goes on. */
+  take(event: Event): Again | "ended" | undefined {
+    const { checker, recent, result } = this;
+    if (event.kind === "crash") {
+      recent.open.clear();
+      return checker.crash(event.now) ? undefined : (this.giveUp(event.line), "ended");
+    }
+    const { entry, line } = event;
+    if (event.kind === "call") {
+      result.calls++;
+      if (entry.response) recent.open.add(entry);
+      else (result.lost++, recent.add("lost", entry));
+      return checker.open(entry);
+    }
+    const fitsSchema = checker.fitsSchema(entry);
+    const judgement = checker.close(entry);
+    if (judgement.kind === "again") return judgement;
+    if (judgement.kind === "unexplained") {
+      const { diagnosis } = judgement;
+      return this.fail(unexplainedViolation(this.contract, diagnosis.entry, diagnosis), diagnosis.order);
+    }
+    if (!fitsSchema) return this.fail(replySchemaViolation(this.contract, entry) as Violation, []);
+    recent.open.delete(entry);
+    if (judgement.kind === "explained") {
+      recent.add(judgement.effect.outcome.next === judgement.effect.before ? "reads" : "writes", entry);
       return undefined;
-    },
-    review(line) {
-      // Freezing shows a reference that changes its state in place, and costs too much for a whole log.
-      Object.assign(model, contract.fastModel);
-      [writes, witnesses] = [writes.slice(-REMEMBERED_CALLS), witnesses.slice(-REMEMBERED_CALLS)];
-      for (const entry of open)
-        if (!entry.response && line - entry.id >= LOST_FOR && checker.forget(entry)) open.delete(entry);
-    },
-    position: () => ({
-      candidates: checker.candidates,
-      open: [...open],
-      writes: [...writes],
-      witnesses: [...witnesses],
-    }),
-  };
+    }
+    this.giveUp(line);
+    return checker.isWhole ? "ended" : undefined;
+  }
+
+  private giveUp(line: number): void {
+    if (this.result.verdict === "conforms")
+      Object.assign(this.result, { verdict: "inconclusive", line, reason: `At this line, ${PAST_BUDGET}.` });
+  }
+
+  private fail(violation: Violation, order: readonly Entry[]): "ended" {
+    const { failure, stepLines } = failureAmong(this.contract, violation, this.recent, order);
+    if (this.result.verdict === "inconclusive")
+      failure.notes[0] = `The calls of another key were not decided from line ${this.result.line} on.`;
+    const { returnLine: line } = violation.entry as LoggedCall;
+    Object.assign(this.result, { verdict: "fails", line, failure, stepLines });
+    delete this.result.reason;
+    return "ended";
+  }
 }

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import { stepLines, visible } from "../../failure/table.js";
-import { nameOfHistory } from "./events.js";
+import { nameOfHistory } from "./source.js";
 import type { TraceResult } from "./trace.js";
 
 const number = (count: number): string => count.toLocaleString("en");
