@@ -1,11 +1,11 @@
 import { isObject, jsonEqual } from "../json/value.js";
 import { type Permitted, replyOf } from "../model/model.js";
-import { substitute } from "../model/placeholder.js";
-import { type Effect, effectsOf, type Judged } from "./apply.js";
+import { placeholders, substitute } from "../model/placeholder.js";
+import { type Effect, effectsOf, type Judged, seenIn } from "./apply.js";
 import { type Configuration, entriesOf, takenIn } from "./configuration.js";
 import type { Entry } from "./entry.js";
 import type { Issued, IssuedValues } from "./issued.js";
-import { bindingsIn, type Difference, differences } from "./match.js";
+import { bindingsIn, type Difference, differences, matches } from "./match.js";
 
 /** The configurations come in the order of the search, so the first are the likeliest. */
 const MOST_COMPARED = 2000;
@@ -74,4 +74,14 @@ export function readsKeyOrder(call: Judged, state: unknown): boolean {
   const answersIn = (before: unknown): unknown[] =>
     effectsOf(call, before).map(({ outcome }) => [outcome.rule.id, replyOf(outcome)]);
   return !jsonEqual(answersIn(state), answersIn(reversed(state)));
+}
+
+/** 1 if the text or list that a state would reply with is not the start of the one that came, and otherwise 0. */
+export function distanceFrom({ entry, model, prepared }: Judged, state: unknown): number {
+  const [outcome] = model.stepPrepared(state, prepared, entry.now, placeholders(entry.id));
+  const [expected, actual] = [replyOf(outcome), seenIn(entry)];
+  const isText = typeof expected === "string" && typeof actual === "string";
+  if (isText) return actual.startsWith(expected) ? 0 : 1;
+  if (!Array.isArray(expected) || !Array.isArray(actual)) return 0;
+  return expected.every((item, i) => matches(item, actual[i], () => true)) ? 0 : 1;
 }

@@ -4,7 +4,7 @@ import { FREE, isPlaceholder } from "../model/placeholder.js";
 /** A placeholder, the value that a reply showed for it, and where. */
 export interface Binding {
   placeholder: string;
-  value: string | number;
+  value: string | number | bigint;
   path: Path;
 }
 
@@ -14,8 +14,8 @@ export interface Difference {
   actual: unknown;
 }
 
-const isIdentifier = (value: unknown): value is string | number =>
-  typeof value === "string" || typeof value === "number";
+const isIdentifier = (value: unknown): value is Binding["value"] =>
+  typeof value === "string" || typeof value === "number" || typeof value === "bigint";
 
 /** JSON equality in which a free part matches anything. `onPlaceholder` decides for a placeholder. */
 export function matches(pattern: unknown, actual: unknown, onPlaceholder?: () => boolean): boolean {

@@ -3,7 +3,7 @@ import { jsonEqual } from "../json/value.js";
 import type { Model } from "../model/model.js";
 import type { Effect, Judged } from "./apply.js";
 import { type Configuration, type Taken, takenIn, Visited } from "./configuration.js";
-import { type Diagnosis, diagnose, readsKeyOrder } from "./diagnose.js";
+import { type Diagnosis, diagnose, distanceFrom, readsKeyOrder } from "./diagnose.js";
 import type { IssuedValues } from "./issued.js";
 import { after, afterReturn, type Moves, movesOf, noteRead, settled, unexplained } from "./moves.js";
 
@@ -14,6 +14,8 @@ export const PAST_BUDGET =
 const REFUND = 2000;
 /** For what is tried only once a history has failed. */
 const SECOND_BUDGET = 30_000;
+/** After this many configurations for one return, those whose state is nearest to its reply go first. */
+const UNGUIDED = 200;
 /** A lost call is tried once the other orders of this many returns have been. */
 const LOST_CALL_COST = 12;
 
@@ -59,6 +61,8 @@ interface Task {
   /** The call that returns was explained as a read before the last move, which only helps it to be a write. */
   readonly mustWrite: boolean;
   readonly rank: number;
+  /** While the search is guided, how far its state is from the reply. */
+  distance: number;
   readonly serial: number;
 }
 
@@ -70,7 +74,7 @@ export interface Surroundings {
   areRelated(a: unknown, b: unknown): boolean;
 }
 
-const byRank = (a: Task, b: Task): number => b.rank - a.rank || b.serial - a.serial;
+const byRank = (a: Task, b: Task): number => a.distance - b.distance || b.rank - a.rank || b.serial - a.serial;
 
 /**
  * Looks for a linearization as a history arrives. A call's effect is put off until a return forces it (Lowe's
@@ -89,6 +93,7 @@ export class Search {
   private last: Position = { index: 0, visited: new Visited() };
   private tasks = new TinyQueue<Task>([], byRank);
   private serial = 0;
+  private guide: ((state: unknown) => number) | undefined;
   private budget = SEARCH_BUDGET;
   /** How the latest event was passed, once it has been. */
   private passed: { effect: Effect | undefined } | undefined;
@@ -129,7 +134,7 @@ export class Search {
     const at = this.advance(call, call.entry.now, age);
     this.open = this.open.filter((other) => other !== call);
     call.ruledOut = undefined;
-    const isInBudget = this.run();
+    const isInBudget = this.runFor(call);
     if (!isInBudget || (!this.passed && !this.isComplete))
       return this.failure ? { kind: "unexplained", diagnosis: this.failure } : { kind: "undecided" };
     if (!this.passed && !this.failure) this.tryKeyOrders();
@@ -167,14 +172,29 @@ export class Search {
   }
 
   /** Works until the last event is passed or nothing is left to try. False if the budget runs out first. */
-  private run(): boolean {
+  private run(until = 0): boolean {
     while ((this.exhaustive || !this.passed) && this.tasks.peek()?.at.event) {
-      if (this.budget <= 0) return false;
+      if (this.budget <= until) return false;
       const task = this.tasks.pop() as Task;
       if (task.kind === "own") this.tryOwn(task, task.at.event as Event);
       else this.tryOthers(task, task.at.event as Event);
     }
     return true;
+  }
+
+  /** A read shows the order of many appends at once. Steering towards it only changes which order is tried first. */
+  private runFor(call: Pending): boolean {
+    if (this.exhaustive) return this.run();
+    if (this.run(Math.max(0, this.budget - UNGUIDED - this.tasks.length))) return true;
+    this.guideBy((state) => distanceFrom(call, state));
+    const isInBudget = this.run();
+    this.guideBy(undefined);
+    return isInBudget;
+  }
+
+  private guideBy(guide: Search["guide"]): void {
+    for (const task of this.tasks.data) task.distance = guide?.(task.from.state) ?? 0;
+    [this.guide, this.tasks] = [guide, new TinyQueue(this.tasks.data, byRank)];
   }
 
   private tryKeyOrders(): void {
@@ -202,7 +222,7 @@ export class Search {
     // Those that have used fewer lost calls come first, since they cover the others.
     const cost = from.lostCount + (kind === "lost" ? 1 : 0);
     const rank = this.exhaustive ? -at.index * 2 ** 20 - cost : at.index - cost * LOST_CALL_COST;
-    return { kind, at, from, mustWrite, rank, serial: this.serial++ };
+    return { kind, at, from, mustWrite, rank, distance: this.guide?.(from.state) ?? 0, serial: this.serial++ };
   }
 
   private reach(at: Position, from: Configuration, mustWrite: boolean): void {

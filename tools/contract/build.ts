@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, relative } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type BuildFailure, type Plugin } from "esbuild";
 import { readDocument } from "../io/document.js";
@@ -28,6 +28,12 @@ function readManifest(location: ContractLocation): Manifest {
   throw new AssayError(`${relative(".", folderOf(location, "generated"))} ${state}. Run "assay gen".`);
 }
 
+const stampOf = (files: readonly string[]): string =>
+  files.map((file) => statSync(file, { bigint: true, throwIfNoEntry: false })?.ctimeNs).join();
+
+/** A program may judge many histories, and bundling takes far longer than most of them. */
+let last: { built: BuiltContract; key: string; inputs: string[]; stamp: string } | undefined;
+
 export async function buildContract(location: ContractLocation): Promise<BuiltContract> {
   if (!existsSync(join(folderOf(location, "schemas"), "openrpc.json")))
     return (await import("./schemas-only.js")).buildFromSchemas(location);
@@ -37,15 +43,19 @@ export async function buildContract(location: ContractLocation): Promise<BuiltCo
     .find(existsSync);
   if (referenceFile === undefined && existsSync(folderOf(location, "reference")))
     throw new AssayError(`${relative(".", folderOf(location, "reference"))} has no index.ts to export the reference.`);
+  const digest = digestOf(location, manifest.schemasDigest);
+  const key = [process.cwd(), location.workspace, location.name, digest].join();
+  if (last?.key === key && last.stamp === stampOf(last.inputs)) return { ...last.built, manifest };
   const entry = [
     `export * as validators from ${JSON.stringify(join(folderOf(location, "generated"), "index.js"))};`,
     referenceFile && `export * as reference from ${JSON.stringify(referenceFile)};`,
   ];
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     stdin: { contents: entry.join("\n"), resolveDir: location.workspace },
     absWorkingDir: location.workspace,
     outfile: "contract.js",
     write: false,
+    metafile: true,
     bundle: true,
     format: "esm",
     platform: "node",
@@ -62,10 +72,13 @@ export async function buildContract(location: ContractLocation): Promise<BuiltCo
     throw new AssayError(`${place}: the reference does not compile: ${error?.text}`);
   });
   const textOf = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
-  const digest = digestOf(location, manifest.schemasDigest);
   const built = { ...location, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
   const impurity = impurityIn(built);
-  if (!impurity) return built;
+  if (!impurity) {
+    const inputs = Object.keys(metafile.inputs).map((file) => resolve(location.workspace, file));
+    last = { built, key, inputs, stamp: stampOf(inputs) };
+    return built;
+  }
   throw new ReferenceFault(
     `${impurity.place}: the reference calls ${impurity.call}, so no reply could be judged twice alike. Use the context's "now" for the time, and "fresh" for an id.`,
   );

@@ -51,11 +51,6 @@ export function documentOfLine(file: string, bytes: Uint8Array, line: number): D
   return documentOf(file, parseJson(text, place), place);
 }
 
-/** @deprecated Use `documentOfLine`. */
-export function parseDocuments(file: string, bytes: Uint8Array, _syntax: "json", line = 1): Document[] {
-  return [documentOfLine(file, bytes, line)];
-}
-
 function documentOf(file: string, { value, warnings, offsetOf }: Parsed, place: Place): Document {
   return { file, value, warnings, locate: (path, part) => place(offsetOf(path, part)) };
 }

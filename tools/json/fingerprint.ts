@@ -5,9 +5,15 @@ export function mixed(bits: number): number {
   return bits ^ (bits >>> 16);
 }
 
+/** Of a long text only the two ends are hashed. A text that grows does so at its end. */
+const [HEAD, TAIL] = [32, 160];
+
 function ofText(text: string): number {
   let hash = text.length;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  for (let i = 0; i < text.length; i++) {
+    if (i === HEAD) i = Math.max(i, text.length - TAIL);
+    hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  }
   return hash;
 }
 

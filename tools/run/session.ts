@@ -6,6 +6,7 @@ import { PAST_BUDGET } from "../check/search.js";
 import type { Binding } from "../check/match.js";
 import type { Contract } from "../contract/contract.js";
 import type { Driver } from "../fuzz/driver.js";
+import { preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
 import { ReferenceFault } from "../model/fault.js";
 import { type Call, replyOf } from "../model/model.js";
@@ -230,7 +231,7 @@ export class Session implements Driver {
     if (!violation) return;
     if (target.hello.reference) {
       const issue = violation.notes.join();
-      const isFresh = bindings.some(({ value }) => issue.includes(JSON.stringify(value)));
+      const isFresh = bindings.some(({ value }) => issue.includes(preview(value)));
       const hint = isFresh ? " Give fresh() an example that fits: fresh(kind, { example: (serial) => … })." : "";
       throw contract.model.fault(
         `rule ${outcome.rule.id} breaks the result schema of ${entry.operation}: ${issue}${hint}`,

@@ -9,15 +9,17 @@ export function traceCommand(program: Command): void {
     .description("Judge a recorded history, such as a production log.")
     .argument("<contract>", "a contract of this workspace, or a bundled one")
     .argument("<history>", "JSON Lines; - for standard input")
+    .option("--out <dir>", "where the page of a failure goes", "reports")
     .option("--json", "print one JSON document")
     .addHelpText("after", "\nExample:\n  zcat calls.jsonl.gz | assay trace my-contract -")
-    .action(async (contract: string, history: string, { json }: { json?: boolean }) => {
+    .action(async (contract: string, history: string, { json, out }: { json?: boolean; out: string }) => {
       const [{ trace }, { traceText }] = await Promise.all([
         import("../../commands/trace/trace.js"),
         import("../../commands/trace/text.js"),
       ]);
       const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text);
       const result = await trace(contract, history, {
+        out,
         onProgress: ({ calls }) => show(`${calls.toLocaleString("en")} calls`),
       }).finally(() => show(""));
       const colour = process.stdout.isTTY && process.stdout.hasColors();

@@ -1,6 +1,6 @@
 import { type HistoryEvent, isHistoryEvent, validateHistoryEvent } from "../../../generated/assay/index.js";
 import { type Contract, describeIssue, type Issue, isJudged } from "../../contract/contract.js";
-import { type Document, parseDocuments, unreadable } from "../../io/document.js";
+import { type Document, documentOfLine, unreadable } from "../../io/document.js";
 import { AssayError, messageOf } from "../../io/error.js";
 import { linesOf } from "../../io/lines.js";
 import { suggest } from "../../io/suggest.js";
@@ -22,9 +22,9 @@ export type Event =
   | { kind: "call" | "return"; line: number; entry: LoggedCall }
   | { kind: "crash"; line: number; now: number };
 
-function parseLine(name: string, bytes: Buffer, line: number): Document | undefined {
+function parseLine(name: string, bytes: Buffer, line: number): Document {
   try {
-    return parseDocuments(name, bytes, "json", line)[0];
+    return documentOfLine(name, bytes, line);
   } catch (error) {
     const hint =
       line === 1
@@ -36,9 +36,9 @@ function parseLine(name: string, bytes: Buffer, line: number): Document | undefi
 
 function eventOf(name: string, bytes: Buffer, line: number): HistoryEvent {
   const document = parseLine(name, bytes, line);
-  if (isHistoryEvent(document?.value)) return document.value;
-  const issue = validateHistoryEvent(document?.value).issues?.[0] as Issue;
-  throw new AssayError(`${document?.locate(issue.path)}: not an event of a history: ${describeIssue(issue)}`);
+  if (isHistoryEvent(document.value)) return document.value;
+  const issue = validateHistoryEvent(document.value).issues?.[0] as Issue;
+  throw new AssayError(`${document.locate(issue.path)}: not an event of a history: ${describeIssue(issue)}`);
 }
 
 function callMistake(contract: Contract, entry: Entry): string | undefined {

@@ -43,13 +43,18 @@ export class Judge {
     const { checker, recent, result } = this;
     if (event.kind === "crash") {
       recent.open.clear();
-      return checker.crash(event.now) ? undefined : (this.giveUp(event.line), "ended");
+      if (checker.crash(event.now)) return undefined;
+      this.giveUp(event.line);
+      return "ended";
     }
     const { entry, line } = event;
     if (event.kind === "call") {
       result.calls++;
       if (entry.response) recent.open.add(entry);
-      else (result.lost++, recent.add("lost", entry));
+      else {
+        result.lost++;
+        recent.add("lost", entry);
+      }
       return checker.open(entry);
     }
     const fitsSchema = checker.fitsSchema(entry);

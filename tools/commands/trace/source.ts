@@ -1,6 +1,7 @@
 import { appendFileSync, createReadStream, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { AssayError } from "../../io/error.js";
+import { chunksOf } from "../../io/text.js";
 import { createScratch } from "../../targets/data-dirs.js";
 
 const MOST_KEPT_BYTES = 2 ** 30;
@@ -15,10 +16,9 @@ export interface HistorySource {
 export const nameOfHistory = (history: string): string => (history === "-" ? "<stdin>" : history);
 
 /** A pipe can be read only once, so what has come through it is kept in a temporary file. */
-function keptSource(name: string, stream: NodeJS.ReadStream | ReturnType<typeof createReadStream>): HistorySource {
+function keptSource(name: string, chunks: AsyncGenerator<Buffer>): HistorySource {
   const scratch = createScratch();
   const copy = join(scratch.folder, "history");
-  const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Buffer>;
   let size = 0;
   return {
     name,
@@ -33,7 +33,7 @@ function keptSource(name: string, stream: NodeJS.ReadStream | ReturnType<typeof 
       }
     },
     close() {
-      stream.destroy();
+      void chunks.return(undefined);
       scratch.remove();
     },
   };
@@ -41,8 +41,6 @@ function keptSource(name: string, stream: NodeJS.ReadStream | ReturnType<typeof 
 
 export function openHistory(history: string): HistorySource {
   const name = nameOfHistory(history);
-  if (history === "-") return keptSource(name, process.stdin);
-  if (statSync(history, { throwIfNoEntry: false })?.isFile() === false)
-    return keptSource(name, createReadStream(history));
-  return { name, read: () => createReadStream(history, { highWaterMark: 2 ** 18 }), close() {} };
+  const isPipe = history === "-" || statSync(history, { throwIfNoEntry: false })?.isFile() === false;
+  return isPipe ? keptSource(name, chunksOf(history)) : { name, read: () => chunksOf(history), close() {} };
 }

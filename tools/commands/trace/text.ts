@@ -21,6 +21,7 @@ export function traceText(result: TraceResult, history: string, colour: boolean)
   return [
     `${paint("red", `✗ ${visible(failure.rule)}`)}   ${visible(failure.sentence)}`,
     ...paragraphs.filter(Boolean).map((text) => text.replace(/^/gm, "  ")),
-    paint("red", `✗ ${place}: ${contract} cannot explain this return, after ${counted}`),
+    paint("red", `✗ ${place}: ${contract} cannot explain this return, after ${counted}`) +
+      (result.page === undefined ? "" : `\n  timeline: ${visible(result.page)}`),
   ].join("\n\n");
 }

@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { assay, folderWith } from "../../testing/assay.js";
+import { assay, folderWith, MAIN } from "../../testing/assay.js";
 import { counterWith } from "../../run/testing/counter.js";
 import { record } from "./record.js";
 import { trace } from "./trace.js";
@@ -120,4 +122,56 @@ test("the command names the line and the rule, and exits 1", async () => {
   const { code, stdout } = await assay(folder, "trace", "counter", "h.jsonl");
   expect(code).toBe(1);
   expect(stdout).toMatch(/✗ add\.no-lease.*line 1 +acquire.*\+1000 ms.*line 3 +add.*expected "no-lease".*h\.jsonl:4/s);
+});
+
+const judgeKv = (...events) => judgeText(textOf(events.flat(2)), "kv");
+const atOnce = (calls) => [calls.map(([sent]) => sent), calls.map(([, returned]) => returned)];
+
+test("sixteen appends at once are explained in the order that a read shows", async () => {
+  const letters = [..."abcdefghijklmnop"];
+  const appends = atOnce(letters.map((letter, i) => both(i, "append", ["k", letter], null)));
+  expect((await judgeKv(appends, both(0, "get", ["k"], "pkcagmeoibnfdlhj"))).verdict).toBe("conforms");
+});
+
+test("writes to different keys are judged apart, and a failure shows only its own key", async () => {
+  const puts = atOnce(Array.from({ length: 40 }, (_, i) => both(i, "put", [`k${i}`, "v"], null)));
+  expect((await judgeKv(puts, both(0, "get", ["k3"], "v"))).verdict).toBe("conforms");
+  expect(await judgeKv(puts, both(0, "get", ["k3"], null))).toMatchObject({ line: 82, stepLines: [4, 81] });
+});
+
+test("a lost call that would change nothing for a long while may still take effect", async () => {
+  const reads = Array.from({ length: 25_000 }, () => both(2, "get", ["k"], null));
+  const start = [call(1, "cas", ["k", "a", "b"]), reads, both(2, "put", ["k", "a"], null)];
+  expect((await judgeKv(start, both(2, "get", ["k"], "b"))).verdict).toBe("conforms");
+  expect((await judgeKv(start, both(2, "get", ["k"], "c"))).verdict).toBe("fails");
+});
+
+test("a call that touches every key has a log read again, also from a pipe", () => {
+  const scope = { tenantRef: null, actorRef: "a", threadId: "t" };
+  const input = textOf([
+    ...both(1, "getActionProposal", [scope, "p"], null),
+    ...both(1, "listActionProposals", [scope], []),
+  ]);
+  const cwd = folderWith();
+  const { stdout } = spawnSync(process.execPath, [MAIN, "trace", "action-proposals", "-"], {
+    input,
+    cwd,
+    encoding: "utf8",
+  });
+  expect(stdout).toContain("no violation in 2 calls");
+});
+
+test("a failure's page has a timeline and the order that explains the rest, and goes when the log is mended", async () => {
+  const put = both(1, "put", ["k", "<b>"], null);
+  const sound = [put[0], ...both(2, "get", ["k"], "<b>")];
+  const folder = folderWith({
+    "good.jsonl": textOf(sound),
+    "bad.jsonl": textOf([...sound, ...both(2, "get", ["k"], null), put[1]]),
+  });
+  const { page, failure } = await trace("kv", `${folder}/bad.jsonl`, { out: folder });
+  expect(failure.notes[0]).toContain("explained down to line 4, with these calls in the order of lines 1, 2.");
+  expect(readFileSync(page, "utf8")).toMatch(/class="timeline".*client 1.*client 2.*class="call wrong"/s);
+  expect(readFileSync(page, "utf8")).not.toContain('"<b>');
+  await trace("kv", `${folder}/good.jsonl`, { out: folder });
+  expect(existsSync(page)).toBe(false);
 });

@@ -10,6 +10,8 @@ import { type HistorySource, openHistory } from "./source.js";
 export type { TraceResult };
 
 export interface TraceOptions {
+  /** A folder in which to write a page with a timeline, if the history fails. */
+  out?: string;
   onProgress?(progress: { calls: number }): void;
 }
 
@@ -40,11 +42,12 @@ async function judgeOnce(
 /** Judges a recorded history, a JSON Lines file or `-` for standard input, as it streams. */
 export async function trace(name: string, history: string, options: TraceOptions = {}): Promise<TraceResult> {
   const contract = await loadContract(name);
+  const page = options.out === undefined ? undefined : (await import("./page.js")).openPage(contract.name, options.out);
   const source = openHistory(history);
   try {
     let end = await judgeOnce(contract, source, FIRST_PASS, options);
     while ("pass" in end) end = await judgeOnce(contract, source, end.pass, options);
-    return end;
+    return end.failure && page ? { ...end, page: page.write(end, source.name) } : end;
   } finally {
     source.close();
   }

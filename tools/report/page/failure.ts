@@ -6,7 +6,7 @@ import type { Group } from "../../json/grouped.js";
 import { type Markup, markup } from "../markup.js";
 import { counted, replayCommand } from "../../certificate/words.js";
 import { type Anchors, badge, listSection, pastPage } from "./tables.js";
-import { type Numbered, timelines } from "./timeline.js";
+import { type Numbered, timelines, wholeTimeline } from "./timeline.js";
 
 /** Past this, a case shows its two ends and the landmarks between, and its repro has the rest. */
 const MOST_STEPS = 200;
@@ -31,22 +31,23 @@ function stepRow({ kind, text, operation, reply, client, unexplained, number }: 
   return markup`<tr${unexplained && markup` class="wrong"`}><td class="n">${number}</td> <td>${raced}${operation}</td> <td>${text}</td> <td>${mark}${reply}</td></tr>\n`;
 }
 
-function numbered(steps: readonly ShownStep[]): Numbered[] {
+function numbered(steps: readonly ShownStep[], lines?: readonly number[]): Numbered[] {
   let calls = 0;
-  return steps.map((step) => ({ ...step, number: step.kind === "call" ? ++calls : calls }));
+  return steps.map((step) => ({ ...step, number: step.kind === "call" ? (lines?.[calls++] ?? ++calls) : calls }));
 }
 
-function stepsOf({ steps: all, differences, rule, signature }: Failure): Markup {
+/** `lines` numbers the calls of a log. */
+export function stepsOf({ steps: all, differences, rule, signature }: Failure, lines?: readonly number[]): Markup {
   if (all.length === 0) return markup`${comparison(differences)}`;
   // A hang or an unmet expectation is no fault of ordering.
   const blame =
     rule.startsWith("assay.") || signature.includes(", against the case") ? "fails here" : "no order explains this";
-  const steps = numbered(all);
+  const steps = numbered(all, lines);
   const rows = elided(steps, MOST_STEPS / 2, MOST_STEPS / 2).map((step) =>
     typeof step === "string" ? markup`<tr><td></td><td colspan="3" class="dim">${step}</td></tr>` : stepRow(step),
   );
-  return markup`<div class="scroll"><table class="steps"><thead><tr><th class="n">#</th><th>Call</th><th>Arguments</th><th>Reply</th></tr></thead><tbody>
-${rows}</tbody></table></div>${comparison(differences)}${timelines(steps, blame)}`;
+  return markup`<div class="scroll"><table class="steps"><thead><tr><th class="n">${lines ? "Line" : "#"}</th><th>Call</th><th>Arguments</th><th>Reply</th></tr></thead><tbody>
+${rows}</tbody></table></div>${comparison(differences)}${lines ? wholeTimeline(steps, blame) : timelines(steps, blame)}`;
 }
 
 function summaryOf(result: Failed, others: number): Markup {

@@ -1,4 +1,4 @@
-import { Random } from "../tools/json/random.js";
+import { Random } from "../../tools/json/random.js";
 
 export interface Workload {
   calls: number;
