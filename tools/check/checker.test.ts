@@ -198,3 +198,13 @@ describe("a crash", () => {
     expect([call("token", [], { token: null }), call("read", [], [])]).toEqual(["explained", "unexplained"]);
   });
 });
+
+test("ids past 2^53 are bound exactly, and a number equals the same integer read as a bigint", () => {
+  const operations = {
+    issue: [rule("issue", "", ({ fresh, reply }) => reply(fresh("id")))],
+    large: [rule("large", "", ({ reply }) => reply(2 ** 53))],
+  };
+  const issuing = (second) => judgeOn({ initial: 0, operations }, ["issue", 2n ** 60n], ["issue", second]);
+  expect([issuing(2n ** 60n + 1n), issuing(2n ** 60n)]).toEqual(["explained", "unexplained"]);
+  expect(judgeOn({ initial: 0, operations }, ["large", 2n ** 53n])).toBe("explained");
+});

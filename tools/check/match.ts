@@ -1,4 +1,5 @@
-import { childOf, isObject, type Path } from "../json/value.js";
+import { isNumber } from "../json/number.js";
+import { childOf, isObject, jsonEqual, type Path } from "../json/value.js";
 import { FREE, isPlaceholder } from "../model/placeholder.js";
 
 /** A placeholder, the value that a reply showed for it, and where. */
@@ -14,13 +15,13 @@ export interface Difference {
   actual: unknown;
 }
 
-const isIdentifier = (value: unknown): value is Binding["value"] =>
-  typeof value === "string" || typeof value === "number" || typeof value === "bigint";
+const isIdentifier = (value: unknown): value is Binding["value"] => typeof value === "string" || isNumber(value);
 
 /** JSON equality in which a free part matches anything. `onPlaceholder` decides for a placeholder. */
 export function matches(pattern: unknown, actual: unknown, onPlaceholder?: () => boolean): boolean {
   if (pattern === actual || pattern === FREE) return true;
   if (typeof pattern !== "object" || pattern === null) {
+    if (isNumber(pattern)) return jsonEqual(pattern, actual);
     return onPlaceholder !== undefined && isPlaceholder(pattern) && onPlaceholder();
   }
   if (Array.isArray(pattern)) {

@@ -32,6 +32,7 @@ function hashing(keepsKeyOrder: boolean): (value: unknown) => number {
   }
   function ofPart(value: unknown): number {
     if (typeof value === "string") return ofText(value);
+    if (typeof value === "bigint") value = Number(value);
     if (typeof value === "number") return mixed(value + 3) ^ (value / 2 ** 32);
     if (typeof value !== "object" || value === null) return ofText(String(value));
     let hash = known.get(value);

@@ -4,7 +4,7 @@ import type { FreshOptions } from "./rule.js";
 /** How a step gets the values that a contract leaves to the implementation. */
 export interface Choices {
   /** `index` counts the fresh values of one step. */
-  fresh(kind: string, options: FreshOptions<string | number> | undefined, index: number): unknown;
+  fresh(kind: string, options: FreshOptions<string | number | bigint> | undefined, index: number): unknown;
   free(example: unknown): unknown;
 }
 

@@ -24,7 +24,10 @@ export interface Context<State, Reply> {
    */
   readonly observed: Reply | undefined;
   /** An id or token that the implementation chooses. It must be new, and it stays what it was first seen to be. */
-  readonly fresh: <Value extends string | number = string>(kind: string, options?: FreshOptions<Value>) => Value;
+  readonly fresh: <Value extends string | number | bigint = string>(
+    kind: string,
+    options?: FreshOptions<Value>,
+  ) => Value;
   /** A part of a reply that may be anything the schema allows, or absent. The reference itself answers `example`. */
   readonly free: <Value>(example: Value) => Value;
   /**

@@ -124,7 +124,7 @@ test("the command names the line and the rule, and exits 1", async () => {
   expect(stdout).toMatch(/✗ add\.no-lease.*line 1 +acquire.*\+1000 ms.*line 3 +add.*expected "no-lease".*h\.jsonl:4/s);
 });
 
-const judgeKv = (...events) => judgeText(textOf(events.flat(2)), "kv");
+const judgeKv = (...events) => judgeText(textOf(events.flat(3)), "kv");
 const atOnce = (calls) => [calls.map(([sent]) => sent), calls.map(([, returned]) => returned)];
 
 test("sixteen appends at once are explained in the order that a read shows", async () => {
