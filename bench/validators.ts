@@ -7,10 +7,15 @@ import { Compile } from "typebox/schema";
 import { validatorModule } from "../tools/codegen/validators/module.js";
 import { valueAt, withValueAt, type Path } from "../tools/json/value.js";
 import { loadSchemaArgument } from "../tools/schema/load.js";
-import { WORKLOADS } from "./validator-documents.js";
+import { reachableFrom } from "../tools/schema/parts.js";
+import type { Bundle } from "../tools/schema/bundle.js";
+import { validSamples } from "../tools/sample/sample.js";
+import { simplify } from "../tools/codegen/validators/simplify.js";
+import { WORKLOADS, type Workload } from "./validator-documents.js";
 
 type Check = (value: unknown) => boolean;
 
+const BOX = "../shared/data/openapi/box/new.json#FileFull";
 const ROUNDS = 15;
 const ROUND_MS = 8;
 
@@ -23,7 +28,8 @@ async function contenders(argument: string): Promise<Record<string, Check>> {
   const isRefused = (key: string, value: unknown): boolean =>
     key === "discriminator" || (key === "format" && /int\d|double/.test(`${value}`));
   const whole = JSON.parse(readFileSync(file!, "utf8"), (key, value) => (isRefused(key, value) ? undefined : value));
-  const schema = pointer ? { $schema: whole.$schema, $defs: whole.$defs, $ref: `#${pointer}` } : whole;
+  const part = pointer && { $schema: whole.$schema, $defs: whole.$defs, $ref: `#${pointer}` };
+  const schema = whole.openapi ? asJsonSchema(bundle) : part || whole;
   const typebox = Compile(schema);
   console.log(`module: ${Math.round(code.length / 1000)} KB`);
   return {
@@ -32,6 +38,22 @@ async function contenders(argument: string): Promise<Record<string, Check>> {
     TypeBox: (value) => typebox.Check(value),
     schemasafe: schemasafe(schema, { mode: "spec", formatAssertion: true, isJSON: true }) as Check,
   };
+}
+
+/** No peer reads OpenAPI 3.0, so they get the same schemas as 2020-12, without annotations. */
+function asJsonSchema({ definitions, root }: Bundle): object {
+  const $defs = Object.fromEntries(
+    [...reachableFrom([root!], definitions)].map((key) => [key, simplify(definitions[key]!)]),
+  );
+  const text = JSON.stringify({ $schema: "https://json-schema.org/draft/2020-12/schema", $ref: root, $defs });
+  return JSON.parse(text.replaceAll('"$ref":"', '"$ref":"#/$defs/'));
+}
+
+/** The shortest and the longest of some samples. */
+function sampled(name: string, file: string): Workload {
+  const values = [...validSamples(loadSchemaArgument(file), 60, 1)].filter((value) => value !== null);
+  values.sort((a, b) => JSON.stringify(a).length - JSON.stringify(b).length);
+  return { name, file, small: values.slice(0, 10), large: values.slice(-10) };
 }
 
 function leavesOf(value: unknown, path: Path = []): Path[] {
@@ -58,7 +80,7 @@ function timeRound(check: Check, documents: unknown[], expected: boolean): numbe
   return ((performance.now() - start) * 1e6) / calls;
 }
 
-for (const { name, file, small, large } of WORKLOADS) {
+for (const { name, file, small, large } of [...WORKLOADS, sampled("Box, a file", BOX)]) {
   console.log(`\n${name}`);
   const checks = await contenders(file);
   const rows: Record<string, Record<string, number>> = {};

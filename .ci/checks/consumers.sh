@@ -33,10 +33,16 @@ for type in module commonjs; do
   project "tsc-$type" $type ts
   tsconfig "$([ $type = commonjs ] || echo ', "verbatimModuleSyntax": true')"
   cp "$root/.ci/checks/consumers/client.ts" src/main.ts
+  # A definition may be named after a global that the validators use.
+  echo '{ "title": "Error", "type": "object", "properties": { "cause": { "$ref": "#" } } }' >error.json
+  assay gen error.json --out src/error --emit ts >/dev/null
+  echo 'import { Error, parseError } from "./error/index.js"; export const cause = parseError({}).cause;
+    export const error: Error = {}; console.log(Error["~standard"].validate(1).issues?.length);' >src/global.ts
   for tsc in tsc "$root/node_modules/.bin/tsc"; do
     rm -rf dist
     "$tsc"
     test "$(node --no-experimental-require-module dist/main.js)" = "Rex is sold"
+    test "$(node dist/global.js)" = 1
   done
 done
 

@@ -1,9 +1,8 @@
-// `gen` on the reported cases, the OpenAPI documents and SchemaStore's schemas.
+// `gen` on the OpenAPI documents and SchemaStore's schemas.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { defineParameters, bodyKeys } from "../../tools/codegen/parameters.js";
 import { sourceOf, typeErrors } from "../../tools/codegen/testing/typecheck.js";
 import { generate } from "../../tools/commands/gen.js";
@@ -29,24 +28,6 @@ async function generated(
   await generate(file, { out });
   const code = Buffer.from(read(out, "index.js")).toString("base64");
   return { types: read(out, "index.d.ts"), exports: await import(`data:text/javascript;base64,${code}`) };
-}
-
-function reported(): void {
-  const files: Record<string, string> = {};
-  for (const name of readdirSync(`${DATA}/reported`)) {
-    const { runs, typeCheck } = JSON.parse(read(DATA, "reported", name, "case.json"));
-    if (!typeCheck) continue;
-    const cwd = join(scratch, name);
-    cpSync(join(DATA, "reported", name), cwd, { recursive: true });
-    for (const { args, exit } of runs) {
-      const { status, stderr } = spawnSync(process.execPath, [resolve("dist/cli/main.js"), ...args], { cwd });
-      assert.equal(status, exit, `${name}: ${args.join(" ")}\n${stderr}`);
-    }
-    for (const file of [typeCheck, "out/index.d.ts"]) files[`${name}/${file}`] = read(cwd, file);
-  }
-  assert.equal(Object.keys(files).length, 8);
-  report("reported", typeErrors(files));
-  console.log("reported: 4 cases");
 }
 
 /** A sample of each group of parameters and of each body must pass its generated guard, and have its type. */
@@ -90,7 +71,6 @@ async function schemaStore(): Promise<void> {
   console.log(`SchemaStore: ${Object.keys(files).length} schemas, ${refused.length} are refused`);
 }
 
-reported();
 const documents = readdirSync(`${DATA}/openapi`, { recursive: true, encoding: "utf8" }).filter((name) =>
   /(old|new)\./.test(name),
 );

@@ -18,8 +18,6 @@ export interface Selection {
   indexed: string[];
 }
 
-const UNCHECKED = "// @ts-nocheck: the validators are JavaScript. Code that imports this file is checked in full.\n";
-
 /** The text of each file, by name. */
 export async function emitFiles(selection: Selection, emit: Emit, notice: string): Promise<Map<string, string>> {
   const { apis } = selection;
@@ -37,15 +35,17 @@ export async function emitFiles(selection: Selection, emit: Emit, notice: string
   const header = `// ${notice}\n/* eslint-disable */\n`;
   if (emit === "types") return new Map([["index.d.ts", header + types]]);
 
-  // Loaded late, since esbuild and Ajv take longer to load than most types take to write.
-  const code = (await import("./validators/module.js")).validatorModule(bundle, emit);
   const lists = [...enumLists(bundle, solver)];
   const each = (line: (name: string, list: string) => string): string =>
     lists.map((it) => `${line(...it)};\n`).join("");
+  // The validators' writers are loaded late, since esbuild and Ajv take longer to load than most types take to write.
   if (emit === "ts") {
     const values = each((name, list) => `export const ${name} = ${list} as const`);
-    return new Map([["index.ts", header + UNCHECKED + [types, values, code].filter(Boolean).join("\n")]]);
+    const { typeScriptModule } = await import("./typescript.js");
+    return new Map([["index.ts", header + typeScriptModule(bundle, types) + values]]);
   }
+  const { commonJsModule, validatorModule } = await import("./validators/module.js");
+  const code = (emit === "js" ? validatorModule : commonJsModule)(bundle);
   const values = each((name, list) => `${emit === "js" ? "export const " : "exports."}${name} = ${list}`);
   const declared = each((name, list) => `export declare const ${name}: readonly ${list}`);
   return new Map([

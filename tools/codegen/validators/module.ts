@@ -3,23 +3,34 @@ import { fileURLToPath } from "node:url";
 import type { Bundle } from "../../schema/bundle.js";
 import { programOf } from "./program.js";
 
-export type ModuleSyntax = "js" | "cjs" | "ts";
+/** The exports of a definition, each with the name that it has inside the module. */
+export function exportsOf(key: string): [local: string, name: string][] {
+  return [
+    ...["is", "validate", "parse"].map((verb): [string, string] => [`${verb}$${key}`, verb + key]),
+    [`schema$${key}`, key],
+  ];
+}
 
-/** What is exported for each definition: the prefix of its local name, that of its exported name, and its type. */
-const EXPORTS: [local: string, exported: string, type: (key: string) => string][] = [
-  ["is", "is", (key) => `(value: unknown) => value is ${key}`],
-  ["validate", "validate", (key) => `(value: unknown) => $Result<${key}>`],
-  ["parse", "parse", (key) => `(value: unknown) => ${key}`],
-  ["schema", "", (key) => `$Schema<${key}>`],
-];
+export function exportClause(exports: [local: string, name: string][]): string {
+  return `export {\n${exports.map(([local, name]) => `  ${local} as ${name}`).join(",\n")}\n};\n`;
+}
 
-/** A module that imports nothing, with only the part of the runtime that it calls. */
-export function validatorModule(bundle: Bundle, syntax: ModuleSyntax = "js"): string {
-  const names = bundle.exported.flatMap((key) =>
-    EXPORTS.map(([local, exported, type]) => ({ local: `${local}$${key}`, name: exported + key, type: type(key) })),
-  );
+/** An ES module that imports nothing. */
+export function validatorModule(bundle: Bundle): string {
+  return validatorCode(bundle) + exportClause(bundle.exported.flatMap(exportsOf));
+}
+
+/** The exports are plain assignments, which Node can find when an ES module imports this one. */
+export function commonJsModule(bundle: Bundle): string {
+  const assignments = bundle.exported.flatMap(exportsOf).map(([local, name]) => `exports.${name} = ${local};\n`);
+  const preamble = `"use strict";\nObject.defineProperty(exports, "__esModule", { value: true });\n`;
+  return preamble + validatorCode(bundle) + assignments.join("");
+}
+
+/** Declares the validators, with only the part of the runtime that they call, and exports nothing. */
+export function validatorCode(bundle: Bundle): string {
   const imports = `import * as runtime from "./runtime/index.js";`;
-  const kept = `export {${names.map(({ local }) => local)}};`;
+  const kept = `export {${bundle.exported.flatMap(exportsOf).map(([local]) => local)}};`;
   const { outputFiles } = buildSync({
     stdin: {
       contents: [imports, programOf(bundle), ...bundle.exported.map(validatorsOf), kept].join("\n"),
@@ -34,18 +45,7 @@ export function validatorModule(bundle: Bundle, syntax: ModuleSyntax = "js"): st
     logLevel: "silent",
   });
   // esbuild's comments hold paths, which differ from one installation to the next.
-  const code = outputFiles[0]!.text.replace(/^ *\/\/ .*\n/gm, "").replace(/^export \{\n[^}]*\};\n/m, "");
-  if (syntax === "cjs") {
-    // Plain assignments, which Node can find when an ES module imports this one.
-    const assignments = names.map(({ local, name }) => `exports.${name} = ${local};\n`);
-    return `"use strict";\nObject.defineProperty(exports, "__esModule", { value: true });\n${code}${assignments.join("")}`;
-  }
-  const clause = `export {\n${names.map(({ local, name }) => `  ${local} as ${name}`).join(",\n")}\n};\n`;
-  if (syntax === "js") return code + clause;
-  const types = new Map(names.map(({ local, type }) => [local, type]));
-  const annotated = (line: string, local: string): string =>
-    types.has(local) ? `const ${local}: ${types.get(local)} =` : line;
-  return code.replace(/^var (\S+) =/gm, annotated) + clause;
+  return outputFiles[0]!.text.replace(/^ *\/\/ .*\n/gm, "").replace(/^export \{\n[^}]*\};\n/m, "");
 }
 
 /** The local names have a `$`, so that a definition called `Object` or `Date` hides nothing. */
