@@ -89,6 +89,7 @@ export async function serve(factory: Factory, options: ServeOptions = {}): Promi
 
 /** Writes types and validators for schemas and OpenAPI documents, as `assay gen` does. */
 export async function generate(schemas: string | readonly string[], options: GenerateOptions): Promise<Generated> {
+  refuseUnknownOptions("generate", options, { out: 1, emit: 1, name: 1, map: 1, indexSignatures: 1, check: 1 });
   return (await import("./commands/gen.js")).generate(schemas, options);
 }
 
