@@ -361,6 +361,7 @@ function merge(faults) {
 }
 
 var MAX_ISSUES = 100;
+var ALL = -1;
 var opened = /* @__PURE__ */ new WeakMap();
 function open(definition) {
   if (!opened.has(definition)) {
@@ -399,7 +400,7 @@ function read(context, schema, value) {
   readInPlace(context, schema, value, reading);
   const isArray = Array.isArray(value);
   const rest = isArray ? schema.unevaluatedItems : isObject(value) ? schema.unevaluatedProperties : void 0;
-  if (rest !== void 0) {
+  if (rest !== void 0 && !reading.seen.has(ALL)) {
     for (const key of isArray ? value.keys() : presentKeys(value))
       if (!reading.seen.has(key))
         readChild(context, rest, value, key, reading, reading.deciding);
@@ -415,7 +416,8 @@ function faultsOf(context, schema, value) {
   return withoutEchoes(read(context, schema, value).faults);
 }
 function readChild(context, schema, parent, key, into, because) {
-  into.seen.add(key);
+  if (!into.seen.has(ALL))
+    into.seen.add(key);
   if (into.faults.length >= MAX_ISSUES)
     return;
   if (schema === false && typeof key === "string") {
@@ -438,6 +440,8 @@ function readProperties(context, schema, object, into) {
   const keys = presentKeys(object);
   into.declared = Object.keys(properties).filter((key) => properties[key] !== false);
   into.patterns = Object.keys(patternProperties).filter((pattern) => patternProperties[pattern] !== false);
+  if (additionalProperties !== void 0)
+    into.seen.add(ALL);
   for (const key of keys) {
     const [badName] = faultsOf(context, propertyNames, key);
     if (badName)
@@ -466,6 +470,8 @@ function readProperties(context, schema, object, into) {
 function readItems(context, schema, items, into) {
   const { prefixItems = [], contains } = schema;
   const end = [...prefixItems, schema.items].indexOf(false);
+  if (schema.items !== void 0)
+    into.seen.add(ALL);
   for (const index of items.keys()) {
     const child = prefixItems[index] ?? schema.items;
     if (end !== -1 && index >= end)

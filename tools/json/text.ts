@@ -24,8 +24,7 @@ export function parseJsonText(text: string, maxValues: number = MAX_VALUES): unk
 /** Also says how many keys the text has, which is more than the value has if one is repeated. */
 export function parseCountingKeys(text: string, maxValues: number = MAX_VALUES): { value: unknown; keys: number } {
   const { keys, long } = scan(text, maxValues);
-  const large = largeAmong(text, long);
-  return { value: large.length === 0 ? JSON.parse(text) : parseExactly(text, large), keys };
+  return { value: long.length === 0 ? JSON.parse(text) : parseExactly(text, long), keys };
 }
 
 /** `JSON.stringify`, with a `bigint` written as its digits. */
@@ -43,12 +42,6 @@ export function jsonText(value: unknown, indent?: number): string {
       if (pending === 0) return text;
     }
   }
-}
-
-interface Literal {
-  start: number;
-  end: number;
-  value: JsonNumber;
 }
 
 /** Holds the limits before anything is allocated, and finds the start and the end of each number that may be past 2^53. */
@@ -104,34 +97,41 @@ function scanNumber(text: string, start: number, long: number[]): number {
   return end;
 }
 
-function largeAmong(text: string, long: number[]): Literal[] {
-  const large: Literal[] = [];
-  for (let index = 0; index < long.length; index += 2) {
-    const [start, end] = [long[index]!, long[index + 1]!];
-    const literal = text.slice(start, end);
-    const value = NUMBER.test(literal) ? numberIn(literal) : 0;
-    if (value === Infinity || value === -Infinity) throw new JsonLimitError("this number is too large", start);
-    if (typeof value === "bigint" || Math.abs(value) > Number.MAX_SAFE_INTEGER) large.push({ start, end, value });
-  }
-  return large;
-}
-
 /** Node 20 shows a reviver no source text, so each large number goes through `JSON.parse` as a stand-in. */
-function parseExactly(text: string, large: Literal[]): unknown {
-  // A stand-in is its place in the list times 1e20. No other number left in the text is so large.
-  const pieces = large.map(({ start }, index) => `${text.slice(large[index - 1]?.end, start)}${index + 1}e20`);
+function parseExactly(text: string, long: number[]): unknown {
+  const { replaced, large } = withStandIns(text, long);
+  if (large.length === 0) return JSON.parse(text);
   const restore = (part: unknown): unknown => {
-    if (typeof part === "number") return part < 1e20 ? part : large[Math.round(part / 1e20) - 1]!.value;
+    if (typeof part === "number") return part < 1e20 ? part : large[Math.round(part / 1e20) - 1];
     if (typeof part !== "object" || part === null) return part;
     const holder = part as Record<string | number, unknown>;
     for (const key of Array.isArray(part) ? part.keys() : Object.keys(part)) holder[key] = restore(holder[key]);
     return part;
   };
   try {
-    return restore(JSON.parse(pieces.concat(text.slice(large.at(-1)!.end)).join("")));
+    return restore(JSON.parse(replaced));
   } catch (error) {
     // The message should quote the text as it was written.
     JSON.parse(text);
     throw error;
   }
+}
+
+/** The stand-ins are 1e20, 2e20, 3e20 and so on. No other number left in the text is so large. */
+function withStandIns(text: string, long: number[]): { replaced: string; large: JsonNumber[] } {
+  const large: JsonNumber[] = [];
+  const pieces: string[] = [];
+  let [replaced, copied] = ["", 0];
+  for (let index = 0; index < long.length; index += 2) {
+    const start = long[index]!;
+    const literal = text.slice(start, long[index + 1]);
+    const value = NUMBER.test(literal) ? numberIn(literal) : 0;
+    if (value === Infinity || value === -Infinity) throw new JsonLimitError("this number is too large", start);
+    if (typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) continue;
+    pieces.push(text.slice(copied, start), `${large.push(value)}e20`);
+    copied = start + literal.length;
+    // Millions of short strings take far more memory than their text.
+    if (pieces.length > 1000) replaced += pieces.splice(0).join("");
+  }
+  return { replaced: replaced + pieces.join("") + text.slice(copied), large };
 }

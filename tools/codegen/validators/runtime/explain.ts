@@ -24,6 +24,8 @@ interface Context {
 }
 
 const MAX_ISSUES = 100;
+/** In `seen`, every key or index, so that a long list is not listed again. */
+const ALL = -1;
 const opened = new WeakMap<Definition, Opened>();
 
 function open(definition: Definition): Opened {
@@ -62,7 +64,7 @@ function read(context: Context, schema: Schema, value: unknown): Reading {
 
   const isArray = Array.isArray(value);
   const rest = isArray ? schema.unevaluatedItems : isObject(value) ? schema.unevaluatedProperties : undefined;
-  if (rest !== undefined)
+  if (rest !== undefined && !reading.seen.has(ALL))
     for (const key of isArray ? value.keys() : presentKeys(value as object))
       if (!reading.seen.has(key)) readChild(context, rest, value, key, reading, reading.deciding);
   return reading;
@@ -83,7 +85,7 @@ function readChild(
   into: Reading,
   because?: string[],
 ): void {
-  into.seen.add(key);
+  if (!into.seen.has(ALL)) into.seen.add(key);
   if (into.faults.length >= MAX_ISSUES) return;
   if (schema === false && typeof key === "string") {
     const values = into.declared.filter((name) => childOf(parent, name) === undefined);
@@ -106,6 +108,7 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
   const keys = presentKeys(object);
   into.declared = Object.keys(properties).filter((key) => properties[key] !== false);
   into.patterns = Object.keys(patternProperties).filter((pattern) => patternProperties[pattern] !== false);
+  if (additionalProperties !== undefined) into.seen.add(ALL);
   for (const key of keys) {
     const [badName] = faultsOf(context, propertyNames, key);
     if (badName) into.faults.push({ ...badName, kind: "other", path: [key], found: `the key ${describe(key)}` });
@@ -129,6 +132,7 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
 function readItems(context: Context, schema: SchemaObject, items: unknown[], into: Reading): void {
   const { prefixItems = [], contains } = schema;
   const end = [...prefixItems, schema.items].indexOf(false);
+  if (schema.items !== undefined) into.seen.add(ALL);
   for (const index of items.keys()) {
     const child = prefixItems[index] ?? schema.items;
     if (end !== -1 && index >= end) into.seen.add(index);
