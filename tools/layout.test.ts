@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
@@ -49,4 +49,17 @@ test("no file imports itself through others", () => {
   }
   for (const file of sources) visit(file, []);
   expect(circles).toEqual([]);
+});
+
+test("no code names a bundled contract", () => {
+  const schemas = new URL("../schemas/", import.meta.url);
+  const contracts = readdirSync(schemas).filter((name) => existsSync(new URL(`${name}/openrpc.json`, schemas)));
+  const named = new RegExp(`["/ ](${contracts.join("|")})["/ ]`);
+  const lines = sources.flatMap((file) =>
+    readFileSync(root + file, "utf8")
+      .split("\n")
+      .flatMap((line) => (named.test(line) && !/^\s*(\/\/|\/?\*)/.test(line) ? `${file}: ${line}` : [])),
+  );
+  expect(contracts).toContain("action-proposals");
+  expect(lines).toEqual([]);
 });

@@ -3,12 +3,17 @@ import { readdirSync, readFileSync } from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { invalidSamples, validSamples } from "../../tools/sample/sample.js";
-import { compileSchema } from "../../tools/codegen/validators/compile.js";
+import { compileBundle, compileSchema } from "../../tools/codegen/validators/compile.js";
 import { messageOf } from "../../tools/io/error.js";
+import { jsonText } from "../../tools/json/text.js";
 import { preview } from "../../tools/json/value.js";
-import { bundleOf, type LoadedBundle } from "../../tools/schema/load.js";
+import { bundleOf, loadApi, type LoadedBundle, loadSchemas } from "../../tools/schema/load.js";
 
 const SUITE = "../shared/data/json-schema-test-suite";
+const STORE = "../shared/data/schemastore/schemas/json";
+const APIS = "../shared/data/openapi";
+/** In characters of JSON. */
+const LARGEST = 32_000;
 const REAL = [
   "../shared/sources/logisa-2.0.schema.json",
   "node_modules/@mhome/conversation-protocol/schema/conversation-frame.v2.schema.json",
@@ -37,6 +42,8 @@ function check(
       const wrong = values.filter((value) => is(value) !== valid);
       if (wrong.length > 0 || values.length !== count)
         throw new Error(`${wrong.length} wrong, as ${preview(wrong[0], 200)}`);
+      const largest = Math.max(...values.map((value) => jsonText(value).length));
+      if (largest > LARGEST) throw new Error(`one has ${largest} characters`);
     } catch (error) {
       console.error(`${name}, ${valid ? "samples" : "near misses"}: ${messageOf(error)}`);
       process.exitCode = 1;
@@ -70,4 +77,30 @@ for (const file of REAL) {
   addFormats.default(ajv);
   check(file, bundleOf(read(file)), ajv.compile(read<object>(file)), 1000);
   console.log(`sampled ${file}`);
+}
+
+let stored = 0;
+for (const file of filesIn(STORE, false)) {
+  let loaded: LoadedBundle;
+  try {
+    loaded = loadSchemas([`${STORE}/${file}`]);
+  } catch (error) {
+    // Some refer to schemas that are not in the collection.
+    if (messageOf(error).includes("cannot resolve")) continue;
+    throw error;
+  }
+  const root = loaded.bundle.root ?? loaded.bundle.exported[0]!;
+  check(file, { ...loaded, bundle: { ...loaded.bundle, root } }, compileBundle(loaded.bundle).is(root), 10);
+  stored++;
+}
+console.log(`sampled ${stored} schemas of SchemaStore`);
+if (stored < 70) process.exitCode = 1;
+
+for (const file of readdirSync(APIS, { recursive: true, encoding: "utf8" }).filter((it) => /\bnew\.\w+$/.test(it))) {
+  const loaded = loadApi(`${APIS}/${file}`);
+  const { is } = compileBundle(loaded.bundle);
+  const bodies = loaded.api.operations.flatMap(({ body, responses }) => [...(body ? [body] : []), ...responses]);
+  const keys = new Set(bodies.flatMap(({ content }) => content.flatMap(({ schema }) => schema ?? [])));
+  for (const root of keys) check(`${file}#${root}`, { ...loaded, bundle: { ...loaded.bundle, root } }, is(root), 10, [true]);
+  console.log(`sampled ${keys.size} bodies of ${file}`);
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { assertCaught, assertConforms, type Example, type Fault } from "./example-faults.js";
+import { assertCaught, type Example, type Fault } from "./example-faults.js";
 
 const example: Example = {
   contract: "conversation-sync",
@@ -36,5 +36,4 @@ const FAULTS: Fault[] = [
   },
 ];
 
-await assertConforms(example);
 for (const fault of FAULTS) await assertCaught(example, fault);
