@@ -65,6 +65,13 @@ test("an absolute $ref to today's file is refused", () => {
   expect(() => diff("repo/user.json")).toThrow("leads out of the commit");
 });
 
+test("a folder that stands for a URL is read as it was", () => {
+  const files = { "repo/lib/size.json": WIDE, "repo/user.json": { $ref: "https://example.com/size.json" } };
+  const { at } = released(files, () => ({}), "repo/lib/size.json");
+  const options = { against: "HEAD", map: { "https://example.com/": at("repo/lib") } };
+  expect(diffOf(at("repo/user.json"), at("repo/user.json"), options).backward).toBe("breaking");
+});
+
 test("a submodule is read at the commit that was recorded", () => {
   const at = folderWith({ "schemas/shared/size.json": WIDE, "schemas/other.json": { type: "string" } });
   commit(at("schemas/shared"));

@@ -5,7 +5,7 @@ import { compareVersions, type VersionDiff } from "../../diff/compare.js";
 import type { ReadOptions } from "../../schema/load.js";
 import { withBaseline } from "./baseline.js";
 import { holdsContracts, isFolder, isWorkspace, schemaFilesIn, unitsOf } from "./folders.js";
-import { diffsAgainst } from "./against.js";
+import { diffsAgainst, type Past } from "./against.js";
 import { type Diff, type Direction, worstOf } from "../../diff/result.js";
 import { fileVersion, folderVersion, memoryVersion, type Version } from "../../diff/version.js";
 
@@ -33,27 +33,29 @@ function outcomesOf(
   before: DiffInput,
   after: DiffInput,
   { onWarning, ...options }: DiffOptions,
-  checkOld?: (version: Version) => void,
+  past?: Past,
 ): VersionDiff[] {
+  const mapped = Object.entries(options.map ?? {}).map(([prefix, folder]) => [prefix, past?.pathOf(folder) ?? folder]);
+  const reading: [ReadOptions, ReadOptions] = [{ ...options, map: Object.fromEntries(mapped) }, options];
   function compare(...versions: [Version, Version]): VersionDiff {
-    checkOld?.(versions[0]);
+    past?.check(versions[0]);
     for (const warning of new Set(versions.flatMap(({ warnings }) => warnings))) onWarning?.(warning);
     return compareVersions(...versions);
   }
-  function load(input: DiffInput): Version {
-    if (typeof input !== "string") return memoryVersion(input, options);
-    if (!isFolder(input)) return fileVersion(input, options);
+  function load(input: DiffInput, read: ReadOptions): Version {
+    if (typeof input !== "string") return memoryVersion(input, read);
+    if (!isFolder(input)) return fileVersion(input, read);
     const files = schemaFilesIn(input);
     if (files.length === 0) throw new AssayError(`There are no schemas in ${input}.`);
-    return folderVersion(input, files, options);
+    return folderVersion(input, files, read);
   }
   const homes = [before, after].filter((it): it is string => typeof it === "string" && isFolder(it));
   const inWorkspace = homes.some(isWorkspace);
-  if (!inWorkspace && !homes.some(holdsContracts)) return [compare(load(before), load(after))];
+  if (!inWorkspace && !homes.some(holdsContracts)) return [compare(load(before, reading[0]), load(after, reading[1]))];
   if (homes.length < 2)
     throw new AssayError("A workspace can be compared only with another. Name one of its contracts: schemas/<name>.");
   return unitsOf(homes.map((it) => (inWorkspace ? join(it, "schemas") : it))).map((units) => {
-    const [was, is] = units.map(({ folder, files }, index) => folderVersion(folder, files, options, homes[index])) as [
+    const [was, is] = units.map(({ folder, files }, index) => folderVersion(folder, files, reading[index]!, homes[index])) as [
       Version,
       Version,
     ];
@@ -66,9 +68,9 @@ function outcomesOf(
 
 function outcomesAgainst(ref: string, before: DiffInput, after: DiffInput, options: DiffOptions): VersionDiff[] {
   if (typeof before !== "string") throw new AssayError("`against` needs the path of a file or folder.");
-  return diffsAgainst(ref, before, ({ pathOf: inPast, named, check }) => {
-    const onWarning = (message: string): void => options.onWarning?.(named(message));
-    return outcomesOf(inPast(before), after, { ...options, onWarning }, check);
+  return diffsAgainst(ref, before, (past) => {
+    const onWarning = (message: string): void => options.onWarning?.(past.named(message));
+    return outcomesOf(past.pathOf(before), after, { ...options, onWarning }, past);
   });
 }
 
