@@ -109,6 +109,17 @@ test("a notification is compared by its parameters, and a method that becomes on
   expect(back).toMatchObject({ backward: "compatible", forward: "breaking" });
 });
 
+test("a contract that lost its OpenRPC document has lost its operations", () => {
+  const contract = { openrpc: "1.3.2", info: { version: "1" }, methods: [method([])] };
+  const at = folderWith({ "old/openrpc.json": contract, "old/size.json": INTEGER, "new/size.json": INTEGER });
+  expect(diffOf(at("old"), at("new")).changes).toMatchObject([{ message: "The operation `pick` is removed." }]);
+});
+
+test("a .jsonc file in a folder is compared too", () => {
+  const at = folderWith({ "old/size.jsonc": { enum: [1, 2] }, "new/size.jsonc": { enum: [1] } });
+  expect(diffOf(at("old"), at("new")).backward).toBe("breaking");
+});
+
 test("an OpenRPC document is compared by its operations, whatever the file is called", () => {
   const contract = (methods) => ({
     openrpc: "1.3.2",

@@ -30,6 +30,15 @@ test("a format that is only an annotation gives way to the bounds", async () => 
   );
 });
 
+test("so does one that no fraction has", async () => {
+  expect(await samples('{"type":"number","format":"int32","minimum":0.5,"maximum":0.5}', { count: 1 })).toEqual([0.5]);
+});
+
+test("samples past a huge bound are short to write", async () => {
+  const values = await samples('{"type":"number","minimum":1e300}');
+  expect(values.filter((value) => value < 1e300 || String(value).length > 25)).toEqual([]);
+});
+
 test("no near miss of a large constant rounds to it", async () => {
   const values = await samples('{"type":"integer","const":1234567890123456789}', { invalid: true });
   expect(values.filter((value) => Number(value) === Number(1234567890123456789n))).toEqual([]);

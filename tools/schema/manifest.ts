@@ -41,13 +41,13 @@ export interface Manifest {
 export function filesOfFolder(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((name) => name.replaceAll(sep, "/"))
-    .filter((name) => /\.(json|ya?ml|[cm]?[jt]s)$/i.test(name) && !/(^|\/)\.|\.test\.\w+$/.test(name))
+    .filter((name) => /\.(jsonc?|ya?ml|[cm]?[jt]s)$/i.test(name) && !/(^|\/)\.|\.test\.\w+$/.test(name))
     .sort();
 }
 
 /** The paths of the JSON and YAML files below a folder. */
 export function documentsOfFolder(folder: string): string[] {
-  return filesOfFolder(folder).flatMap((name) => (/\.(json|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
+  return filesOfFolder(folder).flatMap((name) => (/\.(jsonc?|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
 }
 
 /** The same for a checkout with CRLF or byte-order marks as for a clean one. */

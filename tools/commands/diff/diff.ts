@@ -39,6 +39,8 @@ function outcomesOf(
   const reading: [ReadOptions, ReadOptions] = [{ ...options, map: Object.fromEntries(mapped) }, options];
   function compare(...versions: [Version, Version]): VersionDiff {
     past?.check(versions[0]);
+    // A contract's folder that lost its openrpc.json has no operations left.
+    if (versions[0].operations && homes.length === 2) versions[1].operations ??= new Map();
     for (const warning of new Set(versions.flatMap(({ warnings }) => warnings))) onWarning?.(warning);
     return compareVersions(...versions);
   }
@@ -59,9 +61,8 @@ function outcomesOf(
       Version,
       Version,
     ];
-    // A contract that is new had no operations, and one that lost its openrpc.json has none left.
+    // A contract that is new had no operations.
     if (is.operations && was.sites.size === 0) was.operations ??= new Map();
-    if (was.operations) is.operations ??= new Map();
     return compare(was, is);
   });
 }

@@ -27,24 +27,26 @@ function wholeBetween(random: Random, size: number, low: number, high: number): 
 
 export function numberDraw(alternative: Alternative): ValueDraw {
   const range = numberRange(alternative);
-  const formats = allOf(alternative, "unassertedFormat").flatMap((format) => INTEGER_FORMATS.get(format) ?? []);
-  if (formats.length === 0) return drawIn(alternative, range, alternative.kinds);
-  const min = greatest([range.min, ...formats.filter((end) => end <= 0)]);
-  const max = least([range.max, ...formats.filter((end) => end > 0)]);
-  // Such a format is only an annotation, so it gives way to bounds that it contradicts.
-  if (min > max) return drawIn(alternative, range, alternative.kinds);
+  // A format such as int32 is only an annotation, so it gives way to bounds that it contradicts.
+  return drawInFormats(alternative, range) ?? drawIn(alternative, range, alternative.kinds) ?? ((): undefined => undefined);
+}
+
+function drawInFormats(alternative: Alternative, range: NumberRange): ValueDraw | undefined {
+  const ends = allOf(alternative, "unassertedFormat").flatMap((format) => INTEGER_FORMATS.get(format) ?? []);
+  if (ends.length === 0 || !(alternative.kinds & INTEGER)) return undefined;
+  const min = greatest([range.min, ...ends.filter((end) => end <= 0)]);
+  const max = least([range.max, ...ends.filter((end) => end > 0)]);
   const [minExcluded, maxExcluded] = [range.minExcluded && min === range.min, range.maxExcluded && max === range.max];
-  return drawIn(alternative, { min, max, minExcluded, maxExcluded }, alternative.kinds & INTEGER);
+  return drawIn(alternative, { min, max, minExcluded, maxExcluded }, INTEGER);
 }
 
 /** Past the safe integers, parsers disagree on which number a text means. Go there only when nothing else is left. */
-function drawIn(alternative: Alternative, range: NumberRange, kinds: Kinds): ValueDraw {
+function drawIn(alternative: Alternative, range: NumberRange, kinds: Kinds): ValueDraw | undefined {
   const multiples = [...allOf(alternative, "multipleOf"), ...(kinds & FRACTION ? [] : [1])];
   const barredSteps = alternative.unless.flatMap(({ multipleOf }) => multipleOf ?? []);
   return (
     safeDraw(range, kinds, multiples, barredSteps) ??
-    (kinds & INTEGER ? exactDraw(range, multiples) : undefined) ??
-    ((): undefined => undefined)
+    (kinds & INTEGER ? exactDraw(range, multiples) : undefined)
   );
 }
 
@@ -94,10 +96,14 @@ function exactDraw(
   const [first, last] = stepsBetween(step, low, high);
   if (first > last) return undefined;
   const [start, direction, end] = first > 0n ? [first, 1n, max] : [last, -1n, min];
+  // Where there is room, a value near 1e300 differs from it in its first digits, and so is short to write.
+  const coarse = 10n ** BigInt(Math.max(0, String(start).length - 12));
+  const stride = Math.abs(Number(start)) >= 1e21 && last - first > coarse ? coarse : 1n;
+  const most = (last - first) / stride;
   return (random, size) => {
-    const most = Number.isFinite(Number(end)) ? Number(last - first) : Infinity;
-    const offset = BigInt(wholeBetween(random, size, 0, most));
-    const number = fromUnits((start + direction * (offset < last - first ? offset : last - first)) * step);
-    return Math.abs(Number(number)) < 1e21 ? comparable(number) : number; // As the text would be read.
+    const offset = BigInt(wholeBetween(random, size, 0, Number.isFinite(Number(end)) ? Number(most) : Infinity));
+    const number = fromUnits((start + direction * stride * (offset < most ? offset : most)) * step);
+    // In the form in which its text would be read: below 1e21, a number is written with all its digits.
+    return Math.abs(Number(number)) < 1e21 ? comparable(number) : number;
   };
 }
