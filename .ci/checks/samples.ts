@@ -101,6 +101,7 @@ for (const file of readdirSync(APIS, { recursive: true, encoding: "utf8" }).filt
   const { is } = compileBundle(loaded.bundle);
   const bodies = loaded.api.operations.flatMap(({ body, responses }) => [...(body ? [body] : []), ...responses]);
   const keys = new Set(bodies.flatMap(({ content }) => content.flatMap(({ schema }) => schema ?? [])));
-  for (const root of keys) check(`${file}#${root}`, { ...loaded, bundle: { ...loaded.bundle, root } }, is(root), 10, [true]);
+  for (const root of keys)
+    check(`${file}#${root}`, { ...loaded, bundle: { ...loaded.bundle, root } }, is(root), 10, [true]);
   console.log(`sampled ${keys.size} bodies of ${file}`);
 }

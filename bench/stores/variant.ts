@@ -49,8 +49,8 @@ function respell(value: unknown, takes: Takes): unknown {
   return takes("frozen-replies") ? Object.freeze(made) : made;
 }
 
-export default ({ clock }: { clock: () => number }): object => {
-  const takes = choicesOf(process.env.VARIANT ?? FICKLE);
+export default ({ clock }: { clock: () => number }, variant = process.env.VARIANT ?? FICKLE): object => {
+  const takes = choicesOf(variant);
   const store = new ChoosyStore(clock, takes);
   const isRead = (operation: Operation): boolean => /^(get|list)/.test(operation);
 

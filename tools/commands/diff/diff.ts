@@ -57,10 +57,9 @@ function outcomesOf(
   if (homes.length < 2)
     throw new AssayError("A workspace can be compared only with another. Name one of its contracts: schemas/<name>.");
   return unitsOf(homes.map((it) => (inWorkspace ? join(it, "schemas") : it))).map((units) => {
-    const [was, is] = units.map(({ folder, files }, index) => folderVersion(folder, files, reading[index]!, homes[index])) as [
-      Version,
-      Version,
-    ];
+    const [was, is] = units.map(({ folder, files }, index) =>
+      folderVersion(folder, files, reading[index]!, homes[index]),
+    ) as [Version, Version];
     // A contract that is new had no operations.
     if (is.operations && was.sites.size === 0) was.operations ??= new Map();
     return compare(was, is);

@@ -28,7 +28,9 @@ function wholeBetween(random: Random, size: number, low: number, high: number): 
 export function numberDraw(alternative: Alternative): ValueDraw {
   const range = numberRange(alternative);
   // A format such as int32 is only an annotation, so it gives way to bounds that it contradicts.
-  return drawInFormats(alternative, range) ?? drawIn(alternative, range, alternative.kinds) ?? ((): undefined => undefined);
+  return (
+    drawInFormats(alternative, range) ?? drawIn(alternative, range, alternative.kinds) ?? ((): undefined => undefined)
+  );
 }
 
 function drawInFormats(alternative: Alternative, range: NumberRange): ValueDraw | undefined {
@@ -44,10 +46,7 @@ function drawInFormats(alternative: Alternative, range: NumberRange): ValueDraw 
 function drawIn(alternative: Alternative, range: NumberRange, kinds: Kinds): ValueDraw | undefined {
   const multiples = [...allOf(alternative, "multipleOf"), ...(kinds & FRACTION ? [] : [1])];
   const barredSteps = alternative.unless.flatMap(({ multipleOf }) => multipleOf ?? []);
-  return (
-    safeDraw(range, kinds, multiples, barredSteps) ??
-    (kinds & INTEGER ? exactDraw(range, multiples) : undefined)
-  );
+  return safeDraw(range, kinds, multiples, barredSteps) ?? (kinds & INTEGER ? exactDraw(range, multiples) : undefined);
 }
 
 function safeDraw(
