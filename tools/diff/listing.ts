@@ -1,6 +1,6 @@
 import { remembered } from "../json/memo.js";
 import { keysOf } from "../schema/site.js";
-import { type Difference, type Pair, type Way, WAYS } from "./changes/graph.js";
+import { type SchemaEdit, type Pair, type Way, WAYS } from "./changes/graph.js";
 import { type SchemaPlace, sentence } from "./changes/place.js";
 import { type Change, type Compatibility, type Direction, DIRECTIONS } from "./result.js";
 import { type Solution, EMPTY } from "./solve/solution.js";
@@ -19,12 +19,12 @@ function directionOf({ isReply = false }: DocumentKind, way: Way): Direction {
   return (way === "lost") === isReply ? "forward" : "backward";
 }
 
-function identityOf({ place, predicate }: Difference): string {
+function identityOf({ place, predicate }: SchemaEdit): string {
   return `${place.side.pathOf(place.site)} ${sentence({ ...place, when: [] }, predicate)}`;
 }
 
 /** One sentence for a change that shows under several conditions. */
-export function messageOf(findings: Difference[]): string {
+export function messageOf(findings: SchemaEdit[]): string {
   const { place, predicate } = findings[0]!;
   const conditions = new Set(findings.map((it) => it.place.when.join(" and ")));
   return sentence({ ...place, when: conditions.has("") ? [] : [[...conditions].join(", or when ")] }, predicate);
@@ -37,10 +37,10 @@ export function changeOf({ side, site }: SchemaPlace, message: string): Change {
 
 /** The findings below the subjects, each once however many routes lead to it. */
 export function findingsUnder(subjects: { pair: Pair }[]): {
-  findings: Map<string, [Pair, Difference][]>;
+  findings: Map<string, [Pair, SchemaEdit][]>;
   parents: Parents;
 } {
-  const findings = new Map<string, [Pair, Difference][]>();
+  const findings = new Map<string, [Pair, SchemaEdit][]>();
   const parents: Parents = new Map();
   const pairs = new Set(subjects.map(({ pair }) => pair));
   for (const pair of pairs) {

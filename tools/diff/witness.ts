@@ -2,7 +2,7 @@ import { jsonText } from "../json/text.js";
 import { remembered } from "../json/memo.js";
 import { simplerThan } from "../sample/shrink.js";
 import type { Json } from "../json/value.js";
-import type { PairEdge, Difference, Pair, Way } from "./changes/graph.js";
+import type { PairEdge, SchemaEdit, Pair, Way } from "./changes/graph.js";
 import { and, any, type Formula, reference } from "./formula/formula.js";
 import { holds } from "./formula/holds.js";
 import { type Solution, found, unknown } from "./solve/solution.js";
@@ -15,7 +15,7 @@ const LONGEST_SHRUNK = 4000;
 export type Parents = Map<Pair, [Pair, PairEdge][]>;
 
 /** For each pair above a change, nearest first, the values there that differ because of it, by any route. */
-export function setsShowing(findings: [Pair, Difference][], parents: Parents, way: Way): Map<Pair, Formula> {
+export function setsShowing(findings: [Pair, SchemaEdit][], parents: Parents, way: Way): Map<Pair, Formula> {
   const sets = new Map<Pair, { set: ReturnType<typeof reference>; reasons: Formula[] }>();
   const entryOf = (pair: Pair): { reasons: Formula[] } =>
     remembered(sets, pair, () => ({ set: reference(), reasons: [] }));

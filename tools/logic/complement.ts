@@ -16,7 +16,7 @@ export interface Option {
   weight?: number;
 }
 
-type Definitions = Bundle["definitions"];
+type SchemasByKey = Bundle["definitions"];
 
 const negations = memoised((schema: SchemaObject): Schema => ({ not: schema }));
 
@@ -56,7 +56,7 @@ const MIRRORS = [
 ] as const;
 
 /** The ways to fail a schema. A value fails it exactly when it fits one of them. */
-export function complementOf(schema: SchemaObject, definitions: Definitions): Option[] {
+export function complementOf(schema: SchemaObject, definitions: SchemasByKey): Option[] {
   if (schema.unevaluatedProperties !== undefined || schema.unevaluatedItems !== undefined) {
     const { unevaluatedProperties, unevaluatedItems, ...rest } = schema;
     const kinds =
@@ -67,7 +67,7 @@ export function complementOf(schema: SchemaObject, definitions: Definitions): Op
 }
 
 /** Whether a schema plainly has no way to fail, as the catch-all branch of a union has none. */
-export function acceptsAll(schema: Schema, definitions: Definitions): boolean {
+export function acceptsAll(schema: Schema, definitions: SchemasByKey): boolean {
   if (typeof schema === "boolean") return schema;
   if (schema.type || schema.const !== undefined || schema.enum) return false;
   return complementOf(schema, definitions).every(({ none }) => none?.some((it) => acceptsAll(it, definitions)));
@@ -118,7 +118,7 @@ function* ofArray(schema: SchemaObject): Iterable<Option> {
   if (maxContains !== undefined) yield { kinds: ARRAY, all: [{ contains, minContains: maxContains + 1 }] };
 }
 
-function* ofLogic(schema: SchemaObject, definitions: Definitions): Iterable<Option> {
+function* ofLogic(schema: SchemaObject, definitions: SchemasByKey): Iterable<Option> {
   if (schema.$ref !== undefined) yield { none: [definitions[schema.$ref] as Schema] };
   for (const part of schema.allOf ?? []) yield { none: [part] };
   if (schema.anyOf) yield { none: schema.anyOf };

@@ -23,7 +23,7 @@ import {
  * Judges a value by any part of a bundle, or by a schema derived from one. A generated validator cannot stand in: it
  * has to be compiled first, and it does not know where other validators would answer differently.
  */
-export type Judge = (schema: Schema, value: Json) => Verdict;
+export type SchemaJudge = (schema: Schema, value: Json) => Verdict;
 
 interface KeywordCheck {
   kinds: Kinds;
@@ -72,7 +72,7 @@ function among(values: readonly Json[]): KeywordCheck {
 }
 
 /** The subschemas that apply to the same value as `schema` and count towards its passing. */
-export function appliedTo(value: Json, schema: SchemaObject, bundle: Bundle, judge: Judge): Schema[] {
+export function appliedTo(value: Json, schema: SchemaObject, bundle: Bundle, judge: SchemaJudge): Schema[] {
   const passes = (branch: Schema): boolean => judge(branch, value) >= DISPUTED_VALID;
   const applied = [...(schema.allOf ?? []), ...[...(schema.anyOf ?? []), ...(schema.oneOf ?? [])].filter(passes)];
   if (schema.$ref !== undefined) applied.push(bundle.definitions[schema.$ref] as Schema);
@@ -83,7 +83,7 @@ export function appliedTo(value: Json, schema: SchemaObject, bundle: Bundle, jud
   return applied;
 }
 
-export function judgeOf(bundle: Bundle): Judge {
+export function judgeOf(bundle: Bundle): SchemaJudge {
   const inPlace = (schema: SchemaObject, value: Json): SchemaObject[] =>
     appliedTo(value, schema, bundle, judge).flatMap((it) =>
       typeof it === "boolean" ? [] : [it, ...inPlace(it, value)],
@@ -205,7 +205,7 @@ export function judgeOf(bundle: Bundle): Judge {
     });
   });
 
-  const judge: Judge = (schema, value) => {
+  const judge: SchemaJudge = (schema, value) => {
     if (typeof schema === "boolean") return surely(schema);
     const kind = kindOf(value);
     let verdict = VALID;

@@ -24,7 +24,7 @@ import {
   sizeRange,
 } from "./alternative.js";
 import { acceptsAll, complementOf, type Option, without } from "./complement.js";
-import { type Judge, judgeOf } from "./judge.js";
+import { type SchemaJudge, judgeOf } from "./judge.js";
 import { ANY, ARRAY, BOOLEAN, kindOf, type Kinds, kindsOf, NULL, NUMBER, OBJECT, STRING } from "./kinds.js";
 import { memoised, remembered } from "../json/memo.js";
 import { INVALID } from "./verdict.js";
@@ -37,7 +37,7 @@ export interface WeightedBranch {
 
 export interface Space {
   bundle: Bundle;
-  judge: Judge;
+  judge: SchemaJudge;
   /** The values that pass all the schemas, the same object each time; undefined when there are plainly none. */
   of(schemas: readonly Schema[]): Alternative | undefined;
   /** Undefined for a leaf. */

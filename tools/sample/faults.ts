@@ -9,7 +9,7 @@ import { not, without } from "../logic/complement.js";
 import { isInherited } from "../logic/judge.js";
 import { FRACTION, KINDS, kindsOf } from "../logic/kinds.js";
 import { isLargeBound } from "./large.js";
-import { amended, type Route, sitesOf, undeclaredKey } from "./sites.js";
+import { amended, type SchemaRoute, sitesOf, undeclaredKey } from "./sites.js";
 
 export interface NearMiss {
   value: Json;
@@ -152,7 +152,7 @@ function* keyBreaches(bundle: Bundle, schema: SchemaObject): Iterable<Breach> {
   };
 }
 
-function breachesAt(bundle: Bundle, { schema, pointer, path }: Route): Breach[] {
+function breachesAt(bundle: Bundle, { schema, pointer, path }: SchemaRoute): Breach[] {
   if (typeof schema === "object") return [...valueBreaches(schema), ...keyBreaches(bundle, schema)];
   if (schema) return [];
   const isMember = /properties|items/i.test(pointer.slice(-2).join());
@@ -168,7 +168,7 @@ function breachesAt(bundle: Bundle, { schema, pointer, path }: Route): Breach[] 
 export function faultsOf(bundle: Bundle, key: string): SchemaFault[] {
   const drawOf = samplerOf(bundle);
   const hasValue = (schema: Schema): boolean => drawOf([schema], "brief")(new Random(0), SMALLEST) !== undefined;
-  const faultAt = (site: Route, { fault, key: member, isLarge, schemas }: Breach): SchemaFault => {
+  const faultAt = (site: SchemaRoute, { fault, key: member, isLarge, schemas }: Breach): SchemaFault => {
     let resolved: ReturnType<SchemaFault["resolve"]> | null;
     const firstWithAValue = (): typeof resolved => {
       for (const broken of schemas()) {
@@ -189,6 +189,6 @@ export function faultsOf(bundle: Bundle, key: string): SchemaFault[] {
   const faults = sites.flatMap((site) => breachesAt(bundle, site).map((breach) => faultAt(site, breach)));
   if (faults.some(({ resolve }) => resolve())) return faults;
   // Where keywords overlap, none can be broken alone.
-  const root = sites[0] as Route;
+  const root = sites[0] as SchemaRoute;
   return [faultAt(root, { fault: "not valid", schemas: () => [not(root.schema)] })];
 }

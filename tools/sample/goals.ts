@@ -6,14 +6,14 @@ import { remembered } from "../json/memo.js";
 import { spaceOf } from "../logic/space.js";
 import { INVALID } from "../logic/verdict.js";
 import { isLargeBound } from "./large.js";
-import { amended, type Route, sitesOf } from "./sites.js";
+import { amended, type SchemaRoute, sitesOf } from "./sites.js";
 
 /** A branch, property, enum value or bound that some sample should show. */
 export interface Goal {
   what: string;
   /** What the value at one of the sites must also be. */
   condition: Schema;
-  sites: Route[];
+  sites: SchemaRoute[];
   /** Only a large value reaches it. */
   isLarge?: boolean;
 }
@@ -24,7 +24,7 @@ const SIZES = [
   ["Properties", "object"],
 ] as const;
 
-function* conditionsAt({ schema, pointer }: Route): Iterable<[what: string, condition: Schema, isLarge?: boolean]> {
+function* conditionsAt({ schema, pointer }: SchemaRoute): Iterable<[what: string, condition: Schema, isLarge?: boolean]> {
   if (schema === false) return;
   const [list, last] = [pointer.at(-2), pointer.at(-1)];
   if (list === "properties") yield ["the property", true];
@@ -74,7 +74,7 @@ export function* routesTo({ sites, condition }: Goal): Iterable<{ schema: Schema
 export function goalsOf(bundle: Bundle, key: string): { unreached: Set<Goal>; strikeOff(value: Json): void } {
   const { judge } = spaceOf(bundle);
   const unreached = new Set<Goal>();
-  const sitesByPlace = new Map<string, Route[]>();
+  const sitesByPlace = new Map<string, SchemaRoute[]>();
   const goalsBySchema = new Map<Schema, Goal[]>();
   for (const site of sitesOf(bundle, key, false)) {
     const sites = remembered(sitesByPlace, JSON.stringify([site.definition, site.pointer]), () => []);

@@ -7,7 +7,7 @@ import { acceptsAll, not } from "../logic/complement.js";
 import { KINDS, type Kinds, kindsIn } from "../logic/kinds.js";
 
 /** A subschema, by one route from the root. */
-export interface Route {
+export interface SchemaRoute {
   schema: Schema;
   /** Where in a document it applies on this route. */
   path: Path;
@@ -140,8 +140,8 @@ function* logicSteps(bundle: Bundle, parent: SchemaObject, alone: boolean): Iter
  * The subschemas that a document of the definition can be held to, nearest first. With `alone`, a route through an
  * `anyOf` fails the other branches, so that breaking the subschema breaks the document.
  */
-export function sitesOf(bundle: Bundle, key: string, alone: boolean): Route[] {
-  const root: Route = {
+export function sitesOf(bundle: Bundle, key: string, alone: boolean): SchemaRoute[] {
+  const root: SchemaRoute = {
     schema: bundle.definitions[key] as Schema,
     path: [],
     definition: key,
@@ -150,10 +150,10 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Route[] {
     embed: (it) => it,
   };
   const sites = [root];
-  const repeats: Route[] = [];
+  const repeats: SchemaRoute[] = [];
   const visited = new Set([key]);
   for (let next = 0, repeat = 0; next < sites.length; next++) {
-    const { schema, path, definition, pointer, entered, embed } = sites[next] as Route;
+    const { schema, path, definition, pointer, entered, embed } = sites[next] as SchemaRoute;
     if (typeof schema === "object") {
       for (const step of [...logicSteps(bundle, schema, alone), ...memberSteps(bundle, schema), ...itemSteps(schema)])
         sites.push({
@@ -179,8 +179,8 @@ export function sitesOf(bundle: Bundle, key: string, alone: boolean): Route[] {
     }
     // Recursion has no end of routes, so repeats are limited in number and in depth.
     if (next === sites.length - 1 && sites.length < SITES_WITH_REPEATS) {
-      while (repeats[repeat] && (repeats[repeat] as Route).path.length > 8) repeat++;
-      if (repeats[repeat]) sites.push(repeats[repeat++] as Route);
+      while (repeats[repeat] && (repeats[repeat] as SchemaRoute).path.length > 8) repeat++;
+      if (repeats[repeat]) sites.push(repeats[repeat++] as SchemaRoute);
     }
   }
   return sites;

@@ -76,13 +76,13 @@ export function compareAnnotations(slots: ValueSlot[]): void {
 }
 
 const KEYWORDS = ["deprecated", "default", "unassertedFormat"] as const;
-type Keyword = (typeof KEYWORDS)[number];
+type KeywordName = (typeof KEYWORDS)[number];
 
-function holderOf(parts: SchemaPart[], keyword: Keyword): SchemaPart | undefined {
+function holderOf(parts: SchemaPart[], keyword: KeywordName): SchemaPart | undefined {
   return parts.find(({ schema }) => (keyword === "deprecated" ? schema.deprecated : schema[keyword] !== undefined));
 }
 
-function differs(parts: Both<SchemaPart[]>, keyword: Keyword): boolean {
+function differs(parts: Both<SchemaPart[]>, keyword: KeywordName): boolean {
   const [was, is] = parts.map((it) => holderOf(it, keyword)?.schema[keyword]);
   return !jsonEqual(was, is);
 }

@@ -6,7 +6,7 @@ import type { Schema } from "../../schema/bundle.js";
 import { givenName } from "../../schema/names.js";
 import type { Sender } from "../../schema/openapi/forms.js";
 import { conjunctsOf } from "../../schema/parts.js";
-import type { Difference, Pair } from "../changes/graph.js";
+import type { SchemaEdit, Pair } from "../changes/graph.js";
 import { definitionOf, type Located, sentence } from "../changes/place.js";
 import { all, among, and, at, listing, not, ofKinds, or, TRUE, type Formula } from "../formula/formula.js";
 import { findingsUnder, messageOf } from "../listing.js";
@@ -103,7 +103,7 @@ export function compareValues(comparison: Comparison, slots: ValueSlot[]): void 
         });
     }
 
-  function changeAt({ side, site }: Difference["place"], { slot }: Differing): Pick<ApiChange, "where" | "in"> {
+  function changeAt({ side, site }: SchemaEdit["place"], { slot }: Differing): Pick<ApiChange, "where" | "in"> {
     return { where: [side === sides[0] ? 0 : 1, site], in: slot.in };
   }
 

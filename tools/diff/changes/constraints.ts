@@ -4,18 +4,18 @@ import type { SchemaObject } from "../../schema/bundle.js";
 import { and, not, ofKinds, TRUE } from "../formula/formula.js";
 import { EMPTY } from "../solve/solution.js";
 import { code } from "./place.js";
-import { editedParts, type Keyword, meaningOf, type SchemaPart, placeOfChange, type ViewPair } from "./view.js";
+import { editedParts, type KeywordName, meaningOf, type SchemaPart, placeOfChange, type ViewPair } from "./view.js";
 import { countText, listOf, numberText, valuesText } from "./words.js";
 
 /** Keywords that say one thing, and how it reads: "must", the verb, then the phrase. */
 interface Constraint {
   kinds: Kinds;
-  keywords: Keyword[];
+  keywords: KeywordName[];
   verb: string;
   phrase(schemas: SchemaObject[]): string;
 }
 
-function each<K extends Keyword>(schemas: SchemaObject[], keyword: K): Required<SchemaObject>[K][] {
+function each<K extends KeywordName>(schemas: SchemaObject[], keyword: K): Required<SchemaObject>[K][] {
   return [...new Set(schemas.map((schema) => schema[keyword]).filter((it) => it !== undefined))] as never;
 }
 

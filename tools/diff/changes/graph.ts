@@ -24,7 +24,7 @@ import { formulaOf, type ViewPair, type Embedding, type View, viewsOf } from "./
 export type Way = "lost" | "gained";
 export const WAYS = ["lost", "gained"] as const;
 
-export interface Difference extends Record<Way, Formula> {
+export interface SchemaEdit extends Record<Way, Formula> {
   place: SchemaPlace;
   /** What is said of the place. */
   predicate: string;
@@ -37,7 +37,7 @@ export interface PairEdge extends Record<Way, Embedding> {
 /** A value on which the versions differ, what differs there, and the members that differ. */
 export interface Pair extends Record<Way, Formula> {
   place: SchemaPlace;
-  findings: Difference[];
+  findings: SchemaEdit[];
   edges: PairEdge[];
 }
 

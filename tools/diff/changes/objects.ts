@@ -21,7 +21,7 @@ import { child, formulaOf, meaningOf, type SchemaPart, placeOfChange, type ViewP
 import { schemaText } from "./words.js";
 
 /** What one version says of its keys. */
-interface Keys {
+interface DeclaredKeys {
   view: View;
   declared: Map<string, SchemaPart>;
   required: Map<string, SchemaPart>;
@@ -30,7 +30,7 @@ interface Keys {
   unevaluated: Formula;
 }
 
-function keysOf(view: View): Keys {
+function keysOf(view: View): DeclaredKeys {
   const holders = (names: (schema: SchemaObject) => string[]): Map<string, SchemaPart> =>
     new Map(view.parts.flatMap((part) => names(part.schema).map((name) => [name, part] as const)));
   return {
@@ -60,8 +60,8 @@ function membersAt({ parts }: View, key: string, counts: (pattern: string) => bo
 }
 
 /** A pattern that came or went is a change of its own, and is not listed again for each property that it matches. */
-function membersToCompare(before: Keys, after: Keys, key: string): [Located[], Located[]] {
-  const own = ({ view }: Keys, { patterns }: Keys): Located[] =>
+function membersToCompare(before: DeclaredKeys, after: DeclaredKeys, key: string): [Located[], Located[]] {
+  const own = ({ view }: DeclaredKeys, { patterns }: DeclaredKeys): Located[] =>
     membersAt(view, key, (pattern) => patterns.has(pattern));
   const isSame = formulaOf(own(before, after)) === formulaOf(own(after, before));
   return isSame ? [[], []] : [membersAt(before.view, key), membersAt(after.view, key)];
@@ -83,7 +83,7 @@ function restOf({ parts }: View): Located[] {
 const lacking = (key: string): Formula => and(ofKinds(OBJECT), not(at(key)));
 
 /** The objects that a version refuses on account of one key. */
-function faultAt({ view, declared, required, unevaluated }: Keys, key: string): Formula {
+function faultAt({ view, declared, required, unevaluated }: DeclaredKeys, key: string): Formula {
   return or(
     at(key, not(formulaOf(membersAt(view, key)))),
     required.has(key) ? lacking(key) : FALSE,
@@ -119,9 +119,9 @@ export function compareObjects(scene: ViewPair): void {
   scene.descend(names(before.view), names(after.view), (name) => some(name, TRUE));
 }
 
-function reportKeys(scene: ViewPair, before: Keys, after: Keys, removed: string[], added: string[]): void {
-  const placeOf = ({ declared }: Keys, key: string): SchemaPlace => inside(declared.get(key)!.place, "properties", key);
-  const noun = ({ required }: Keys, key: string): string =>
+function reportKeys(scene: ViewPair, before: DeclaredKeys, after: DeclaredKeys, removed: string[], added: string[]): void {
+  const placeOf = ({ declared }: DeclaredKeys, key: string): SchemaPlace => inside(declared.get(key)!.place, "properties", key);
+  const noun = ({ required }: DeclaredKeys, key: string): string =>
     `${required.has(key) ? "required" : "optional"} property ${code(key)}`;
   const report = (place: SchemaPlace, predicate: string, ...keys: string[]): void =>
     scene.report(
@@ -130,7 +130,7 @@ function reportKeys(scene: ViewPair, before: Keys, after: Keys, removed: string[
       any(keys.map((it) => faultAt(after, it))),
       any(keys.map((it) => faultAt(before, it))),
     );
-  const memberOf = ({ view }: Keys, key: string): Formula => formulaOf(membersAt(view, key));
+  const memberOf = ({ view }: DeclaredKeys, key: string): Formula => formulaOf(membersAt(view, key));
 
   // One key gone and one come, alike in all else, read as one change.
   const alike = new Map<string, [gone: string[], come: string[]]>();
@@ -180,11 +180,11 @@ function patternText(pattern: string, now: Located[], old: Located[]): string {
   return `now requires ${keys} to be ${schemaText(now[0]!)}${was === TRUE ? "" : ` (was ${schemaText(old[0]!)})`}`;
 }
 
-function compareUndeclared(scene: ViewPair, before: Keys, after: Keys): void {
+function compareUndeclared(scene: ViewPair, before: DeclaredKeys, after: DeclaredKeys): void {
   const both = [before, after];
-  const declared = (it: Keys): string[] => (it.unevaluated === FALSE ? [...it.declared.keys()] : keysUnder(it.view));
+  const declared = (it: DeclaredKeys): string[] => (it.unevaluated === FALSE ? [...it.declared.keys()] : keysUnder(it.view));
   const undeclared = not(among(both.flatMap(declared)));
-  const membersFor = ({ view, patterns }: Keys, pattern: string): Located[] =>
+  const membersFor = ({ view, patterns }: DeclaredKeys, pattern: string): Located[] =>
     patterns.has(pattern)
       ? view.parts.flatMap((part) =>
           Object.hasOwn(part.schema.patternProperties ?? {}, pattern) ? [patternMember(part, pattern)] : [],
@@ -197,14 +197,14 @@ function compareUndeclared(scene: ViewPair, before: Keys, after: Keys): void {
 
   function reportPatterns(place: SchemaPlace, predicate: string, ...changed: string[]): void {
     const name = any(changed.map(matching));
-    const fault = (keys: Keys): Formula => {
+    const fault = (keys: DeclaredKeys): Formula => {
       const unmatched = and(name, undeclared, not(any([...keys.patterns.keys()].map(matching))));
       const own = changed.map((it) => some(matching(it), not(formulaOf(membersFor(keys, it)))));
       return or(...own, some(unmatched, not(formulaOf(restOf(keys.view)))));
     };
     scene.report(place, predicate, fault(after), fault(before));
   }
-  const placeOf = (keys: Keys, pattern: string): SchemaPlace =>
+  const placeOf = (keys: DeclaredKeys, pattern: string): SchemaPlace =>
     inside(keys.patterns.get(pattern)!.place, "patternProperties", pattern);
   const isRespelled =
     gone.length === 1 &&
@@ -226,7 +226,7 @@ function compareUndeclared(scene: ViewPair, before: Keys, after: Keys): void {
   const predicate = `${formulaOf(is) === FALSE ? "no longer" : "now"} allows properties that it does not declare`;
   const place = placeOfChange(scene, "additionalProperties", "unevaluatedProperties");
   // A key that only another branch declares is undeclared too.
-  const fault = (rest: Located[], own: Keys, other: Keys): Formula =>
+  const fault = (rest: Located[], own: DeclaredKeys, other: DeclaredKeys): Formula =>
     or(some(others, not(formulaOf(rest))), other.unevaluated === FALSE ? own.unevaluated : FALSE);
   scene.report(place, predicate, fault(is, after, before), fault(was, before, after));
 }

@@ -5,7 +5,7 @@ import type { Solve } from "../solve/solver.js";
 import { definitionOf, inside, type Located, type SchemaPlace, type Side } from "./place.js";
 
 export type SchemaPart = Located<SchemaObject>;
-export type Keyword = keyof SchemaObject;
+export type KeywordName = keyof SchemaObject;
 
 /** All that one version says of one value, with `$ref` and `allOf` opened. */
 export interface View {
@@ -38,7 +38,7 @@ export function formulaOf(schemas: readonly Located[]): Formula {
   return all(schemas.map(({ schema, place }) => place.side.formulaOf(schema)));
 }
 
-export function meaningOf(parts: readonly SchemaPart[], ...keywords: Keyword[]): Formula {
+export function meaningOf(parts: readonly SchemaPart[], ...keywords: KeywordName[]): Formula {
   return all(parts.flatMap(({ schema, place }) => keywords.map((keyword) => place.side.keywordOf(schema, keyword))));
 }
 
@@ -89,7 +89,7 @@ export function viewsOf(sides: readonly [Side, Side], lists: readonly [Located[]
 /** The one part of each version in which the keywords differ, if that is one definition or property in both. */
 export function editedParts(
   { before, after }: ViewPair,
-  ...keywords: Keyword[]
+  ...keywords: KeywordName[]
 ): [[SchemaPart], [SchemaPart]] | undefined {
   const saying = ({ parts }: View): SchemaPart[] => parts.filter((it) => meaningOf([it], ...keywords) !== TRUE);
   const [gone, come] = unshared(saying(before), saying(after), (it) => meaningOf([it], ...keywords));
@@ -104,7 +104,7 @@ export function unshared<T>(before: readonly T[], after: readonly T[], meaning: 
 }
 
 /** The place of the part in which one of the keywords was changed: in the new version, unless it is gone from there. */
-export function placeOfChange({ before, after }: ViewPair, ...keywords: Keyword[]): SchemaPlace {
+export function placeOfChange({ before, after }: ViewPair, ...keywords: KeywordName[]): SchemaPlace {
   for (const [view, other] of [
     [after, before],
     [before, after],

@@ -7,10 +7,10 @@ export interface AutomatonState {
   before: Before;
   /** How far each lookbehind has got. */
   behind: Term[];
-  transitions?: Transition[];
+  transitions?: AutomatonEdge[];
 }
 
-export interface Transition {
+export interface AutomatonEdge {
   /** In the order of the alphabet. */
   chars: string[];
   to: AutomatonState;
@@ -23,16 +23,16 @@ export interface Automaton {
   classes: number;
   accepts(state: AutomatonState): boolean;
   /** Undefined for a state that is still unexplored once there are too many. */
-  transitionsOf(state: AutomatonState): Transition[] | undefined;
+  transitionsOf(state: AutomatonState): AutomatonEdge[] | undefined;
 }
 
 /** The characters to read, given the sets that the patterns tell apart and the characters that they name. */
-export type Alphabet = (sets: RegExp[], named: string[]) => Iterable<string>;
+export type CharacterSource = (sets: RegExp[], named: string[]) => Iterable<string>;
 
 const MOST_STATES = 30_000;
 
 /** Of the strings that match every one of `patterns` and none of `excluded`. */
-export function automatonOf(patterns: readonly string[], excluded: readonly string[], alphabet: Alphabet): Automaton {
+export function automatonOf(patterns: readonly string[], excluded: readonly string[], alphabet: CharacterSource): Automaton {
   let matched: boolean[] = [];
   const { term, sets, named, lookbehinds } = languageOf(patterns, excluded, (index) => matched[index]!);
   const classes = new Map<string, string[]>();
@@ -53,8 +53,8 @@ export function automatonOf(patterns: readonly string[], excluded: readonly stri
     return from.after(before, char);
   }
 
-  function explore(state: AutomatonState): Transition[] {
-    const transitions = new Map<AutomatonState, Transition>();
+  function explore(state: AutomatonState): AutomatonEdge[] {
+    const transitions = new Map<AutomatonState, AutomatonEdge>();
     for (const chars of classes.values()) {
       const char = chars[0]!;
       const next = after(state, char);

@@ -1,5 +1,5 @@
 import { memoised } from "../../json/memo.js";
-import type { Alphabet } from "./automaton.js";
+import type { CharacterSource } from "./automaton.js";
 
 const LAST_CODE_POINT = 0x10ffff;
 const SURROGATES = [0xd800, 0xdc00];
@@ -20,7 +20,7 @@ const runsOf = memoised((escape: string): string[] => {
 });
 
 /** At least one character of every class that the sets tell apart, over all of Unicode. */
-export const allOfUnicode: Alphabet = (sets, named) => {
+export const allOfUnicode: CharacterSource = (sets, named) => {
   const properties = sets.flatMap(({ source }) => source.match(/\\[^]\{[^}]*\}|\\[^]/g) ?? []);
   const edges = [...named, ...SPACES].flatMap((char) => [char.codePointAt(0)!, char.codePointAt(0)! + 1]);
   const beyond = [0xe9, 0x80, ...edges, 0xe000, ...SURROGATES].filter((point) => point <= LAST_CODE_POINT);

@@ -1,6 +1,6 @@
 import type { Random } from "../../json/random.js";
 import { remembered } from "../../json/memo.js";
-import { type Alphabet, type AutomatonState, automatonOf, type Transition } from "../../logic/regex/automaton.js";
+import { type CharacterSource, type AutomatonState, automatonOf, type AutomatonEdge } from "../../logic/regex/automaton.js";
 
 /** Draws strings of an exact length from a set that patterns describe. */
 export interface MatchingStrings {
@@ -16,7 +16,7 @@ type Outlook = "yes" | "no" | "never";
 const ASCII = Array.from({ length: 95 }, (_, i) => String.fromCharCode(32 + i));
 const BEYOND = Array.from("\téÉñßαΩжЖאع٣कกあア中한€—́😀");
 
-const ALPHABETS: Record<"ascii" | "wide", Alphabet> = {
+const ALPHABETS: Record<"ascii" | "wide", CharacterSource> = {
   ascii: () => ASCII,
   wide: (_, named) => [...ASCII, ...named.filter((char) => !/\p{Surrogate}/u.test(char)), ...BEYOND],
 };
@@ -33,11 +33,11 @@ export function matchingStrings(patterns: string[], excluded: string[], alphabet
   );
 }
 
-function build(patterns: string[], excluded: string[], alphabet: Alphabet): MatchingStrings {
+function build(patterns: string[], excluded: string[], alphabet: CharacterSource): MatchingStrings {
   const { start, accepts, transitionsOf } = automatonOf(patterns, excluded, alphabet);
   // Both by a state's id, and then by the number of characters left to read.
   const outlooks: Map<number, Outlook>[] = [];
-  const keptSteps: Transition[][][] = [];
+  const keptSteps: AutomatonEdge[][][] = [];
   const outlooksOf = ({ id }: AutomatonState): Map<number, Outlook> => (outlooks[id] ??= new Map());
 
   /** A depth-first search with its own stack, since a string may be longer than the call stack is deep. */
@@ -59,11 +59,11 @@ function build(patterns: string[], excluded: string[], alphabet: Alphabet): Matc
   }
 
   /** The transitions that can finish in time. One with many characters is listed more often, so letters outweigh a dash. */
-  function stepsFrom(state: AutomatonState, left: number): Transition[] {
+  function stepsFrom(state: AutomatonState, left: number): AutomatonEdge[] {
     const steps = (transitionsOf(state) ?? [])
       .filter(({ to }) => outlook(to, left - 1) === "yes")
       .flatMap((transition) =>
-        Array<Transition>(
+        Array<AutomatonEdge>(
           Math.ceil(Math.sqrt(transition.chars.length)) * (transition.to.before === "word" ? 2 : 1),
         ).fill(transition),
       );

@@ -9,11 +9,11 @@ import {
   schemasAtKey,
   sizeRange,
 } from "../../logic/alternative.js";
-import { isInherited, type Judge } from "../../logic/judge.js";
+import { isInherited, type SchemaJudge } from "../../logic/judge.js";
 import { VALID } from "../../logic/verdict.js";
 import type { ValueDraw } from "./draw.js";
 
-interface Member {
+interface DrawnKey {
   key: string;
   required: boolean;
   draw?: ValueDraw;
@@ -34,7 +34,7 @@ function put(object: JsonObject, key: string, value: Json): void {
 export function objectDraw(
   alternative: Alternative,
   drawOf: (schemas: readonly Schema[]) => ValueDraw,
-  judge: Judge,
+  judge: SchemaJudge,
 ): ValueDraw {
   const { min, max } = sizeRange(alternative, "Properties");
   const names = allOf(alternative, "propertyNames");
@@ -44,10 +44,10 @@ export function objectDraw(
     return () => undefined;
 
   const listed = new Set([...declaredKeys(alternative), ...required]);
-  const members: Member[] = [...listed].filter(isAllowed).map((key) => ({ key, required: required.has(key) }));
+  const members: DrawnKey[] = [...listed].filter(isAllowed).map((key) => ({ key, required: required.has(key) }));
   const optional = members.filter((member) => !member.required);
   const inherited = new Set(optional.filter(({ key }) => isInherited(key)));
-  const valueOf = (member: Member, random: Random, size: number): Json | undefined =>
+  const valueOf = (member: DrawnKey, random: Random, size: number): Json | undefined =>
     (member.draw ??= drawOf(schemasAtKey(alternative, member.key)))(random, size - 1);
 
   const parts = [...alternative.parts.map(({ schema }) => schema), ...alternative.unless];
