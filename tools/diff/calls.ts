@@ -6,7 +6,21 @@ import { childOf, type Json, type JsonObject } from "../json/value.js";
 import { ARRAY, OBJECT } from "../logic/kinds.js";
 import { definitionOf, type Located } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
-import { all, among, and, any, at, FALSE, type Formula, item, not, ofKinds, sized, some, TRUE } from "./formula/formula.js";
+import {
+  all,
+  among,
+  and,
+  any,
+  at,
+  FALSE,
+  type Formula,
+  item,
+  not,
+  ofKinds,
+  sized,
+  some,
+  TRUE,
+} from "./formula/formula.js";
 import type { JudgedSide } from "./subject.js";
 import type { Signature } from "./version.js";
 
@@ -66,4 +80,3 @@ export function acceptsCall(side: JudgedSide, name: string, call: Json): boolean
     )
   );
 }
-

@@ -24,7 +24,10 @@ const SIZES = [
   ["Properties", "object"],
 ] as const;
 
-function* conditionsAt({ schema, pointer }: SchemaRoute): Iterable<[what: string, condition: Schema, isLarge?: boolean]> {
+function* conditionsAt({
+  schema,
+  pointer,
+}: SchemaRoute): Iterable<[what: string, condition: Schema, isLarge?: boolean]> {
   if (schema === false) return;
   const [list, last] = [pointer.at(-2), pointer.at(-1)];
   if (list === "properties") yield ["the property", true];

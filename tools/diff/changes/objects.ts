@@ -119,8 +119,15 @@ export function compareObjects(scene: ViewPair): void {
   scene.descend(names(before.view), names(after.view), (name) => some(name, TRUE));
 }
 
-function reportKeys(scene: ViewPair, before: DeclaredKeys, after: DeclaredKeys, removed: string[], added: string[]): void {
-  const placeOf = ({ declared }: DeclaredKeys, key: string): SchemaPlace => inside(declared.get(key)!.place, "properties", key);
+function reportKeys(
+  scene: ViewPair,
+  before: DeclaredKeys,
+  after: DeclaredKeys,
+  removed: string[],
+  added: string[],
+): void {
+  const placeOf = ({ declared }: DeclaredKeys, key: string): SchemaPlace =>
+    inside(declared.get(key)!.place, "properties", key);
   const noun = ({ required }: DeclaredKeys, key: string): string =>
     `${required.has(key) ? "required" : "optional"} property ${code(key)}`;
   const report = (place: SchemaPlace, predicate: string, ...keys: string[]): void =>
@@ -182,7 +189,8 @@ function patternText(pattern: string, now: Located[], old: Located[]): string {
 
 function compareUndeclared(scene: ViewPair, before: DeclaredKeys, after: DeclaredKeys): void {
   const both = [before, after];
-  const declared = (it: DeclaredKeys): string[] => (it.unevaluated === FALSE ? [...it.declared.keys()] : keysUnder(it.view));
+  const declared = (it: DeclaredKeys): string[] =>
+    it.unevaluated === FALSE ? [...it.declared.keys()] : keysUnder(it.view);
   const undeclared = not(among(both.flatMap(declared)));
   const membersFor = ({ view, patterns }: DeclaredKeys, pattern: string): Located[] =>
     patterns.has(pattern)

@@ -32,7 +32,11 @@ export type CharacterSource = (sets: RegExp[], named: string[]) => Iterable<stri
 const MOST_STATES = 30_000;
 
 /** Of the strings that match every one of `patterns` and none of `excluded`. */
-export function automatonOf(patterns: readonly string[], excluded: readonly string[], alphabet: CharacterSource): Automaton {
+export function automatonOf(
+  patterns: readonly string[],
+  excluded: readonly string[],
+  alphabet: CharacterSource,
+): Automaton {
   let matched: boolean[] = [];
   const { term, sets, named, lookbehinds } = languageOf(patterns, excluded, (index) => matched[index]!);
   const classes = new Map<string, string[]>();

@@ -1,6 +1,11 @@
 import type { Random } from "../../json/random.js";
 import { remembered } from "../../json/memo.js";
-import { type CharacterSource, type AutomatonState, automatonOf, type AutomatonEdge } from "../../logic/regex/automaton.js";
+import {
+  type CharacterSource,
+  type AutomatonState,
+  automatonOf,
+  type AutomatonEdge,
+} from "../../logic/regex/automaton.js";
 
 /** Draws strings of an exact length from a set that patterns describe. */
 export interface MatchingStrings {
