@@ -2,7 +2,6 @@ import { fingerprint, mixed, orderedFingerprint } from "../json/fingerprint.js";
 import { remembered } from "../json/memo.js";
 import { jsonEqual } from "../json/value.js";
 import type { Effect, Judged, Situation } from "./apply.js";
-import type { Entry } from "./entry.js";
 import type { Issued } from "./issued.js";
 
 /** An open call that has taken effect. */
@@ -15,9 +14,9 @@ export interface Taken {
   readonly issued: Issued | undefined;
 }
 
-/** The last calls of a linearization, latest first. */
+/** The ids of the last calls of a linearization, latest first. */
 export interface Order {
-  readonly entry: Entry;
+  readonly id: number;
   readonly previous: Order | undefined;
   readonly length: number;
 }
@@ -38,21 +37,21 @@ export interface Configuration extends Situation {
 
 const LONGEST_ORDER = 128;
 
-export function entriesOf(order: Order | undefined): Entry[] {
-  const entries: Entry[] = [];
-  for (let link = order; link; link = link.previous) entries.push(link.entry);
-  return entries.reverse();
+export function idsOf(order: Order | undefined): number[] {
+  const ids: number[] = [];
+  for (let link = order; link; link = link.previous) ids.push(link.id);
+  return ids.reverse();
 }
 
 /** Only the end of an order is kept, so that a long log does not stay in memory. */
-export function followedBy(order: Order | undefined, entry: Entry): Order {
+export function followedBy(order: Order | undefined, id: number): Order {
   const previous =
     order?.length === LONGEST_ORDER
-      ? entriesOf(order)
-          .slice(LONGEST_ORDER / 4)
+      ? idsOf(order)
+          .slice(LONGEST_ORDER / 2)
           .reduce<Order | undefined>(followedBy, undefined)
       : order;
-  return { entry, previous, length: (previous?.length ?? 0) + 1 };
+  return { id, previous, length: (previous?.length ?? 0) + 1 };
 }
 
 export function takenIn(all: readonly Taken[], call: Judged): Taken | undefined {

@@ -2,7 +2,7 @@ import { isObject, jsonEqual } from "../json/value.js";
 import { type Permitted, replyOf } from "../model/model.js";
 import { placeholders, substitute } from "../model/placeholder.js";
 import { type Effect, effectsOf, type Judged, seenIn } from "./apply.js";
-import { type Configuration, entriesOf, takenIn } from "./configuration.js";
+import { type Configuration, idsOf, takenIn } from "./configuration.js";
 import type { Entry } from "./entry.js";
 import type { Issued, IssuedValues } from "./issued.js";
 import { bindingsIn, type Difference, differences, matches } from "./match.js";
@@ -13,8 +13,8 @@ const MOST_COMPARED = 2000;
 /** Why nothing explains a response: the permitted outcome that comes closest, and how it differs. */
 export interface Diagnosis {
   entry: Entry;
-  /** The last calls of an order that explains all that returned before it. */
-  order: Entry[];
+  /** The ids of the last calls of an order that explains all that returned before it. */
+  order: number[];
   /** The state in which `closest` is permitted. */
   before: unknown;
   closest: Permitted;
@@ -59,7 +59,7 @@ export function diagnose(call: Judged, configurations: readonly Configuration[],
   });
   const { effect, found, order } = options.reduce((best, option) => (option.distance < best.distance ? option : best));
   const { before, outcome, permitted } = effect;
-  return { entry, order: entriesOf(order), before, closest: outcome, differences: found, permitted };
+  return { entry, order: idsOf(order), before, closest: outcome, differences: found, permitted };
 }
 
 function reversed(value: unknown): unknown {

@@ -69,7 +69,7 @@ export function after(
       reads: takenIn(from.reads, step.call) ? from.reads.filter(({ call }) => call !== step.call) : from.reads,
       lost: lostBit === undefined ? from.lost : from.lost | lostBit,
       lostCount: from.lostCount + (lostBit === undefined ? 0 : 1),
-      order: followedBy(from.order, step.call.entry),
+      order: followedBy(from.order, step.call.entry.id),
     },
   ];
   for (let index = 0; index < from.taken.length; index++) {
@@ -88,7 +88,7 @@ export function after(
 export function noteRead(configuration: Configuration, read: Taken | undefined): void {
   if (!read || takenIn(configuration.reads, read.call)) return;
   configuration.reads = [...configuration.reads, read];
-  configuration.order = followedBy(configuration.order, read.call.entry);
+  configuration.order = followedBy(configuration.order, read.call.entry.id);
 }
 
 const NONE: readonly Taken[] = [];

@@ -11,7 +11,7 @@ import type { LoggedCall } from "./events.js";
 
 // Which calls of a log are shown with a failure, and how they overlap.
 
-const REMEMBERED_CALLS = 2000;
+const REMEMBERED_CALLS = 1000;
 const MOST_WRITES = 5;
 const MOST_OPEN = 6;
 const MOST_READS = 2;
@@ -48,7 +48,7 @@ function callsAround(
   contract: Contract,
   culprit: LoggedCall,
   recent: RecentCalls,
-  order: readonly Entry[],
+  order: readonly number[],
 ): LoggedCall[] {
   const { writes, reads, open, lost } = recent;
   const isRelated = relationTo(
@@ -67,7 +67,7 @@ function callsAround(
   const unsettled = [
     ...latest(open, MOST_OPEN),
     ...latest(
-      lost.filter((call) => call.id > since || order.includes(call)),
+      lost.filter((call) => call.id > since || order.includes(call.id)),
       MOST_OPEN / 2,
     ),
   ];
@@ -108,7 +108,7 @@ export function failureAmong(
   contract: Contract,
   violation: Violation,
   recent: RecentCalls,
-  order: readonly Entry[],
+  order: readonly number[],
 ): { failure: Failure; stepLines: number[] } {
   const culprit = violation.entry as LoggedCall;
   const calls = callsAround(contract, culprit, recent, order);
@@ -125,15 +125,14 @@ export function failureAmong(
     if (timed[i]) step.text += ` (at ${timed[i] > 0 ? "+" : ""}${timed[i]} ms)`;
 
   // A call that was first taken for a read may have been a write later on.
-  const explained = order.filter(
-    (call, i) => call !== culprit && order.lastIndexOf(call) === i && calls.includes(call as LoggedCall),
-  );
+  const stepLines = calls.map(({ id }) => id);
+  const explained = order.filter((id, i) => id !== culprit.id && order.lastIndexOf(id) === i && stepLines.includes(id));
   const failure = failureOf(violation);
   const inOrder = log.some(({ kind }) => kind === "race") && explained.length > 1;
   const prefix =
     `The history is explained down to line ${(culprit.returnLine as number) - 1}` +
     (inOrder
-      ? `, with these calls in the order of lines ${explained.map(({ id }) => id).join(", ")}. No order explains the next line.`
+      ? `, with these calls in the order of lines ${explained.join(", ")}. No order explains the next line.`
       : ".");
-  return { failure: { ...failure, steps, notes: [prefix, ...failure.notes] }, stepLines: calls.map(({ id }) => id) };
+  return { failure: { ...failure, steps, notes: [prefix, ...failure.notes] }, stepLines };
 }

@@ -1,5 +1,4 @@
 import type { Failure } from "../../../generated/assay/index.js";
-import type { Entry } from "../../check/entry.js";
 import { type Again, LogChecker, type Pass } from "../../check/log-checker.js";
 import { PAST_BUDGET } from "../../check/search.js";
 import type { Contract } from "../../contract/contract.js";
@@ -79,7 +78,7 @@ export class Judge {
       Object.assign(this.result, { verdict: "inconclusive", line, reason: `At this line, ${PAST_BUDGET}.` });
   }
 
-  private fail(violation: Violation, order: readonly Entry[]): "ended" {
+  private fail(violation: Violation, order: readonly number[]): "ended" {
     const { failure, stepLines } = failureAmong(this.contract, violation, this.recent, order);
     if (this.result.verdict === "inconclusive")
       failure.notes[0] = `The calls of another key were not decided from line ${this.result.line} on.`;
