@@ -116,6 +116,7 @@ const SHOP = {
       Status: { enum: ["new", "sold"] },
       Error: { properties: { code: string }, required: ["code"] },
       Either: { anyOf: [ref("Error"), string] },
+      Payment: { oneOf: [object({ card: string }), object({ iban: string })] },
       Labels: { ...object({ name: string }), additionalProperties: true },
       Labelled: { allOf: [ref("Cat"), { additionalProperties: true }] },
       Free: { type: "object" },
@@ -135,7 +136,7 @@ describe("an OpenAPI document", () => {
   };
   beforeEach(() => put("api.json", SHOP));
 
-  const USE = `import type { Animal, Either, Error, Free, Labelled, Labels, Pet, PetRequest, paths } from "./index.js";
+  const USE = `import type { Animal, Either, Error, Free, Labelled, Labels, Payment, Pet, PetRequest, paths } from "./index.js";
     type Put = paths["/pets/{id}"]["put"];
     // @ts-expect-error
     export const typo = (pet: Pet) => pet.nmae;
@@ -143,6 +144,7 @@ describe("an OpenAPI document", () => {
     export const nameless: Omit<Pet, "id"> = { pin: "" };
     export const open: [Labels, Labelled, Free] = [{ name: "", more: 1 }, { kind: "", lives: 1, more: 1 }, { more: 1 }];
     export const untyped: [(error: Error) => string, Either] = [({ code }) => code, "text"];
+    export const account = (payment: Payment): string => ("card" in payment ? payment.card : payment.iban);
     export const sound = (animal: Animal): string | number => (animal.kind === "Dog" ? animal.bark : animal.lives);
     export const sent: Put["requestBody"]["content"]["application/json"] & PetRequest = { name: "", pin: "" };
     export const got: Put["responses"][200]["content"]["application/json"] = { id: "", name: "" };

@@ -1,5 +1,6 @@
 import { comparable } from "../../json/number.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
+import { namedKinds } from "./named.js";
 import { objectsType } from "./objects.js";
 import {
   ANY_OBJECT,
@@ -36,13 +37,8 @@ export function typeOfDefinition(
     return known.get(schema)!;
   }
 
-  /** `properties` with no `type` lets every value through that is no object. Where only named keys count, those go. */
-  function meant(owner: string, schema: Schema, shapes: Shape[]): Shape[] {
-    if (!namedKeysOnly.has(owner)) return shapes;
-    const objects = shapes.filter(isObjectShape);
-    const isObject = objects.length > 0 && objects.every(({ properties }) => properties.size > 0);
-    return isObject && objects.length < shapes.length && !namesOtherTypes(schema, definitions) ? objects : shapes;
-  }
+  const meant = (owner: string, schema: Schema, shapes: Shape[]): Shape[] =>
+    namedKeysOnly.has(owner) ? namedKinds(shapes, schema, definitions) : shapes;
 
   function lower(schema: SchemaObject, unfolded: string[][]): Type {
     const all = meant(key, schema, solver.shapesOf(schema));
@@ -100,19 +96,6 @@ export function typeOfDefinition(
   }
 
   return typeOf(definitions[key]!, []);
-}
-
-/** Whether any schema that judges the same value speaks of values that are not objects. */
-function namesOtherTypes(schema: Schema, definitions: Record<string, Schema>): boolean {
-  const found = new Set([schema]);
-  for (const each of found) {
-    if (typeof each === "boolean") continue;
-    if (each.type?.some((name) => name !== "object") || each.enum || each.const !== undefined || each.items)
-      return true;
-    for (const part of partsInPlace(each)) found.add(part);
-    if (each.$ref !== undefined) found.add(definitions[each.$ref]!);
-  }
-  return false;
 }
 
 function hasParts(shape: Shape): boolean {

@@ -1,6 +1,7 @@
 import type { Schema } from "../../schema/bundle.js";
 import { commentOf } from "./comment.js";
 import { meet } from "./meet.js";
+import { namesItsKeys, withoutRivalKeys } from "./named.js";
 import { ANY_OBJECT, anyOf, isLiteral, isObjectShape, schemaAt, type ObjectShape } from "./shape.js";
 import { MAX_COMPARED, type Solver } from "./solve.js";
 import { intersection, NEVER, text, union, UNKNOWN, type Field, type Type } from "./type.js";
@@ -20,8 +21,9 @@ const MAX_MULTIPLIED = 1024;
 const MAX_RULED_OUT = 16;
 
 /** The union of the shapes, with what they share written once: `Shared & (A | B) & (C | D)`. */
-export function objectsType(shapes: ObjectShape[], solver: Solver, partType: PartType, namedKeysOnly: boolean): Type {
-  if (shapes.length === 0) return NEVER;
+export function objectsType(given: ObjectShape[], solver: Solver, partType: PartType, namedKeysOnly: boolean): Type {
+  if (given.length === 0) return NEVER;
+  const shapes = namedKeysOnly ? given.map(withoutRivalKeys) : given;
   const whole = (shape: ObjectShape, keys: string[]): Type =>
     wholeObject(shape, keys, partType, namedKeysOnly && namesItsKeys(shape) ? false : shape.rest);
   const variants = shapes.map((shape) => variantOf(shape, ruledOut(shape, shapes, solver), solver));
@@ -51,11 +53,6 @@ export function objectsType(shapes: ObjectShape[], solver: Solver, partType: Par
     union(members),
     ...deferredChoices(shapes, solver, partType),
   ]);
-}
-
-/** Whether the object names some keys, and allows others only because it says nothing of them. */
-export function namesItsKeys({ properties, patterns, rest, invitesKeys }: ObjectShape): boolean {
-  return rest === true && !invitesKeys && patterns.length === 0 && [...properties.values()].some(Boolean);
 }
 
 function isPlain({ rest, patterns }: ObjectShape): boolean {
