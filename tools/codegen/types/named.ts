@@ -4,7 +4,9 @@ import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { isLiteral, isObjectShape, kindOf, partsInPlace, type ObjectShape, type Shape } from "./shape.js";
 
 /** Keywords that show, with no `type`, that values other than objects are meant. */
-const HINTS = "const enum items prefixItems format pattern minLength maxLength minimum maximum".split(" ") as (keyof SchemaObject)[];
+const HINTS = "const enum items prefixItems format pattern minLength maxLength minimum maximum".split(
+  " ",
+) as (keyof SchemaObject)[];
 
 /** Whether the object names some keys, and allows others only because it says nothing of them. */
 export function namesItsKeys({ properties, patterns, rest, invitesKeys }: ObjectShape): boolean {
@@ -22,7 +24,8 @@ export function withoutRivalKeys(shape: ObjectShape): ObjectShape {
 /** `properties` with no `type` passes every value that is no object. Keeps only the kinds that the schema names. */
 export function namedKinds(shapes: Shape[], schema: Schema, definitions: Record<string, Schema>): Shape[] {
   const objects = shapes.filter(isObjectShape);
-  if ([0, shapes.length].includes(objects.length) || objects.some(({ properties }) => properties.size === 0)) return shapes;
+  if ([0, shapes.length].includes(objects.length) || objects.some(({ properties }) => properties.size === 0))
+    return shapes;
   const kinds = new Set(["object"]);
   const found = new Set([schema]);
   for (const each of found) {
@@ -32,5 +35,7 @@ export function namedKinds(shapes: Shape[], schema: Schema, definitions: Record<
     for (const part of partsInPlace(each)) found.add(part);
     if (each.$ref !== undefined) found.add(definitions[each.$ref]!);
   }
-  return shapes.filter((shape) => kinds.has(isLiteral(shape) ? (shape.value === null ? "null" : kindOf(shape.value)) : shape.kind));
+  return shapes.filter((shape) =>
+    kinds.has(isLiteral(shape) ? (shape.value === null ? "null" : kindOf(shape.value)) : shape.kind),
+  );
 }
