@@ -237,8 +237,9 @@ function hasType(value, type) {
 function brokenLimit(schema, value, format) {
   if (Array.isArray(value))
     return outside(value.length, schema.minItems, schema.maxItems, "item");
+  const { minProperties: min, maxProperties: max } = schema;
   if (isObject(value))
-    return outside(presentKeys(value).length, schema.minProperties, schema.maxProperties, "key");
+    return (min ?? max) === void 0 ? void 0 : outside(presentKeys(value).length, min, max, "key");
   const expected = typeof value === "string" ? unmetByText(schema, value, format) : unmetByNumber(schema, value);
   if (expected !== void 0)
     return fault(expected, describe(value));
@@ -455,10 +456,12 @@ function readProperties(context, schema, object, into) {
     for (const child of schemas)
       readChild(context, child, object, key, into);
   }
-  const strangers = keys.filter((key) => !Object.hasOwn(properties, key) && !schema.required?.includes(key));
+  let strangers;
   const demand = (key, reason = "") => {
-    if (childOf(object, key) === void 0 && into.faults.length < MAX_ISSUES)
-      into.faults.push({ kind: "missing", path: [key], expected: [], values: [key], found: reason, strangers });
+    if (childOf(object, key) !== void 0 || into.faults.length >= MAX_ISSUES)
+      return;
+    strangers ??= keys.filter((other) => !Object.hasOwn(properties, other) && !schema.required?.includes(other));
+    into.faults.push({ kind: "missing", path: [key], expected: [], values: [key], found: reason, strangers });
   };
   for (const key of schema.required ?? [])
     demand(key);

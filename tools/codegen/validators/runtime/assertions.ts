@@ -31,7 +31,9 @@ export function hasType(value: unknown, type: TypeName): boolean {
 /** The first bound, pattern or format that the value itself breaks. */
 export function brokenLimit(schema: SchemaObject, value: unknown, format?: FormatTest): Fault | undefined {
   if (Array.isArray(value)) return outside(value.length, schema.minItems, schema.maxItems, "item");
-  if (isObject(value)) return outside(presentKeys(value).length, schema.minProperties, schema.maxProperties, "key");
+  const { minProperties: min, maxProperties: max } = schema;
+  if (isObject(value))
+    return (min ?? max) === undefined ? undefined : outside(presentKeys(value).length, min, max, "key");
   const expected = typeof value === "string" ? unmetByText(schema, value, format) : unmetByNumber(schema, value);
   if (expected !== undefined) return fault(expected, describe(value));
   if (typeof value !== "string") return undefined;

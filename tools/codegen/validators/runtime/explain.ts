@@ -119,10 +119,11 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
     for (const child of schemas) readChild(context, child, object, key, into);
   }
 
-  const strangers = keys.filter((key) => !Object.hasOwn(properties, key) && !schema.required?.includes(key));
+  let strangers: string[] | undefined;
   const demand = (key: string, reason = ""): void => {
-    if (childOf(object, key) === undefined && into.faults.length < MAX_ISSUES)
-      into.faults.push({ kind: "missing", path: [key], expected: [], values: [key], found: reason, strangers });
+    if (childOf(object, key) !== undefined || into.faults.length >= MAX_ISSUES) return;
+    strangers ??= keys.filter((other) => !Object.hasOwn(properties, other) && !schema.required?.includes(other));
+    into.faults.push({ kind: "missing", path: [key], expected: [], values: [key], found: reason, strangers });
   };
   for (const key of schema.required ?? []) demand(key);
   for (const [key, others] of Object.entries(schema.dependentRequired ?? {}))
