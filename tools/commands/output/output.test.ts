@@ -88,6 +88,7 @@ describe("a user's own file", () => {
 
   test.each([
     ["known.yaml", "# Ask first.\nformat: 1\n$schema: x\nentries:\n  - { id: gone, signature: s, reason: r }\n"],
+    ["known.json", '// Ask first.\n{ "format": 1, "$schema": "x", "entries": [{ "id": "gone", "signature": "s", "reason": "r" }] }'],
   ])("keeps its comments when it is the baseline %s", async (name, text) => {
     writeFileSync(name, text);
     await certify("board", { ...FAILING, writeBaseline: name });
