@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import type { BaselineEntry, Certificate, ShardRecord } from "../../generated/assay/index.js";
+import { decode } from "../io/text.js";
 import { keyOfEntry } from "./baseline.js";
 import type { Shard } from "../run/campaign.js";
 import type { CertifyOptions } from "../run/options.js";
@@ -10,7 +11,7 @@ const digestOf = (texts: readonly string[]): string =>
   `sha256:${createHash("sha256").update(texts.join("\0")).digest("hex").slice(0, 16)}`;
 
 /** Shards may run on checkouts with different line ends. */
-const contentOf = (file: string): string => new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n");
+const contentOf = (file: string): string => decode(file, readFileSync(file)).replaceAll("\r\n", "\n");
 
 /** What a shard adds to its certificate, so that merging can tell whether it belongs with the others. */
 export function shardRecord(

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Baseline, BaselineEntry } from "../../../generated/assay/index.js";
 import { keyOfEntry } from "../../certificate/baseline.js";
 import { syntaxOf } from "../../io/document.js";
+import { readText } from "../../io/text.js";
 import { prettyJson } from "./repros.js";
 
 /** The text of a baseline. A file that holds `earlier` is edited, so that its comments and other keys stay. */
@@ -15,7 +16,7 @@ export async function baselineText(
   const [had, has] = [new Set(earlier.map(keyOfEntry)), new Set(baseline.entries.map(keyOfEntry))];
   const dropped = earlier.flatMap((entry, index) => (has.has(keyOfEntry(entry)) ? [] : [index])).reverse();
   const added = baseline.entries.filter((entry) => !had.has(keyOfEntry(entry)));
-  let text = new TextDecoder().decode(readFileSync(file));
+  let text = readText(file, syntaxOf(file));
   if (dropped.length + added.length === 0) return text;
 
   if (isYaml) {

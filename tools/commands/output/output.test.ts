@@ -88,7 +88,10 @@ describe("a user's own file", () => {
 
   test.each([
     ["known.yaml", "# Ask first.\nformat: 1\n$schema: x\nentries:\n  - { id: gone, signature: s, reason: r }\n"],
-    ["known.json", '// Ask first.\n{ "format": 1, "$schema": "x", "entries": [{ "id": "gone", "signature": "s", "reason": "r" }] }'],
+    [
+      "known.json",
+      '// Ask first.\n{ "format": 1, "$schema": "x", "entries": [{ "id": "gone", "signature": "s", "reason": "r" }] }',
+    ],
   ])("keeps its comments when it is the baseline %s", async (name, text) => {
     writeFileSync(name, text);
     await certify("board", { ...FAILING, writeBaseline: name });
@@ -111,7 +114,7 @@ test("a case that only the schemas judge is no pass of an implementation", async
 test("every library function refuses an option that it does not know", async () => {
   for (const run of Object.values(api)) {
     const args = [api.trace, api.validateFiles, api.diff].includes(run) ? ["a", "b"] : ["a"];
-    await expect(run(...args, { unheardOf: 1 })).rejects.toThrow(`${run.name} has no option "unheardOf"`);
+    await expect(async () => run(...args, { unheardOf: 1 })).rejects.toThrow(`${run.name} has no option "unheardOf"`);
   }
   await expect(certify("board", { modul: "board.mjs" })).rejects.toThrow('Did you mean "module"?');
 });

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { CaseFile } from "../../../generated/assay/index.js";
+import { readText } from "../../io/text.js";
 import { writeFiles } from "../../io/write.js";
 import { jsonText } from "../../json/text.js";
 import { beginsWith } from "./folder.js";
@@ -93,7 +94,7 @@ export function movedRepros({ file, certificate }: Stored, out: string): File[] 
       if (name === undefined) return [];
       const source = join(dirname(file), "repro", name);
       if (!lstatSync(source, { throwIfNoEntry: false })?.isFile()) return [];
-      const copy = placed(join(out, "repro", name), readFileSync(source, "utf8").replaceAll("\r\n", "\n"));
+      const copy = placed(join(out, "repro", name), readText(source, "json").replaceAll("\r\n", "\n"));
       result[key] = copy[0];
       return [copy];
     }),

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Certificate } from "../../../generated/assay/index.js";
 import type { Contract } from "../../contract/contract.js";
+import { syntaxOf } from "../../io/document.js";
 import { AssayError } from "../../io/error.js";
 import { writeFiles } from "../../io/write.js";
 import { baselineOf, readBaseline } from "../../certificate/baseline.js";
@@ -37,6 +38,8 @@ export async function runAndWrite(
   const baseline = baselineFile(options);
   const entries = baseline === undefined ? undefined : readBaseline(baseline, contract.name);
   if (writeBaseline !== undefined) {
+    if (syntaxOf(writeBaseline) === "toml")
+      throw new AssayError(`--write-baseline ${writeBaseline}: a baseline is written as JSON or YAML.`);
     checkFolder(dirname(writeBaseline), `--write-baseline ${writeBaseline}`);
     if (
       reportPaths({ contract: contract.name, shard }, out).some(({ path }) => resolve(path) === resolve(writeBaseline))
