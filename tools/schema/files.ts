@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { readDocument } from "../io/document.js";
+import { readDocument, syntaxOf } from "../io/document.js";
+import { readText } from "../io/text.js";
 import { childOf } from "../json/value.js";
 import { standardDialect } from "./dialect.js";
 import { TYPE_NAMES } from "./keywords.js";
@@ -55,13 +56,15 @@ function pathOf({ href }: URL): string | undefined {
 }
 
 /** A neighbour that cannot be read is not the file that is looked for, and no fault of the schema. */
-function valueIn(file: string): unknown {
+function orNothing<T>(read: () => T): T | undefined {
   try {
-    return readDocument(file).value;
+    return read();
   } catch {
     return undefined;
   }
 }
+
+const valueIn = (file: string): unknown => orNothing(() => readDocument(file).value);
 
 function idOf(schema: unknown): string | undefined {
   const id = childOf(schema, "$id") ?? childOf(schema, "id") ?? childOf(schema, "$self");
@@ -74,9 +77,9 @@ const lastSegmentOf = (uri: string): string => uri.split(/[/:]/).findLast(Boolea
 export function siblingClaiming(uri: string, file: string): string | undefined {
   const folder = dirname(file);
   const name = lastSegmentOf(uri);
-  const claims = (path: string): boolean =>
-    isFile(path) && readFileSync(path).includes(name) && idOf(valueIn(path)) === uri;
-  const siblings = readdirSync(folder).filter((sibling) => /\.(json|ya?ml)$/i.test(sibling));
+  const mentions = (path: string): boolean => isFile(path) && orNothing(() => readText(path, syntaxOf(path)).includes(name)) === true;
+  const claims = (path: string): boolean => mentions(path) && idOf(valueIn(path)) === uri;
+  const siblings = readdirSync(folder).filter((sibling) => /\.(jsonc?|ya?ml)$/i.test(sibling));
   // A folder can hold a thousand schemas, and the likely one has the URL's name.
   const likelyFirst = siblings.sort().sort((a, b) => Number(b.startsWith(name)) - Number(a.startsWith(name)));
   return likelyFirst.map((sibling) => join(folder, sibling)).find(claims);

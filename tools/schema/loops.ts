@@ -12,9 +12,9 @@ export function refuseEndlessReferences(definitions: Record<string, Schema>, sit
       const loop = [...trail.slice(trail.indexOf(key)), key].join(" → ");
       refuse(sites.get(key)!, `this schema refers to itself without entering a property or an item: ${loop}.`);
     }
-    const targets = trail.push(key) > MAX_CHAIN ? [] : referencesInPlace(definitions[key]);
-    const length = targets.reduce((longest, target) => Math.max(longest, chainFrom(target) + 1), 1);
-    if (Math.max(length, trail.length) > MAX_CHAIN)
+    const targets = trail.push(key) > MAX_CHAIN + 1 ? [] : referencesInPlace(definitions[key]);
+    const length = targets.reduce((longest, target) => Math.max(longest, chainFrom(target) + 1), 0);
+    if (Math.max(length, trail.length - 1) > MAX_CHAIN)
       refuse(sites.get(key)!, `more than the limit of ${MAX_CHAIN} references in a row.`);
     chainLengths.set(trail.pop()!, length);
     return length;

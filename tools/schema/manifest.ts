@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { DOCUMENT_NAME } from "../io/document.js";
+import { decode } from "../io/text.js";
 import type { Bundle } from "./bundle.js";
 
 export interface Parameter {
@@ -37,24 +39,24 @@ export interface Manifest {
   bundle: Bundle;
 }
 
-/** The JSON, YAML and TypeScript files below a folder, tests aside, in an order that no platform changes. */
+/** The documents and the code below a folder, the tests of the code aside, in an order that no platform changes. */
 export function filesOfFolder(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((name) => name.replaceAll(sep, "/"))
-    .filter((name) => /\.(jsonc?|ya?ml|[cm]?[jt]s)$/i.test(name) && !/(^|\/)\.|\.test\.\w+$/.test(name))
+    .filter((name) => (DOCUMENT_NAME.test(name) || /(?<!\.test)\.[cm]?[jt]s$/i.test(name)) && !/(^|\/)\./.test(name))
     .sort();
 }
 
-/** The paths of the JSON and YAML files below a folder. */
+/** The paths of the JSON and YAML files below a folder that may hold schemas. */
 export function documentsOfFolder(folder: string): string[] {
-  return filesOfFolder(folder).flatMap((name) => (/\.(jsonc?|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
+  return filesOfFolder(folder).flatMap((name) => (/(?<!\.test)\.(jsonc?|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
 }
 
 /** The same for a checkout with CRLF or byte-order marks as for a clean one. */
 export function digestOfFolder(folder: string): string {
   const hash = createHash("sha256");
   for (const name of filesOfFolder(folder)) {
-    const text = new TextDecoder().decode(readFileSync(join(folder, name)));
+    const text = decode(join(folder, name), readFileSync(join(folder, name)));
     hash.update(`${name}\0${text.replaceAll("\r\n", "\n")}\0`);
   }
   return hash.digest("hex");

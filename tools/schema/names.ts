@@ -12,7 +12,7 @@ export function pascalCase(name: string): string {
 
 function stemOf({ source }: Site): string {
   const name = (source.file ?? source.uri).split(/[/\\:]/).findLast(Boolean) ?? "";
-  return name.replace(/(\.schema)?\.(json|ya?ml)$/i, "");
+  return name.replace(/(\.schema)?\.(jsonc?|ya?ml|toml)$/i, "");
 }
 
 /** What the author called the schema: its key among the definitions or, for a whole source, its title or file name. */

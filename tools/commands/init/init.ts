@@ -7,6 +7,8 @@ import { operationAnswering } from "../../contract/contract.js";
 import { loadContract } from "../../contract/load.js";
 import type { UrlMap } from "../../schema/files.js";
 import { documentsOfFolder } from "../../schema/manifest.js";
+import { syntaxOf } from "../../io/document.js";
+import { readText } from "../../io/text.js";
 import { AssayError } from "../../io/error.js";
 import { writeFiles } from "../../io/write.js";
 import { preview } from "../../json/value.js";
@@ -89,7 +91,7 @@ export async function init(name: string, { from, map, workspace = "." }: InitOpt
   // Schemas that already lie in the contract's folder stay as they are.
   const kept = from !== undefined && isWithin(home, from) ? documentsOfFolder(home) : [];
   const keptPaths = kept.map((file) => relative(workspace, file).replaceAll(sep, "/"));
-  for (const path of keptPaths) files.set(path, readFileSync(join(workspace, path), "utf8"));
+  for (const path of keptPaths) files.set(path, readText(join(workspace, path), syntaxOf(path)));
   // Files that were there before would become part of the contract.
   const parts = [...(kept.length > 0 ? [] : ["schemas"]), "generated", "reference", "cases"];
   refuseTaken(

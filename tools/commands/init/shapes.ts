@@ -3,13 +3,14 @@ import type { ShapeCase } from "../../../generated/assay/index.js";
 import { invalidSamples, type Samples, validSamples } from "../../sample/sample.js";
 import type { Contract } from "../../contract/contract.js";
 import { AssayError } from "../../io/error.js";
+import { jsonText } from "../../json/text.js";
 import { isObject } from "../../json/value.js";
 import type { LoadedBundle } from "../../schema/load.js";
 
 const MOST_DEFINITIONS = 12;
 const DRAWS = 12;
 
-const sizeOf = (value: unknown): number => JSON.stringify(value).length;
+const sizeOf = (value: unknown): number => jsonText(value).length;
 
 /** The shortest first. A definition that accepts everything, or nothing, has no values of one kind. */
 function drawn(
@@ -17,7 +18,7 @@ function drawn(
   loaded: LoadedBundle,
 ): unknown[] {
   try {
-    const distinct = new Map([...samples(loaded, DRAWS, 1)].map((value) => [JSON.stringify(value), value]));
+    const distinct = new Map([...samples(loaded, DRAWS, 1)].map((value) => [jsonText(value), value]));
     return [...distinct.values()].sort((a, b) => sizeOf(a) - sizeOf(b));
   } catch (error) {
     if (error instanceof AssayError) return [];

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { stringify } from "yaml";
 import { readOpenRpc, slotsOf } from "../../codegen/openrpc.js";
@@ -6,6 +6,7 @@ import { documentsOfFolder } from "../../schema/manifest.js";
 import { outermostOf } from "../../contract/outermost.js";
 import { syntaxOf } from "../../io/document.js";
 import { AssayError } from "../../io/error.js";
+import { readText } from "../../io/text.js";
 import { jsonText } from "../../json/text.js";
 import { childOf, isObject } from "../../json/value.js";
 import { createBundler } from "../../schema/bundler.js";
@@ -51,7 +52,7 @@ function textOf(registry: Registry, source: Source, path: string): string {
   const implied = Object.entries({ $schema, [id]: [...registry.resources].find(isMapped)?.[0] });
   const missing = implied.filter(([key, said]) => said !== undefined && childOf(value, key) === undefined);
   const inherits = missing.length > 0 && isObject(value) && !isApiDocument(topOf(source));
-  if (!inherits && syntaxOf(path) === syntaxOf(file)) return readFileSync(file, "utf8");
+  if (!inherits && syntaxOf(path) === syntaxOf(file)) return readText(file, syntaxOf(file));
   const written = inherits ? { ...Object.fromEntries(missing), ...value } : value;
   return syntaxOf(path) === "yaml" ? stringify(written) : `${jsonText(written, 2)}\n`;
 }
@@ -91,7 +92,7 @@ export function readSources(from: string, home: string, map?: UrlMap): Sources {
   const base = paths.every((path) => isWithin(home, path)) ? home : commonFolder(paths);
   function pathOf(source: Source): string {
     const path = relative(base, source.file as string).replaceAll(sep, "/");
-    if (!isOpenRpc(source)) return /\.(json|ya?ml)$/i.test(path) ? path : `${path}.json`;
+    if (!isOpenRpc(source)) return /\.(jsonc?|ya?ml)$/i.test(path) ? path : `${path}.json`;
     if (!path.includes("/")) return "openrpc.json";
     throw new AssayError(`${source.file}: an OpenRPC document must lie beside or above the schemas that it uses.`);
   }
