@@ -35,5 +35,5 @@ for (const name of names)
 
 for (const line of [...refused, ...misjudged]) console.log(line);
 console.log(`SchemaStore: ${names.length - refused.length} of ${names.length} load, ${misjudged.length} of ${judged} documents misjudged`);
-assert.ok(judged > 100 && misjudged.length <= 1);
+assert.ok(judged > 100 && misjudged.length === 0);
 assert.ok(refused.length <= 2 && refused.every((message) => message.includes("never fetches")));

@@ -21,7 +21,7 @@ export interface Dialect {
   readonly assertsFormats?: boolean;
 }
 
-export type Habit = "tuple items" | "boolean bounds" | "nullable";
+export type Habit = "tuple items" | "boolean bounds" | "nullable" | "later keywords";
 
 /** The keywords of a draft, or of those of its vocabularies that are named. */
 export function keywordsOf(draft: Draft, names?: string[]): Keywords {
@@ -36,6 +36,16 @@ function row(name: string, draft: Draft, rest: Partial<Dialect>, more: Record<st
 
 const TUPLES: Record<string, Shape> = { items: "schemaOrSchemas", additionalItems: "schema" };
 const OPENAPI: Record<string, Shape> = { ...TUPLES, discriminator: "any", nullable: "boolean", example: "any" };
+
+/** Validators have long applied these in any draft, so real schemas of draft-04 and draft-06 count on them. */
+const OF_DRAFT_07: Record<string, Shape> = {
+  const: "any",
+  contains: "schema",
+  propertyNames: "schema",
+  if: "schema",
+  then: "schema",
+  else: "schema",
+};
 
 /** Before 3.1, OpenAPI had a subset of draft-04. A later keyword in such a document has only one possible meaning. */
 const EARLY_OPENAPI: Partial<Dialect> = { id: undefined, refHidesSiblings: true, isOpenApi: true, tolerates: [] };
@@ -58,14 +68,15 @@ export const DIALECTS = {
     uri: "http://json-schema.org/draft-06/schema#",
     metaschema: "ajv/dist/refs/json-schema-draft-06.json",
     refHidesSiblings: true,
-  }),
+    tolerates: ["boolean bounds", "later keywords"],
+  }, OF_DRAFT_07),
   "04": row("draft-04", "04", {
     uri: "http://json-schema.org/draft-04/schema#",
     metaschema: "ajv-draft-04/dist/refs/json-schema-draft-04.json",
     id: "id",
     refHidesSiblings: true,
-    tolerates: [],
-  }),
+    tolerates: ["later keywords"],
+  }, OF_DRAFT_07),
   // It meant the latest draft, whichever that was on the day.
   latest: row("JSON Schema", "2020-12", { uri: "http://json-schema.org/schema#", tolerates: [] }, TUPLES),
   unnamed: row("2020-12", "2020-12", { tolerates: ["tuple items", "boolean bounds"] }, TUPLES),

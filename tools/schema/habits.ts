@@ -1,7 +1,7 @@
 import { childOf, isObject } from "../json/value.js";
 import type { SchemaObject } from "./bundle.js";
-import type { Dialect, Habit } from "./dialect.js";
-import { ANNOTATIONS } from "./keywords.js";
+import { keywordsOf, type Dialect, type Habit } from "./dialect.js";
+import { ANNOTATIONS, TYPE_NAMES, type Draft, type Keywords } from "./keywords.js";
 import { childSite, refuse, type Site } from "./site.js";
 import type { Warnings } from "./warnings.js";
 
@@ -18,7 +18,10 @@ const HABITS: Record<Habit, string> = {
   "tuple items": 'an array of "items" is read as the tuple of draft-07. In 2020-12 it is written "prefixItems".',
   "boolean bounds": "an exclusive bound of true or false is read as in draft-04. Later drafts give the bound itself.",
   nullable: '"nullable" is read as in OpenAPI 3.0. In 3.1, add "null" to "type".',
+  "later keywords": "this keyword is from a later draft than $schema names, and is read as it is there.",
 };
+
+const OWN_KEYWORDS: Partial<Record<Draft, Keywords>> = { "04": keywordsOf("04"), "06": keywordsOf("06") };
 
 function note({ site, dialect, warnings }: Origin, habit: Habit, keyword: string): void {
   if (dialect.tolerates.includes(habit)) warnings.add(childSite(site, keyword), HABITS[habit]);
@@ -32,6 +35,8 @@ export function modernise(read: ReadKeywords, origin: Origin, shieldContains: bo
     if (Object.keys(part).some((keyword) => keyword in schema)) schema.allOf = [...(schema.allOf ?? []), part];
     else Object.assign(schema, part);
   };
+  const own = OWN_KEYWORDS[origin.dialect.draft];
+  if (own) for (const keyword in read) if (!own.has(keyword)) note(origin, "later keywords", keyword);
   if ($dynamicRef ?? $recursiveRef) add({ $ref: ($dynamicRef ?? $recursiveRef) as string });
   if (Array.isArray(read.items)) {
     if (read.prefixItems) refuse(childSite(origin.site, "items"), 'beside "prefixItems", "items" must be one schema.');
@@ -115,4 +120,16 @@ export function excuseFor(keyword: string, value: unknown, dialect: Dialect): st
   const isAnnotation = keyword === "$comment" || ANNOTATIONS.some((name) => name === keyword);
   if (!isAnnotation || keyword.endsWith("Only")) return undefined;
   return `"${keyword}" cannot be ${isObject(value) ? "an object" : Array.isArray(value) ? "an array" : `a ${typeof value}`}, and is left out.`;
+}
+
+const TYPE_ALIASES: Record<string, string> = { int: "integer", long: "integer", float: "number", double: "number", bool: "boolean" };
+
+/** OpenAPI documents that are made from code let its names for types through. Swagger has `file`. */
+export function typeMeantBy(name: string, { site, dialect, warnings }: Origin): string {
+  const lower = name.toLowerCase();
+  const meant = Object.hasOwn(TYPE_ALIASES, lower) ? TYPE_ALIASES[lower]! : lower;
+  if (dialect.isOpenApi && name === "file") return "string";
+  if (!dialect.isOpenApi || meant === name || !TYPE_NAMES.includes(meant)) return name;
+  warnings.add(site, `the type "${name}" is read as "${meant}".`);
+  return meant;
 }

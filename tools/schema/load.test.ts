@@ -181,7 +181,7 @@ describe("the normal form", () => {
     });
   });
 
-  test("draft-04 has its own id and bounds, and lacks later keywords", () => {
+  test("draft-04 has its own id and bounds, and takes the const of later drafts", () => {
     const definitions = {
       a: { id: "#it", minimum: 0, exclusiveMinimum: true, maximum: 9, exclusiveMaximum: false, const: 1 },
     };
@@ -190,8 +190,8 @@ describe("the normal form", () => {
       $ref: "#it",
       definitions,
     });
-    expect(bundle.definitions).toEqual({ Root: { $ref: "A" }, A: { exclusiveMinimum: 0, maximum: 9 } });
-    expect(warnings).toEqual([expect.stringContaining('"const" is not a keyword of this dialect')]);
+    expect(bundle.definitions).toEqual({ Root: { $ref: "A" }, A: { exclusiveMinimum: 0, maximum: 9, const: 1 } });
+    expect(warnings).toEqual([expect.stringContaining("from a later draft")]);
   });
 
   test.each([

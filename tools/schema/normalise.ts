@@ -5,11 +5,11 @@ import { isNumber } from "../json/number.js";
 import { childOf, isObject, preview } from "../json/value.js";
 import type { Schema, SchemaObject, TypeName } from "./bundle.js";
 import { DIALECTS, type Dialect } from "./dialect.js";
-import { excuseFor, modernise, orNull, type ReadKeywords } from "./habits.js";
+import { excuseFor, modernise, orNull, typeMeantBy, type ReadKeywords } from "./habits.js";
 import { ANNOTATIONS, FORMATS, SHAPES, TYPE_NAMES, type Shape } from "./keywords.js";
 import { isForeign, unicodePattern } from "./pattern.js";
 import { MAX_SCHEMA_DEPTH, type Registry } from "./registry.js";
-import { fragmentOf, resolve } from "./resolve.js";
+import { dereference, fragmentOf, resolve } from "./resolve.js";
 import { childSite, childSites, refuse, resourceOf, type Site } from "./site.js";
 
 /** Each dynamic anchor in force, bound by the outermost resource that was entered and declares it. */
@@ -25,6 +25,7 @@ export interface Normaliser {
 }
 
 const REFERENCES = ["$ref", "$dynamicRef", "$recursiveRef"];
+const MAY_BE_ELSEWHERE = /^(properties|enum|required)$/;
 const DROPPED =
   /^(\$(schema|id|comment|defs|vocabulary|\w*[aA]nchor)|id|definitions|content\w+|discriminator|(x-)?nullable)$/;
 
@@ -53,8 +54,10 @@ export function normalise(context: Normaliser, site: Site, outer: Scope, depth =
     warn(context, site, "no keyword here checks anything, so every value is valid. Is this file a schema?");
 
   const read: ReadKeywords = {};
-  for (const [keyword, child] of childSites(site)) {
+  for (const [keyword, given] of childSites(site)) {
     const shape = dialect.keywords.get(keyword);
+    // The bundlers of OpenAPI documents put a file in place of any `$ref`.
+    const child = dialect.isOpenApi && MAY_BE_ELSEWHERE.test(keyword) ? dereference(context.registry, given) : given;
     if (shape === undefined) warnOfUnknown(context, keyword, child, dialect);
     else if (hidesSiblings && keyword !== "$ref" && !checksNothing(keyword))
       warn(context, child, `${dialect.name} ignores "${keyword}" beside a $ref.`);
@@ -127,7 +130,7 @@ function readKeyword(
     Object.fromEntries(childSites(site).map(([key, child]) => entry(key, child)));
   switch (keyword) {
     case "type":
-      return readTypes(site);
+      return readTypes(context, site);
     case "pattern":
       return readPattern(context, site.value as string, site);
     case "deprecated":
@@ -149,9 +152,9 @@ function readKeyword(
   return Array.isArray(site.value) ? childSites(site).map(([, child]) => subschema(child)) : subschema(site);
 }
 
-function readTypes(site: Site): TypeName[] {
-  if (site.value === "file" && resourceOf(site).dialect.isOpenApi) return ["string"];
-  const names = [...new Set([site.value].flat() as TypeName[])];
+function readTypes({ registry: { warnings } }: Normaliser, site: Site): TypeName[] {
+  const origin = { site, dialect: resourceOf(site).dialect, warnings };
+  const names = [...new Set([site.value as string].flat().map((name) => typeMeantBy(name, origin)))] as TypeName[];
   for (const name of names)
     if (!TYPE_NAMES.includes(name)) refuse(site, `unknown type ${JSON.stringify(name)}.${suggest(name, TYPE_NAMES)}`);
   return names;

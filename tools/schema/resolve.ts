@@ -64,7 +64,8 @@ export function namedSites(registry: Registry, top: Site): [name: string, site: 
   if (isApiDocument(top)) holders.push(childSite(dereference(registry, childSite(top, "components")), "schemas"));
   return holders.flatMap((holder) => {
     const beside = isReference(holder) ? childSites(holder).filter(([name]) => name !== "$ref") : [];
-    return [...childSites(dereference(registry, holder)), ...beside];
+    // A note among the definitions, such as their "description", is no schema.
+    return [...childSites(dereference(registry, holder)), ...beside].filter(([, { value }]) => typeof value !== "string");
   });
 }
 

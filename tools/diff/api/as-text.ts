@@ -5,7 +5,7 @@ import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { scalarText } from "../../schema/openapi/serialise.js";
 import { conjunctsOf, withoutNull } from "../../schema/parts.js";
 import type { Side } from "../changes/place.js";
-import { all, among, and, counting, FALSE, not, ofKinds, or, type Formula } from "../formula/formula.js";
+import { all, among, and, counting, FALSE, item as itemAt, sized, not, ofKinds, or, type Formula } from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
 import { EMPTY } from "../solve/solution.js";
 import type { Solve } from "../solve/solver.js";
@@ -43,7 +43,10 @@ export function acceptedAsText(schemas: Schema[], side: Side, solve: Solve): For
   const isPlainList = parts.every(
     (it) => !(it.prefixItems ?? it.contains ?? it.enum ?? it.anyOf ?? it.oneOf ?? it.not),
   );
-  if (!isPlainList || !parts.some(({ type }) => type?.includes("array"))) return withTwins(schemas);
+  if (!isPlainList || !parts.some(({ type }) => type?.includes("array"))) {
+    const single = and(not(ofKinds(ARRAY | OBJECT)), withTwins(schemas));
+    return or(withTwins(schemas), and(itemAt(0, single), not(sized(ARRAY, 2))));
+  }
   const item = and(not(ofKinds(ARRAY | OBJECT)), withTwins(parts.flatMap(({ items }) => items ?? [])));
   const sizes = all(parts.flatMap((part) => SIZES.map((keyword) => side.keywordOf(part, keyword))));
   return or(

@@ -254,6 +254,7 @@ test.each([
 test.each([
   ["an optional parameter is renamed", query(text), query(text, { name: "search" })],
   ["an optional property is renamed", takes(object({ a: text })), takes(object({ b: text }))],
+  ["no response is described any more", answers(200), api({})],
   ["a default changes", query({ default: 1 }), query({ default: 2 })],
   ["a response's integer gets more bits", gives({ format: "int32" }), gives({ format: "int64" })],
   ["a number becomes text of digits", query({ ...integer, minimum: 0 }), query({ ...text, pattern: "^\\d+$" })],

@@ -72,7 +72,7 @@ export function compareValues(comparison: Comparison, slots: ValueSlot[]): void 
 
   const byPair = new Map<Pair, Differing[]>();
   for (const it of differing) remembered(byPair, it.pair, () => []).push(it);
-  const explained = both(() => new Set<Differing>());
+  const explained = both(() => new Map<Differing, Effect[]>());
   const { findings, parents } = findingsUnder(differing);
   for (const [identity, places] of findings) {
     const sets = both((age) => setsShowing(places, parents, WAYS[age]));
@@ -80,7 +80,7 @@ export function compareValues(comparison: Comparison, slots: ValueSlot[]): void 
     const message = messageOf(places.map(([, finding]) => finding)).replace(OF_OPEN_OBJECTS, ".");
     for (const it of [...sets[0].keys()].flatMap((pair) => byPair.get(pair) ?? [])) {
       const effects = AGES.flatMap((age) => effectsIn(and(sets[age].get(it.pair)!, it.refused[age]), it, age));
-      for (const effect of effects) if ("witness" in effect) explained[effect.age].add(it);
+      for (const effect of effects) remembered(explained[effect.age], it, () => []).push(effect);
       it.slot.exchange.report({
         ...changeAt(place, it),
         identity,
@@ -92,8 +92,10 @@ export function compareValues(comparison: Comparison, slots: ValueSlot[]): void 
 
   // The verdict rests on the whole set, whether or not a difference above has a name for it.
   for (const it of differing)
-    for (const age of AGES.filter((each) => !explained[each].has(it))) {
-      const effects = effectsIn(it.refused[age], it, age);
+    for (const age of AGES) {
+      const known = explained[age].get(it) ?? [];
+      if (known.some((effect) => "witness" in effect)) continue;
+      const effects = effectsIn(it.refused[age], it, age).filter((effect) => "witness" in effect || known.length === 0);
       const predicate = age === 0 ? "may now reject values that it accepted" : "may now accept values that it rejected";
       if (effects.length > 0)
         it.slot.exchange.report({

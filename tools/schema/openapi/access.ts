@@ -22,7 +22,7 @@ export function serversOf(reading: Reading, holders: Site[]): Server[] {
     if (host === undefined) return [serverOf(path)];
     return (schemes?.map((scheme) => `${scheme}:`) ?? [""]).map((scheme) => serverOf(`${scheme}//${host}${path}`));
   }
-  const sites = holders.map((holder) => itemsAt(holder, "servers")).find((list) => list.length > 0);
+  const sites = holders.map((holder) => itemsAt(holder, "servers", reading)).find((list) => list.length > 0);
   return sites?.map((site) => serverAt(reading, objectAt(reading, site))) ?? [serverOf("/")];
 }
 

@@ -31,9 +31,9 @@ export function flagAt(site: Site, key: string): boolean | undefined {
   return refuse(childSite(site, key), `"${key}" must be true or false, found ${preview(flag)}.`);
 }
 
-/** A field that is missing or null holds nothing. */
-export function itemsAt(site: Site, key: string): Site[] {
-  const list = childSite(site, key);
+/** A field that is missing or null holds nothing. With `reading`, a `$ref` may stand for the whole list. */
+export function itemsAt(site: Site, key: string, reading?: Reading): Site[] {
+  const list = reading ? dereference(reading.bundler.registry, childSite(site, key)) : childSite(site, key);
   if (!Array.isArray(list.value ?? [])) refuse(list, `"${key}" must be an array, found ${preview(list.value)}.`);
   return childSites(list).map(([, item]) => item);
 }

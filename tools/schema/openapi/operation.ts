@@ -74,7 +74,7 @@ export function operationAt(reading: Reading, route: Route): Omit<HttpOperation,
 /** An operation's parameter takes the place of its path's with the same name and place. */
 function parametersOf(reading: Reading, { site, items }: Route): Listed[] {
   const byName = new Map<string, Listed>();
-  for (const written of [...items.toReversed(), site].flatMap((holder) => itemsAt(holder, "parameters"))) {
+  for (const written of [...items.toReversed(), site].flatMap((holder) => itemsAt(holder, "parameters", reading))) {
     const target = objectAt(reading, written);
     const place = neededTextAt(target, "in");
     const name = place === "body" ? "" : neededTextAt(target, "name");
