@@ -38,23 +38,33 @@ const PAIRS: Record<string, { breaks: Expected; unknown: Expected }> = {
 
 function assertListed(changes: Change[], expected: Expected): void {
   const startOf = (message: string): string => expected.find(([start]) => message.startsWith(start))?.[0] ?? message;
-  assert.deepEqual(changes.map(({ message, operations }) => [startOf(message), operations!.length]).sort(), expected.toSorted());
+  assert.deepEqual(
+    changes.map(({ message, operations }) => [startOf(message), operations!.length]).sort(),
+    expected.toSorted(),
+  );
 }
 
 /** By the validators that `gen` would write, whether a version allows the body of a request or a response. */
 function allows({ api, bundle }: LoadedApi, label: string, { status, body }: JsonObject): boolean {
   const operation = api.operations.find(({ method, path }) => `${method} ${path}` === label)!;
-  const message = status === undefined ? operation.body : operation.responses.find((it) => it.status === String(status));
+  const message =
+    status === undefined ? operation.body : operation.responses.find((it) => it.status === String(status));
   return compileBundle(bundle).is(message!.content[0]!.schema!)(body);
 }
 
 let bodies = 0;
 for (const [pattern, expected] of Object.entries(PAIRS)) {
-  const [before, after] = ["old", "new"].map((age) => `../shared/data/openapi/${pattern.replace("*", age)}`) as [string, string];
+  const [before, after] = ["old", "new"].map((age) => `../shared/data/openapi/${pattern.replace("*", age)}`) as [
+    string,
+    string,
+  ];
   const { changes } = diffOf(before, after);
   const breaks = changes.filter((change) => change.breaks.includes("backward"));
   assertListed(breaks, expected.breaks);
-  assertListed(changes.filter(({ unknown }) => unknown?.backward), expected.unknown);
+  assertListed(
+    changes.filter(({ unknown }) => unknown?.backward),
+    expected.unknown,
+  );
   const versions = [loadApi(before), loadApi(after)];
   for (const change of breaks) {
     const key = change.shownBy!.backward!;

@@ -18,7 +18,8 @@ function judge(bundle: Bundle, folder: string, isValid: boolean): void {
   const validate = compileBundle(bundle).validate(bundle.root!);
   for (const file of readdirSync(folder).map((name) => join(folder, name))) {
     const [issue] = validate(readDocument(file).value).issues ?? [];
-    if (isValid !== !issue) misjudged.push(`${file}: ${issue ? `${issue.path.join(".")}: ${issue.message}` : "accepted"}`);
+    if (isValid !== !issue)
+      misjudged.push(`${file}: ${issue ? `${issue.path.join(".")}: ${issue.message}` : "accepted"}`);
     judged++;
   }
 }
@@ -34,6 +35,8 @@ for (const name of names)
   }
 
 for (const line of [...refused, ...misjudged]) console.log(line);
-console.log(`SchemaStore: ${names.length - refused.length} of ${names.length} load, ${misjudged.length} of ${judged} documents misjudged`);
+console.log(
+  `SchemaStore: ${names.length - refused.length} of ${names.length} load, ${misjudged.length} of ${judged} documents misjudged`,
+);
 assert.ok(judged > 100 && misjudged.length === 0);
 assert.ok(refused.length <= 2 && refused.every((message) => message.includes("never fetches")));

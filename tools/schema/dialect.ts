@@ -64,19 +64,29 @@ export const DIALECTS = {
     metaschema: "ajv/dist/refs/json-schema-draft-07.json",
     refHidesSiblings: true,
   }),
-  "06": row("draft-06", "06", {
-    uri: "http://json-schema.org/draft-06/schema#",
-    metaschema: "ajv/dist/refs/json-schema-draft-06.json",
-    refHidesSiblings: true,
-    tolerates: ["boolean bounds", "later keywords"],
-  }, OF_DRAFT_07),
-  "04": row("draft-04", "04", {
-    uri: "http://json-schema.org/draft-04/schema#",
-    metaschema: "ajv-draft-04/dist/refs/json-schema-draft-04.json",
-    id: "id",
-    refHidesSiblings: true,
-    tolerates: ["later keywords"],
-  }, OF_DRAFT_07),
+  "06": row(
+    "draft-06",
+    "06",
+    {
+      uri: "http://json-schema.org/draft-06/schema#",
+      metaschema: "ajv/dist/refs/json-schema-draft-06.json",
+      refHidesSiblings: true,
+      tolerates: ["boolean bounds", "later keywords"],
+    },
+    OF_DRAFT_07,
+  ),
+  "04": row(
+    "draft-04",
+    "04",
+    {
+      uri: "http://json-schema.org/draft-04/schema#",
+      metaschema: "ajv-draft-04/dist/refs/json-schema-draft-04.json",
+      id: "id",
+      refHidesSiblings: true,
+      tolerates: ["later keywords"],
+    },
+    OF_DRAFT_07,
+  ),
   // It meant the latest draft, whichever that was on the day.
   latest: row("JSON Schema", "2020-12", { uri: "http://json-schema.org/schema#", tolerates: [] }, TUPLES),
   unnamed: row("2020-12", "2020-12", { tolerates: ["tuple items", "boolean bounds"] }, TUPLES),

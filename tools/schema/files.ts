@@ -77,7 +77,8 @@ const lastSegmentOf = (uri: string): string => uri.split(/[/:]/).findLast(Boolea
 export function siblingClaiming(uri: string, file: string): string | undefined {
   const folder = dirname(file);
   const name = lastSegmentOf(uri);
-  const mentions = (path: string): boolean => isFile(path) && orNothing(() => readText(path, syntaxOf(path)).includes(name)) === true;
+  const mentions = (path: string): boolean =>
+    isFile(path) && orNothing(() => readText(path, syntaxOf(path)).includes(name)) === true;
   const claims = (path: string): boolean => mentions(path) && idOf(valueIn(path)) === uri;
   const siblings = readdirSync(folder).filter((sibling) => /\.(jsonc?|ya?ml)$/i.test(sibling));
   // A folder can hold a thousand schemas, and the likely one has the URL's name.

@@ -97,7 +97,7 @@ const MAY_REFUSE_NULL = ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "const"
  */
 export function orNull(schema: SchemaObject, origin: Origin): SchemaObject {
   note(origin, "nullable", "nullable");
-  if (MAY_REFUSE_NULL.some((keyword) => keyword in schema)) {
+  if (MAY_REFUSE_NULL.some((keyword) => keyword in schema) || (schema.properties && !schema.type)) {
     const annotations: ReadKeywords = {};
     // In place, since a discriminator knows its schema by identity.
     for (const keyword of ANNOTATIONS.filter((name) => name in schema)) {
@@ -122,7 +122,13 @@ export function excuseFor(keyword: string, value: unknown, dialect: Dialect): st
   return `"${keyword}" cannot be ${isObject(value) ? "an object" : Array.isArray(value) ? "an array" : `a ${typeof value}`}, and is left out.`;
 }
 
-const TYPE_ALIASES: Record<string, string> = { int: "integer", long: "integer", float: "number", double: "number", bool: "boolean" };
+const TYPE_ALIASES: Record<string, string> = {
+  int: "integer",
+  long: "integer",
+  float: "number",
+  double: "number",
+  bool: "boolean",
+};
 
 /** OpenAPI documents that are made from code let its names for types through. Swagger has `file`. */
 export function typeMeantBy(name: string, { site, dialect, warnings }: Origin): string {

@@ -49,7 +49,9 @@ export function filesOfFolder(folder: string): string[] {
 
 /** The paths of the JSON and YAML files below a folder that may hold schemas. */
 export function documentsOfFolder(folder: string): string[] {
-  return filesOfFolder(folder).flatMap((name) => (/(?<!\.test)\.(jsonc?|ya?ml)$/i.test(name) ? [join(folder, name)] : []));
+  return filesOfFolder(folder).flatMap((name) =>
+    /(?<!\.test)\.(jsonc?|ya?ml)$/i.test(name) ? [join(folder, name)] : [],
+  );
 }
 
 /** The same for a checkout with CRLF or byte-order marks as for a clean one. */

@@ -23,7 +23,11 @@ export function mapSubschemas(schema: SchemaObject, change: (part: Schema, keywo
 export function subschemasOf(schema: Schema, into: SchemaObject[] = []): SchemaObject[] {
   if (typeof schema === "boolean") return into;
   into.push(schema);
-  mapSubschemas(schema, (part) => (subschemasOf(part, into), part));
+  for (const keyword in schema) {
+    const [shape, value] = [SUBSCHEMAS.get(keyword), schema[keyword as "not"]];
+    if (shape === undefined || value === undefined) continue;
+    for (const part of shape === "schema" ? [value] : Object.values(value)) subschemasOf(part as Schema, into);
+  }
   return into;
 }
 

@@ -65,7 +65,9 @@ export function namedSites(registry: Registry, top: Site): [name: string, site: 
   return holders.flatMap((holder) => {
     const beside = isReference(holder) ? childSites(holder).filter(([name]) => name !== "$ref") : [];
     // A note among the definitions, such as their "description", is no schema.
-    return [...childSites(dereference(registry, holder)), ...beside].filter(([, { value }]) => typeof value !== "string");
+    return [...childSites(dereference(registry, holder)), ...beside].filter(
+      ([, { value }]) => typeof value !== "string",
+    );
   });
 }
 

@@ -5,7 +5,19 @@ import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { scalarText } from "../../schema/openapi/serialise.js";
 import { conjunctsOf, withoutNull } from "../../schema/parts.js";
 import type { Side } from "../changes/place.js";
-import { all, among, and, counting, FALSE, item as itemAt, sized, not, ofKinds, or, type Formula } from "../formula/formula.js";
+import {
+  all,
+  among,
+  and,
+  counting,
+  FALSE,
+  item as itemAt,
+  sized,
+  not,
+  ofKinds,
+  or,
+  type Formula,
+} from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
 import { EMPTY } from "../solve/solution.js";
 import type { Solve } from "../solve/solver.js";

@@ -69,7 +69,8 @@ export function compareResponses(exchange: Exchange, slots: ValueSlot[]): void {
       { sender, age: of, witness: () => responseOf(exchange, of, codeOf(it), it) },
     ];
     if (!isSuccess(response) || responseFor(response, others)) return [];
-    if (others.length === 0) return [{ sender, age: otherThan(age), doubt: "one version describes no response at all" }];
+    if (others.length === 0)
+      return [{ sender, age: otherThan(age), doubt: "one version describes no response at all" }];
     // With no success left, the other version can only answer with an error.
     return others.some(isSuccess) ? answering(age, response) : answering(otherThan(age), others[0]!);
   }

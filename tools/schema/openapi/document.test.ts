@@ -197,9 +197,15 @@ test.each([
 });
 
 test("a schema of an OpenAPI document may be written as its tools allow", () => {
-  const schemas = { A: { properties: { $ref: "#/x-keys" } }, B: { properties: { b: { type: "Int", required: true } } } };
+  const schemas = {
+    A: { properties: { $ref: "#/x-keys" } },
+    B: { properties: { b: { type: "Int", required: true } } },
+  };
   const { bundle, warnings } = load({ openapi: "3.0.3", components: { schemas }, "x-keys": { a: text } });
-  expect(bundle.definitions).toEqual({ A: { properties: { a: TEXT } }, B: { properties: { b: { type: ["integer"] } }, required: ["b"] } });
+  expect(bundle.definitions).toEqual({
+    A: { properties: { a: TEXT } },
+    B: { properties: { b: { type: ["integer"] } }, required: ["b"] },
+  });
   expect(warnings).toHaveLength(2);
 });
 
