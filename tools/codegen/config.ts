@@ -1,7 +1,9 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
-import { EMITS, type Emit } from "./emit.js";
+
+export const EMITS = ["js", "ts", "cjs", "types"] as const;
+export type Emit = (typeof EMITS)[number];
 
 /** One folder of generated code. The options are the flags of `assay gen`. */
 export interface OutputOptions {

@@ -1,25 +1,30 @@
-import type { Bundle } from "../schema/bundle.js";
-import type { Api } from "../schema/openapi/api.js";
+import type { LoadedSchemas } from "../schema/load.js";
 import { reachableFrom } from "../schema/parts.js";
+import type { Emit, OutputOptions } from "./config.js";
 import { declarationsOf } from "./declarations.js";
 import { enumLists } from "./enums.js";
+import { markAsModule, type Output } from "./output.js";
 import { bodyKeys, defineParameters } from "./parameters.js";
 import { routeTypes } from "./paths.js";
+import { select, type Selection } from "./select.js";
 import { createSolver } from "./types/solve.js";
 
-export const EMITS = ["js", "ts", "cjs", "types"] as const;
-export type Emit = (typeof EMITS)[number];
-
-/** What to write code for. */
-export interface Selection {
-  bundle: Bundle;
-  apis: Api[];
-  /** The definitions whose open objects keep an index signature, with all that they refer to. */
-  indexed: string[];
+/** What the folder `out` should hold for these schemas. */
+export async function outputOf(
+  args: string[],
+  loaded: LoadedSchemas,
+  options: OutputOptions,
+  notice: string,
+): Promise<Output> {
+  const { out, emit = "js" } = options;
+  const files = await emitFiles(select(args, loaded, options), emit, notice);
+  const output = { folder: out, files, isExclusive: false, warnings: [...loaded.warnings], inputs: loaded.files };
+  if (files.has("index.js")) markAsModule(output, notice, emit === "js" ? "module" : "commonjs");
+  return output;
 }
 
 /** The text of each file, by name. */
-export async function emitFiles(selection: Selection, emit: Emit, notice: string): Promise<Map<string, string>> {
+async function emitFiles(selection: Selection, emit: Emit, notice: string): Promise<Map<string, string>> {
   const { apis } = selection;
   const whole = { definitions: { ...selection.bundle.definitions }, exported: [...selection.bundle.exported] };
   const routes = routeTypes(apis, defineParameters(apis, whole));

@@ -5,14 +5,13 @@ import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { jsonText } from "../json/text.js";
-import { loadSchemas, type LoadedBundle, type LoadedSchemas } from "../schema/load.js";
+import { loadSchemas, type LoadedBundle } from "../schema/load.js";
 import type { OutputOptions } from "./config.js";
 import { define } from "./define.js";
-import { emitFiles } from "./emit.js";
+import { outputOf } from "./emit.js";
 import { interfacesOf } from "./implementation.js";
 import { readOpenRpc, slotsOf, type OpenRpc, type Slot } from "./openrpc.js";
-import { bears, markAsModule, namesIn, noticeOf, settle, type Generated, type Output } from "./output.js";
-import { select } from "./select.js";
+import { bears, namesIn, noticeOf, settle, type Generated, type Output } from "./output.js";
 
 export interface WorkspaceOptions extends Pick<OutputOptions, "map" | "indexSignatures"> {
   /** Write nothing, and only report the drift. */
@@ -88,20 +87,6 @@ async function folderOutput(
   const manifest = manifestOf(openRpc, keyOf, loaded, digestOfFolder(source), nothing);
   output.files.set("index.d.ts", [output.files.get("index.d.ts"), ...interfaces.values()].join("\n"));
   output.files.set("contract.json", `${jsonText({ $comment: notice, ...manifest })}\n`);
-  return output;
-}
-
-/** What the folder `out` should hold for these schemas. */
-export async function outputOf(
-  args: string[],
-  loaded: LoadedSchemas,
-  options: OutputOptions,
-  notice: string,
-): Promise<Output> {
-  const { out, emit = "js" } = options;
-  const files = await emitFiles(select(args, loaded, options), emit, notice);
-  const output = { folder: out, files, isExclusive: false, warnings: [...loaded.warnings], inputs: loaded.files };
-  if (files.has("index.js")) markAsModule(output, notice, emit === "js" ? "module" : "commonjs");
   return output;
 }
 

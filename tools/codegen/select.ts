@@ -1,10 +1,19 @@
+import type { Bundle } from "../schema/bundle.js";
 import { splitArgument, type LoadedSchemas } from "../schema/load.js";
 import { pascalCase } from "../schema/names.js";
+import type { Api } from "../schema/openapi/api.js";
 import { reachableFrom } from "../schema/parts.js";
 import type { OutputOptions } from "./config.js";
 import { define } from "./define.js";
-import type { Selection } from "./emit.js";
 import { schemaKeys } from "./parameters.js";
+
+/** What to write code for. */
+export interface Selection {
+  bundle: Bundle;
+  apis: Api[];
+  /** The definitions whose open objects keep an index signature, with all that they refer to. */
+  indexed: string[];
+}
 
 /** What the arguments ask for. A file gives all that it defines, and `file#Definition` that and what it refers to. */
 export function select(args: string[], loaded: LoadedSchemas, { name, indexSignatures }: OutputOptions): Selection {

@@ -1,6 +1,5 @@
-import { readConfig, type OutputOptions } from "../codegen/config.js";
-import { EMITS } from "../codegen/emit.js";
-import { outputOf } from "../codegen/generate.js";
+import { EMITS, readConfig, type OutputOptions } from "../codegen/config.js";
+import { outputOf } from "../codegen/emit.js";
 import { noticeOf, settle, type Generated, type Output } from "../codegen/output.js";
 import { everyOperation } from "../codegen/parameters.js";
 import { AssayError } from "../io/error.js";
