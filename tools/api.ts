@@ -59,7 +59,7 @@ export async function replay(file: string, options?: ReplayOptions): Promise<Cer
 
 /** Judges a recorded history, a JSON Lines file or `-` for standard input, as it streams. */
 export async function trace(contract: string, history: string, options?: TraceOptions): Promise<TraceResult> {
-  refuseUnknownOptions("trace", options, { out: 1, onProgress: 1 });
+  refuseUnknownOptions("trace", options, { out: 1, clock: 1, skewMs: 1, onProgress: 1 });
   return (await import("./commands/trace/trace.js")).trace(contract, history, options);
 }
 

@@ -44,3 +44,30 @@ sequences:
       - { call: append, args: [k, one] }
       - { call: append, args: [k, two] }
       - { call: get, args: [k], expect: onetwo }
+  - id: a-key-outlives-its-time-by-at-most-a-second
+    steps:
+      - { call: putFor, args: [kept, one, 100] }
+      - { call: put, args: [kept, two] }
+      - { call: putFor, args: [swapped, one, 60000] }
+      - { call: cas, args: [swapped, one, two], expect: true }
+      - { call: putFor, args: [long, one, 60000] }
+      - { call: putFor, args: [short, one, 100] }
+      - { advance: 1200 }
+      - { call: get, args: [short], expect: null }
+      - { call: get, args: [long], expect: one }
+      - { call: get, args: [kept], expect: two }
+      - { call: get, args: [swapped], expect: two }
+  - id: a-watcher-gets-each-later-change-once
+    steps:
+      - { call: put, args: [k, before] }
+      - { call: watch, args: [k], as: watcher }
+      - { call: put, args: [k, one] }
+      - { call: put, args: [k, one] }
+      - { call: put, args: [other, two] }
+      - { call: cas, args: [k, two, three], expect: false }
+      - { call: delete, args: [k], expect: true }
+      - { call: delete, args: [k], expect: false }
+      - { advance: 1100 }
+      - { call: poll, args: [{ $from: watcher }], expect: [one, one, null] }
+      - { call: poll, args: [{ $from: watcher }], expect: [] }
+      - { call: poll, args: [never-issued], expect: null }

@@ -612,11 +612,37 @@ export type ReturnEvent = {
   reply?: unknown;
   /** The message, in place of a reply. */
   threw?: string;
+  /** In place of a reply: it may have taken effect, may yet, or may never. */
+  unknown?: true;
+  /** When it returned. It counts on the implementation's own clock. */
+  now?: number;
 };
 export declare const ReturnEvent: $Schema<ReturnEvent>;
 export declare function isReturnEvent(value: unknown): value is ReturnEvent;
 export declare function validateReturnEvent(value: unknown): $Result<ReturnEvent>;
 export declare function parseReturnEvent(value: unknown): ReturnEvent;
+
+/** The implementation reads its own clock, which is within skew of the times in the lines below. */
+export type ClockEvent = {
+  event: "clock";
+  /**
+   * Milliseconds.
+   *
+   * @minimum 0
+   */
+  skew: number;
+};
+export declare const ClockEvent: $Schema<ClockEvent>;
+export declare function isClockEvent(value: unknown): value is ClockEvent;
+export declare function validateClockEvent(value: unknown): $Result<ClockEvent>;
+export declare function parseClockEvent(value: unknown): ClockEvent;
+
+/** A fault is about to start, or has been stopped. */
+export type FaultEvent = { event: "fault"; name: string; state: "start" | "stop"; now: number };
+export declare const FaultEvent: $Schema<FaultEvent>;
+export declare function isFaultEvent(value: unknown): value is FaultEvent;
+export declare function validateFaultEvent(value: unknown): $Result<FaultEvent>;
+export declare function parseFaultEvent(value: unknown): FaultEvent;
 
 /** The implementation was killed and restarted. Open calls never return. */
 export type CrashEvent = { event: "crash"; now: number };
@@ -750,7 +776,7 @@ export declare function validateCertificate(value: unknown): $Result<Certificate
 export declare function parseCertificate(value: unknown): Certificate;
 
 /** One line of a history, which is JSON Lines in the order that things happened. */
-export type HistoryEvent = CallEvent | ReturnEvent | CrashEvent;
+export type HistoryEvent = CallEvent | ReturnEvent | CrashEvent | ClockEvent | FaultEvent;
 export declare const HistoryEvent: $Schema<HistoryEvent>;
 export declare function isHistoryEvent(value: unknown): value is HistoryEvent;
 export declare function validateHistoryEvent(value: unknown): $Result<HistoryEvent>;
@@ -763,6 +789,7 @@ export declare const valuesOfPatchOp: readonly ["remove", "add"];
 export declare const valuesOfResultLayer: readonly ["shape", "state", "sequence", "property", "concurrency", "crash"];
 export declare const valuesOfResultStatus: readonly ["pass", "fail", "skip", "known"];
 export declare const valuesOfShownStepKind: readonly ["given", "call", "advance", "crash"];
+export declare const valuesOfFaultEventState: readonly ["start", "stop"];
 export declare const valuesOfCertificateVerdict: readonly ["conforms", "fails", "inconclusive"];
 export declare const valuesOfCertificateEvidence: readonly ["reference-only", "implementation"];
-export declare const valuesOfHistoryEventEvent: readonly ["call", "return", "crash"];
+export declare const valuesOfHistoryEventEvent: readonly ["call", "return", "crash", "clock", "fault"];

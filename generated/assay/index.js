@@ -1357,12 +1357,22 @@ function ReturnEvent$1(value) {
   if (item !== void 0) {
     count++;
   }
+  item = value.unknown;
+  if (item !== void 0) {
+    count++;
+    if (!(item === true)) return false;
+  }
   item = value.id;
   if (!(Number.isInteger(item) || typeof item === "bigint" || typeof item === "string")) return false;
   item = value.threw;
   if (item !== void 0) {
     count++;
     if (!(typeof item === "string")) return false;
+  }
+  item = value.now;
+  if (item !== void 0) {
+    count++;
+    if (!(Number.isFinite(item) || typeof item === "bigint")) return false;
   }
   if (!hasKeyCount(value, count)) return false;
   return true;
@@ -1371,7 +1381,43 @@ function check$ReturnEvent(value) {
   return isObject(value) && ReturnEvent$1(value);
 }
 function about$ReturnEvent() {
-  return [check$ReturnEvent, '{"type":["object"],"properties":{"event":{"enum":["return"]},"id":{"type":["integer","string"]},"reply":true,"threw":{"type":["string"]}},"required":["event","id"],"additionalProperties":false}', {}];
+  return [check$ReturnEvent, '{"type":["object"],"properties":{"event":{"enum":["return"]},"id":{"type":["integer","string"]},"reply":true,"threw":{"type":["string"]},"unknown":{"enum":[true]},"now":{"type":["number"]}},"required":["event","id"],"additionalProperties":false}', {}];
+}
+function ClockEvent$1(value) {
+  let item;
+  let count = 2;
+  item = value.event;
+  if (!(item === "clock")) return false;
+  item = value.skew;
+  if (!((Number.isFinite(item) || typeof item === "bigint") && item >= 0)) return false;
+  if (!hasKeyCount(value, count)) return false;
+  return true;
+}
+function check$ClockEvent(value) {
+  return isObject(value) && ClockEvent$1(value);
+}
+function about$ClockEvent() {
+  return [check$ClockEvent, '{"type":["object"],"properties":{"event":{"enum":["clock"]},"skew":{"type":["number"],"minimum":0}},"required":["event","skew"],"additionalProperties":false}', {}];
+}
+function FaultEvent$1(value) {
+  let item;
+  let count = 4;
+  item = value.event;
+  if (!(item === "fault")) return false;
+  item = value.state;
+  if (!(item === "start" || item === "stop")) return false;
+  item = value.name;
+  if (!(typeof item === "string")) return false;
+  item = value.now;
+  if (!(Number.isFinite(item) || typeof item === "bigint")) return false;
+  if (!hasKeyCount(value, count)) return false;
+  return true;
+}
+function check$FaultEvent(value) {
+  return isObject(value) && FaultEvent$1(value);
+}
+function about$FaultEvent() {
+  return [check$FaultEvent, '{"type":["object"],"properties":{"event":{"enum":["fault"]},"name":{"type":["string"]},"state":{"enum":["start","stop"]},"now":{"type":["number"]}},"required":["event","name","state","now"],"additionalProperties":false}', {}];
 }
 function CrashEvent$1(value) {
   let item;
@@ -1641,13 +1687,19 @@ function HistoryEvent$1(value) {
   if (value.event === "crash") {
     return check$CrashEvent(value);
   }
+  if (value.event === "clock") {
+    return check$ClockEvent(value);
+  }
+  if (value.event === "fault") {
+    return check$FaultEvent(value);
+  }
   return false;
 }
 function check$HistoryEvent(value) {
   return HistoryEvent$1(value);
 }
 function about$HistoryEvent() {
-  return [check$HistoryEvent, '{"oneOf":[{"$ref":"CallEvent"},{"$ref":"ReturnEvent"},{"$ref":"CrashEvent"}]}', { "CallEvent": about$CallEvent, "ReturnEvent": about$ReturnEvent, "CrashEvent": about$CrashEvent }];
+  return [check$HistoryEvent, '{"oneOf":[{"$ref":"CallEvent"},{"$ref":"ReturnEvent"},{"$ref":"CrashEvent"},{"$ref":"ClockEvent"},{"$ref":"FaultEvent"}]}', { "CallEvent": about$CallEvent, "ReturnEvent": about$ReturnEvent, "CrashEvent": about$CrashEvent, "ClockEvent": about$ClockEvent, "FaultEvent": about$FaultEvent }];
 }
 var is$RpcRequest = /* @__PURE__ */ guard(check$RpcRequest);
 var validate$RpcRequest = /* @__PURE__ */ validator(is$RpcRequest, about$RpcRequest);
@@ -1753,6 +1805,14 @@ var is$ReturnEvent = /* @__PURE__ */ guard(check$ReturnEvent);
 var validate$ReturnEvent = /* @__PURE__ */ validator(is$ReturnEvent, about$ReturnEvent);
 var parse$ReturnEvent = /* @__PURE__ */ parser(validate$ReturnEvent, "ReturnEvent");
 var schema$ReturnEvent = /* @__PURE__ */ standardSchema(validate$ReturnEvent);
+var is$ClockEvent = /* @__PURE__ */ guard(check$ClockEvent);
+var validate$ClockEvent = /* @__PURE__ */ validator(is$ClockEvent, about$ClockEvent);
+var parse$ClockEvent = /* @__PURE__ */ parser(validate$ClockEvent, "ClockEvent");
+var schema$ClockEvent = /* @__PURE__ */ standardSchema(validate$ClockEvent);
+var is$FaultEvent = /* @__PURE__ */ guard(check$FaultEvent);
+var validate$FaultEvent = /* @__PURE__ */ validator(is$FaultEvent, about$FaultEvent);
+var parse$FaultEvent = /* @__PURE__ */ parser(validate$FaultEvent, "FaultEvent");
+var schema$FaultEvent = /* @__PURE__ */ standardSchema(validate$FaultEvent);
 var is$CrashEvent = /* @__PURE__ */ guard(check$CrashEvent);
 var validate$CrashEvent = /* @__PURE__ */ validator(is$CrashEvent, about$CrashEvent);
 var parse$CrashEvent = /* @__PURE__ */ parser(validate$CrashEvent, "CrashEvent");
@@ -1878,6 +1938,14 @@ export {
   validate$ReturnEvent as validateReturnEvent,
   parse$ReturnEvent as parseReturnEvent,
   schema$ReturnEvent as ReturnEvent,
+  is$ClockEvent as isClockEvent,
+  validate$ClockEvent as validateClockEvent,
+  parse$ClockEvent as parseClockEvent,
+  schema$ClockEvent as ClockEvent,
+  is$FaultEvent as isFaultEvent,
+  validate$FaultEvent as validateFaultEvent,
+  parse$FaultEvent as parseFaultEvent,
+  schema$FaultEvent as FaultEvent,
   is$CrashEvent as isCrashEvent,
   validate$CrashEvent as validateCrashEvent,
   parse$CrashEvent as parseCrashEvent,
@@ -1906,6 +1974,7 @@ export const valuesOfPatchOp = ["remove", "add"];
 export const valuesOfResultLayer = ["shape", "state", "sequence", "property", "concurrency", "crash"];
 export const valuesOfResultStatus = ["pass", "fail", "skip", "known"];
 export const valuesOfShownStepKind = ["given", "call", "advance", "crash"];
+export const valuesOfFaultEventState = ["start", "stop"];
 export const valuesOfCertificateVerdict = ["conforms", "fails", "inconclusive"];
 export const valuesOfCertificateEvidence = ["reference-only", "implementation"];
-export const valuesOfHistoryEventEvent = ["call", "return", "crash"];
+export const valuesOfHistoryEventEvent = ["call", "return", "crash", "clock", "fault"];

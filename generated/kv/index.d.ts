@@ -42,6 +42,33 @@ export declare function isHeld(value: unknown): value is Held;
 export declare function validateHeld(value: unknown): $Result<Held>;
 export declare function parseHeld(value: unknown): Held;
 
+/**
+ * Milliseconds.
+ *
+ * @integer
+ * @minimum 100
+ * @maximum 60000
+ */
+export type Lifetime = number;
+export declare const Lifetime: $Schema<Lifetime>;
+export declare function isLifetime(value: unknown): value is Lifetime;
+export declare function validateLifetime(value: unknown): $Result<Lifetime>;
+export declare function parseLifetime(value: unknown): Lifetime;
+
+/** Chosen by the store, and new for each watch. */
+export type WatchId = string;
+export declare const WatchId: $Schema<WatchId>;
+export declare function isWatchId(value: unknown): value is WatchId;
+export declare function validateWatchId(value: unknown): $Result<WatchId>;
+export declare function parseWatchId(value: unknown): WatchId;
+
+/** The whole value after each change, oldest first, or null for an id that was never issued. */
+export type Changes = Held[] | null;
+export declare const Changes: $Schema<Changes>;
+export declare function isChanges(value: unknown): value is Changes;
+export declare function validateChanges(value: unknown): $Result<Changes>;
+export declare function parseChanges(value: unknown): Changes;
+
 /** The reply of a write that always stores. */
 export type Done = null;
 export declare const Done: $Schema<Done>;
@@ -72,5 +99,17 @@ export interface AppendProfile {
   append(key: Key, value: Value): Done | globalThis.Promise<Done>;
 }
 
+export interface ExpiryProfile {
+  /** Stores the value for a time. The store removes it within a second of its end. */
+  putFor(key: Key, value: Value, ms: Lifetime): Done | globalThis.Promise<Done>;
+}
+
+export interface WatchProfile {
+  /** Starts to collect the key's changes. */
+  watch(key: Key): WatchId | globalThis.Promise<WatchId>;
+  /** Hands over changes that have not been handed over. */
+  poll(id: WatchId): Changes | globalThis.Promise<Changes>;
+}
+
 /** A key-value store in which every call is linearizable. */
-export interface Implementation extends RegisterProfile, AppendProfile {}
+export interface Implementation extends RegisterProfile, AppendProfile, ExpiryProfile, WatchProfile {}

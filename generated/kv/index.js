@@ -596,6 +596,31 @@ function check$Held(value) {
 function about$Held() {
   return [check$Held, '{"anyOf":[{"$ref":"Value"},{"type":["null"]}]}', { "Value": about$Value }];
 }
+function check$Lifetime(value) {
+  return (Number.isInteger(value) || typeof value === "bigint") && value <= 6e4 && value >= 100;
+}
+function about$Lifetime() {
+  return [check$Lifetime, '{"type":["integer"],"minimum":100,"maximum":60000}', {}];
+}
+function check$WatchId(value) {
+  return typeof value === "string";
+}
+function about$WatchId() {
+  return [check$WatchId, '{"type":["string"]}', {}];
+}
+function Changes$1(value) {
+  for (let index = 0; index < value.length; index++) {
+    const item = value[index];
+    if (!check$Held(item)) return false;
+  }
+  return true;
+}
+function check$Changes(value) {
+  return Array.isArray(value) && Changes$1(value) || value === null;
+}
+function about$Changes() {
+  return [check$Changes, '{"anyOf":[{"type":["array"],"items":{"$ref":"Held"}},{"type":["null"]}]}', { "Held": about$Held }];
+}
 function check$Done(value) {
   return value === null;
 }
@@ -620,6 +645,18 @@ var is$Held = /* @__PURE__ */ guard(check$Held);
 var validate$Held = /* @__PURE__ */ validator(is$Held, about$Held);
 var parse$Held = /* @__PURE__ */ parser(validate$Held, "Held");
 var schema$Held = /* @__PURE__ */ standardSchema(validate$Held);
+var is$Lifetime = /* @__PURE__ */ guard(check$Lifetime);
+var validate$Lifetime = /* @__PURE__ */ validator(is$Lifetime, about$Lifetime);
+var parse$Lifetime = /* @__PURE__ */ parser(validate$Lifetime, "Lifetime");
+var schema$Lifetime = /* @__PURE__ */ standardSchema(validate$Lifetime);
+var is$WatchId = /* @__PURE__ */ guard(check$WatchId);
+var validate$WatchId = /* @__PURE__ */ validator(is$WatchId, about$WatchId);
+var parse$WatchId = /* @__PURE__ */ parser(validate$WatchId, "WatchId");
+var schema$WatchId = /* @__PURE__ */ standardSchema(validate$WatchId);
+var is$Changes = /* @__PURE__ */ guard(check$Changes);
+var validate$Changes = /* @__PURE__ */ validator(is$Changes, about$Changes);
+var parse$Changes = /* @__PURE__ */ parser(validate$Changes, "Changes");
+var schema$Changes = /* @__PURE__ */ standardSchema(validate$Changes);
 var is$Done = /* @__PURE__ */ guard(check$Done);
 var validate$Done = /* @__PURE__ */ validator(is$Done, about$Done);
 var parse$Done = /* @__PURE__ */ parser(validate$Done, "Done");
@@ -641,6 +678,18 @@ export {
   validate$Held as validateHeld,
   parse$Held as parseHeld,
   schema$Held as Held,
+  is$Lifetime as isLifetime,
+  validate$Lifetime as validateLifetime,
+  parse$Lifetime as parseLifetime,
+  schema$Lifetime as Lifetime,
+  is$WatchId as isWatchId,
+  validate$WatchId as validateWatchId,
+  parse$WatchId as parseWatchId,
+  schema$WatchId as WatchId,
+  is$Changes as isChanges,
+  validate$Changes as validateChanges,
+  parse$Changes as parseChanges,
+  schema$Changes as Changes,
   is$Done as isDone,
   validate$Done as validateDone,
   parse$Done as parseDone,

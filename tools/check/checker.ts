@@ -3,7 +3,8 @@ import { seenIn } from "./apply.js";
 import type { Entry } from "./entry.js";
 import { IssuedValues } from "./issued.js";
 import { Partitions } from "./partitions.js";
-import { type Judgement, type Pending, Search } from "./search.js";
+import type { Pending } from "./position.js";
+import { type Judgement, Search } from "./search.js";
 
 /** Judges a history as it happens. After any judgement but `explained` it is spent. */
 export interface Checker {

@@ -32,6 +32,8 @@ export interface Configuration extends Situation {
   /** A bit for each lost call that has taken effect, and their number. */
   readonly lost: bigint;
   readonly lostCount: number;
+  /** How far the times in the state may be off, where replies did not show them. */
+  readonly slack: number;
   order: Order | undefined;
 }
 
@@ -63,11 +65,9 @@ export function takenIn(all: readonly Taken[], call: Judged): Taken | undefined 
 function areAlike(a: Taken, b: Taken | undefined): boolean {
   if (a === b) return true;
   if (a.explained !== b?.explained) return false;
-  const indexOf = ({ effect: { permitted, outcome } }: Taken): number =>
-    permitted.findIndex(({ reply }) => reply === outcome.reply);
   return (
     a.explained ||
-    (indexOf(a) === indexOf(b) &&
+    (a.effect.index === b.effect.index &&
       a.effect.outcome.rule === b.effect.outcome.rule &&
       jsonEqual(a.effect.outcome.next, b.effect.outcome.next) &&
       jsonEqual(a.effect.before, b.effect.before))
@@ -78,6 +78,7 @@ function areAlike(a: Taken, b: Taken | undefined): boolean {
 function covers(a: Configuration, b: Configuration): boolean {
   return (
     a.lostCount <= b.lostCount &&
+    a.slack >= b.slack &&
     (a.lostCount === 0 || (a.lost & b.lost) === a.lost) &&
     a.issued?.hash === b.issued?.hash &&
     a.taken.length === b.taken.length &&

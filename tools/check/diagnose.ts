@@ -1,11 +1,12 @@
 import { isObject, jsonEqual } from "../json/value.js";
 import { type Permitted, replyOf } from "../model/model.js";
 import { placeholders, substitute } from "../model/placeholder.js";
-import { type Effect, effectsOf, type Judged, seenIn } from "./apply.js";
+import { type Effect, type Judged, seenIn } from "./apply.js";
 import { type Configuration, idsOf, takenIn } from "./configuration.js";
 import type { Entry } from "./entry.js";
-import type { Issued, IssuedValues } from "./issued.js";
-import { bindingsIn, type Difference, differences, matches } from "./match.js";
+import { effectsOf } from "./instants.js";
+import type { IssuedValues } from "./issued.js";
+import { type Binding, bindingsIn, type Difference, differences, matches } from "./match.js";
 
 /** The configurations come in the order of the search, so the first are the likeliest. */
 const MOST_COMPARED = 2000;
@@ -20,6 +21,8 @@ export interface Diagnosis {
   closest: Permitted;
   /** Empty when one of the two is a throw. */
   differences: Difference[];
+  /** The size of the differences. */
+  distance: number;
   /** All that was permitted where `closest` was. */
   permitted: readonly Permitted[];
 }
@@ -32,13 +35,12 @@ function leafCount(value: unknown): number {
 function differencesOf(
   { outcome, bindings }: Effect,
   actual: unknown,
-  issued: Issued | undefined,
-  values: IssuedValues,
+  refusedAmong: (bindings: Binding[]) => Binding | undefined,
 ): Difference[] {
   const pattern = replyOf(outcome);
   const all = [...bindings, ...bindingsIn(pattern, actual)];
   const found = differences(substitute(pattern, new Map(all.map((b) => [b.placeholder, b.value]))), actual);
-  const reused = values.reusedAmong(all, issued);
+  const reused = refusedAmong(all);
   return reused ? [...found, { path: reused.path, expected: reused.placeholder, actual: reused.value }] : found;
 }
 
@@ -46,20 +48,24 @@ function differencesOf(
 export function diagnose(call: Judged, configurations: readonly Configuration[], values: IssuedValues): Diagnosis {
   const { entry } = call;
   const { response } = entry;
-  const options = configurations.slice(0, MOST_COMPARED).flatMap(({ state, issued, taken, order }) => {
+  const options = configurations.slice(0, MOST_COMPARED).flatMap(({ state, issued, taken, slack, order }) => {
     const earlier = takenIn(taken, call);
     // An outcome other than the reference's own is only blamed for a reply that agrees with it at the top.
-    return effectsOf(call, earlier ? earlier.effect.before : state).map((effect, index) => {
+    return effectsOf(call, earlier ? earlier.effect.before : state, slack).map((effect) => {
       const comparable = response?.kind === "reply" && !effect.outcome.throws;
-      const found = comparable ? differencesOf(effect, response.value, issued, values) : [];
-      const unrelated = index > 0 && found.some(({ path }) => path.length <= 1);
+      const found = comparable
+        ? differencesOf(effect, response.value, (all) => values.bind(issued, all, call.key).refused)
+        : [];
+      const unrelated = effect.index > 0 && found.some(({ path }) => path.length <= 1);
       const size = found.reduce((sum, { expected, actual }) => sum + leafCount(expected) + leafCount(actual), 0);
       return { distance: comparable && !unrelated ? size : Number.MAX_VALUE, effect, found, order };
     });
   });
-  const { effect, found, order } = options.reduce((best, option) => (option.distance < best.distance ? option : best));
+  const { effect, found, distance, order } = options.reduce((best, option) =>
+    option.distance < best.distance ? option : best,
+  );
   const { before, outcome, permitted } = effect;
-  return { entry, order: idsOf(order), before, closest: outcome, differences: found, permitted };
+  return { entry, order: idsOf(order), before, closest: outcome, differences: found, distance, permitted };
 }
 
 function reversed(value: unknown): unknown {
@@ -76,12 +82,12 @@ export function readsKeyOrder(call: Judged, state: unknown): boolean {
   return !jsonEqual(answersIn(state), answersIn(reversed(state)));
 }
 
-/** 1 if the text or list that a state would reply with is not the start of the one that came, and otherwise 0. */
-export function distanceFrom({ entry, model, prepared }: Judged, state: unknown): number {
+/** Whether the text or list that a state would reply with is other than the start of the one that came. */
+export function isOffCourse({ entry, model, prepared }: Judged, state: unknown): boolean {
   const [outcome] = model.stepPrepared(state, prepared, entry.now, placeholders(entry.id));
   const [expected, actual] = [replyOf(outcome), seenIn(entry)];
   const isText = typeof expected === "string" && typeof actual === "string";
-  if (isText) return actual.startsWith(expected) ? 0 : 1;
-  if (!Array.isArray(expected) || !Array.isArray(actual)) return 0;
-  return expected.every((item, i) => matches(item, actual[i], () => true)) ? 0 : 1;
+  if (isText) return !actual.startsWith(expected);
+  if (!Array.isArray(expected) || !Array.isArray(actual)) return false;
+  return !expected.every((item, i) => matches(item, actual[i], () => true));
 }

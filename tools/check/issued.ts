@@ -1,5 +1,5 @@
 import { fingerprint, mixed } from "../json/fingerprint.js";
-import { groupOf } from "../model/placeholder.js";
+import { demandOf, groupOf } from "../model/placeholder.js";
 import type { Binding } from "./match.js";
 
 /** How far back a chosen value is compared with earlier ones, at least. It bounds the memory of a long log. */
@@ -10,69 +10,101 @@ export interface Issued {
   /** The value, with the group in which it must be new. */
   readonly name: string;
   readonly placeholder: string;
-  readonly value: Binding["value"];
+  /** Undefined for an increasing value that has been made and not yet shown. */
+  readonly value: unknown;
+  /** For an increasing value: its series, its place in it, and whether it was shown only after later ones were made. */
+  readonly series: { name: string; rank: number; isLate: boolean } | undefined;
   readonly serial: number;
   /** Of all the names so far, in any order. */
   readonly hash: number;
   previous: Issued | undefined;
 }
 
-const nameOf = ({ placeholder, value }: Binding): string =>
-  `${groupOf(placeholder)} ${typeof value === "string" ? '"' : ""}${value}`;
-
 /** Every value that any order has bound, so that a value which is new to all of them costs one look-up. */
 export class IssuedValues {
   private serial = 0;
   private recent = new Map<string, { serial: number; owner: unknown }>();
   private older = this.recent;
-  private links: Issued[] = [];
+  private readonly cuts: Issued[] = [];
   /** Whose calls are being judged, where keys are judged apart. */
   owner: unknown;
   /** Another owner that has bound a value which this one has too. */
   rival: unknown;
 
-  /** The first binding whose value is not new in its group. */
-  reusedAmong(bindings: readonly Binding[], issued: Issued | undefined): Binding | undefined {
-    const names = new Map<string, string>();
-    return bindings.find((binding) => {
-      const name = nameOf(binding);
-      if ((names.get(name) ?? binding.placeholder) !== binding.placeholder) return true;
-      names.set(name, binding.placeholder);
-      const since = this.firstOf(name)?.serial ?? Infinity;
-      for (let link = issued; link && link.serial >= since; link = link.previous)
-        if (link.name === name && link.placeholder !== binding.placeholder) return true;
-      return false;
-    });
+  /** What has been issued after these too, or the first that cannot be. `key` is that of the call's partition. */
+  bind(issued: Issued | undefined, bindings: readonly Binding[], key: unknown): { issued?: Issued; refused?: Binding } {
+    for (const binding of bindings) {
+      const { placeholder, value } = binding;
+      const demand = demandOf(placeholder);
+      const text =
+        typeof value === "object" ? `${fingerprint(value)}` : `${typeof value === "string" ? '"' : ""}${value}`;
+      const name = `${demand === "new" ? groupOf(placeholder) : placeholder} ${text}`;
+      const series = demand === "increasing" ? this.placeOf(placeholder, issued, key) : undefined;
+      for (const link of this.since(series?.name ?? name, issued)) {
+        if (demand === "new" && link.name === name && link.placeholder !== placeholder) return { refused: binding };
+        if (!series || link.series?.name !== series.name || link.value === undefined || value === undefined) continue;
+        const [lower, higher] = (
+          link.series.rank < series.rank ? [link.value, value] : [value, link.value]
+        ) as number[];
+        if (!((lower as number) < (higher as number))) return { refused: binding };
+        if (link.series.rank < series.rank && !link.series.isLate) break;
+      }
+      issued = this.extend(issued, series ? `${name} ${series.rank}` : name, binding, series);
+    }
+    return { issued };
   }
 
-  extend(issued: Issued | undefined, binding: Binding): Issued {
-    const name = nameOf(binding);
+  private placeOf(placeholder: string, issued: Issued | undefined, key: unknown): NonNullable<Issued["series"]> {
+    const name = `series ${groupOf(placeholder)} ${String(key)}`;
+    let rank: number | undefined;
+    for (const link of this.since(name, issued)) {
+      if (link.series && link.placeholder === placeholder) return { ...link.series, isLate: true };
+      if (link.series?.name === name && !link.series.isLate) rank ??= link.series.rank + 1;
+      if (rank !== undefined && !this.firstOf(placeholder)) break;
+    }
+    return { name, rank: rank ?? 0, isLate: false };
+  }
+
+  /** The links back to the first time that any order had this name. */
+  private *since(name: string, issued: Issued | undefined): Iterable<Issued> {
+    const first = this.firstOf(name)?.serial ?? Infinity;
+    for (let link = issued; link && link.serial >= first; link = link.previous) yield link;
+  }
+
+  private extend(
+    previous: Issued | undefined,
+    name: string,
+    { placeholder, value }: Binding,
+    series: Issued["series"],
+  ): Issued {
     const serial = ++this.serial;
-    const first = this.firstOf(name) ?? { serial, owner: this.owner };
-    if (first.owner !== this.owner) this.rival = first.owner;
-    if (this.recent.set(name, first).size > REMEMBERED_VALUES) this.forgetOlder();
-    const hash = ((issued?.hash ?? 0) + mixed(fingerprint(name))) | 0;
-    const link = { name, placeholder: binding.placeholder, value: binding.value, serial, hash, previous: issued };
-    if (serial % 64 === 0) this.links.push(link);
+    this.register(series?.name ?? name);
+    if (value === undefined) this.register(placeholder);
+    const hash = ((previous?.hash ?? 0) + mixed(fingerprint(name))) | 0;
+    const link = { name, placeholder, value, series, serial, hash, previous };
+    if (serial % 64 === 0) this.cuts.push(link);
     return link;
+  }
+
+  private register(name: string): void {
+    const first = this.firstOf(name) ?? { serial: this.serial, owner: this.owner };
+    if (first.owner !== this.owner) this.rival = first.owner;
+    if (this.recent.set(name, first).size <= REMEMBERED_VALUES) return;
+    // Cutting a list here and there is enough to let its old part go.
+    const isKept = ({ serial }: Issued): boolean => serial >= this.serial - 2 * REMEMBERED_VALUES;
+    for (const link of this.cuts.splice(0, this.cuts.findIndex(isKept))) link.previous = undefined;
+    [this.older, this.recent] = [this.recent, new Map()];
   }
 
   private firstOf(name: string): { serial: number; owner: unknown } | undefined {
     return this.recent.get(name) ?? this.older.get(name);
-  }
-
-  /** Cutting a list here and there is enough to let its old part go. */
-  private forgetOlder(): void {
-    const [oldest] = this.older === this.recent ? [] : this.recent.values();
-    const kept = this.links.findIndex(({ serial }) => serial >= (oldest?.serial ?? 0));
-    for (const link of this.links.splice(0, kept)) link.previous = undefined;
-    [this.older, this.recent] = [this.recent, new Map()];
   }
 }
 
 /** The placeholders that were bound after `earlier`, with their values. */
 export function boundSince(issued: Issued | undefined, earlier: Issued | undefined): [string, unknown][] {
   const bound: [string, unknown][] = [];
-  for (let link = issued; link && link !== earlier; link = link.previous) bound.push([link.placeholder, link.value]);
+  for (let link = issued; link && link !== earlier; link = link.previous)
+    if (link.value !== undefined) bound.push([link.placeholder, link.value]);
   return bound;
 }

@@ -1,9 +1,11 @@
 import type { Model } from "../model/model.js";
 import { seenIn } from "./apply.js";
 import type { Entry } from "./entry.js";
+import type { Surroundings } from "./expand.js";
 import { IssuedValues } from "./issued.js";
 import { Partitions } from "./partitions.js";
-import { type Judgement, type Pending, Search, type Surroundings } from "./search.js";
+import type { Pending } from "./position.js";
+import { type Judgement, PAST_BUDGET, Search } from "./search.js";
 
 /** Other orders are kept for this many calls of the log or returns of their key, whichever is longer. */
 const KEPT_CALLS = 20_000;
@@ -81,13 +83,13 @@ export class LogChecker {
     this.calls.delete(entry);
     const { values } = this.surroundings;
     const partition = (values.owner = this.partitionOf(call));
-    if (this.undecided.has(partition)) return { kind: "undecided" };
+    if (this.undecided.has(partition)) return { kind: "undecided", reason: PAST_BUDGET };
     const search = this.searchOf(partition);
     const judgement = search.close(call, this.age);
     // Whether a chosen value is new is the one thing that keys share.
     if (values.rival !== undefined) return this.joining([partition, values.rival]);
     if (judgement.kind !== "undecided") return judgement;
-    if (this.isExhaustive(partition) || search.isShort) {
+    if (this.isExhaustive(partition) || search.isShort || judgement.reason !== PAST_BUDGET) {
       this.undecided.add(partition);
       this.searches.delete(partition);
       return judgement;

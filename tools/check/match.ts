@@ -1,11 +1,11 @@
 import { isNumber } from "../json/number.js";
 import { childOf, isObject, jsonEqual, type Path } from "../json/value.js";
-import { FREE, isPlaceholder } from "../model/placeholder.js";
+import { canStandFor, FREE, isPlaceholder } from "../model/placeholder.js";
 
 /** A placeholder, the value that a reply showed for it, and where. */
 export interface Binding {
   placeholder: string;
-  value: string | number | bigint;
+  value: unknown;
   path: Path;
 }
 
@@ -14,8 +14,6 @@ export interface Difference {
   expected: unknown;
   actual: unknown;
 }
-
-const isIdentifier = (value: unknown): value is Binding["value"] => typeof value === "string" || isNumber(value);
 
 /** JSON equality in which a free part matches anything. `onPlaceholder` decides for a placeholder. */
 export function matches(pattern: unknown, actual: unknown, onPlaceholder?: () => boolean): boolean {
@@ -51,7 +49,7 @@ export function bindingsIn(pattern: unknown, actual: unknown): Binding[] {
         visit((expected as Record<string, unknown>)[key], childOf(value, key));
         path.pop();
       }
-    } else if (isPlaceholder(expected) && isIdentifier(value)) {
+    } else if (isPlaceholder(expected) && canStandFor(expected, value)) {
       if (!bindings.some((b) => b.placeholder === expected))
         bindings.push({ placeholder: expected, value, path: [...path] });
     }

@@ -1,6 +1,7 @@
 import type { Permitted } from "../model/model.js";
-import { checkInvariants, type Effect, effectsOf, explain, type Judged, type Situation } from "./apply.js";
+import { checkInvariants, type Effect, explain, type Judged, type Situation } from "./apply.js";
 import { type Configuration, followedBy, type Taken, takenIn } from "./configuration.js";
+import { effectsOf } from "./instants.js";
 import type { IssuedValues } from "./issued.js";
 
 /** What one call can do in one configuration. */
@@ -19,10 +20,16 @@ export function unexplained(call: Judged, effect: Effect, { issued }: Situation)
 }
 
 /** `canWait` says that other calls may take effect before it returns, so that a reply read later may fit then. */
-export function movesOf(call: Judged, from: Situation, values: IssuedValues, canWait: boolean): Moves {
+export function movesOf(
+  call: Judged,
+  from: Configuration,
+  values: IssuedValues,
+  canWait: boolean,
+  latest: number,
+): Moves {
   const moves: Moves = { read: undefined, writes: [], ruledOut: [] };
   const { state, issued } = from;
-  for (const [index, effect] of effectsOf(call, state).entries()) {
+  for (const effect of effectsOf(call, state, from.slack, latest)) {
     const { next, reply } = effect.outcome;
     const fit = explain(call, effect, { state: next, issued }, values);
     if (fit) {
@@ -34,8 +41,8 @@ export function movesOf(call: Judged, from: Situation, values: IssuedValues, can
     const isReadLater = canWait && typeof reply === "function" && call.entry.response?.kind === "reply";
     if (fit && !isReadLater) continue;
     // What the reply shows in the place of a fresh value may be another call's, or just wrong.
-    const outcome = effect.permitted[index] as Permitted;
-    const unbound = outcome === effect.outcome ? effect : { ...effect, outcome, bindings: [], hidesFresh: true };
+    const outcome = effect.permitted[effect.index] as Permitted;
+    const unbound = effect.bindings.length === 0 ? effect : { ...effect, outcome, bindings: [], hidesFresh: true };
     if (isReadLater) {
       if (fit?.effect !== effect) moves.writes.push(unexplained(call, effect, from));
       if (unbound !== effect) moves.writes.push(unexplained(call, unbound, from));
@@ -69,6 +76,7 @@ export function after(
       reads: takenIn(from.reads, step.call) ? from.reads.filter(({ call }) => call !== step.call) : from.reads,
       lost: lostBit === undefined ? from.lost : from.lost | lostBit,
       lostCount: from.lostCount + (lostBit === undefined ? 0 : 1),
+      slack: Math.max(from.slack, step.effect.uncertain?.by ?? 0),
       order: followedBy(from.order, step.call.entry.id),
     },
   ];
@@ -97,11 +105,20 @@ const without = (all: readonly Taken[], gone: Judged): readonly Taken[] =>
   !takenIn(all, gone) ? all : all.length === 1 ? NONE : all.filter(({ call }) => call !== gone);
 
 export function afterReturn(from: Configuration, call: Judged): Configuration {
-  const { state, issued, taken, reads, lost, lostCount, order } = from;
-  return { state, issued, taken: without(taken, call), reads: without(reads, call), lost, lostCount, order };
+  const { state, issued, taken, reads, lost, lostCount, slack, order } = from;
+  return { state, issued, taken: without(taken, call), reads: without(reads, call), lost, lostCount, slack, order };
 }
 
 /** A configuration in which no call is open or lost. */
 export function settled(state: unknown, from?: Configuration): Configuration {
-  return { state, issued: from?.issued, taken: NONE, reads: NONE, lost: 0n, lostCount: 0, order: from?.order };
+  return {
+    state,
+    issued: from?.issued,
+    taken: NONE,
+    reads: NONE,
+    lost: 0n,
+    lostCount: 0,
+    slack: from?.slack ?? 0,
+    order: from?.order,
+  };
 }

@@ -26,6 +26,7 @@ const KINDS: Record<keyof AnyReference, Kind> = {
   invariants: FUNCTIONS,
   restart: FUNCTION,
   partition: FUNCTION,
+  clock: ['"own" or "virtual"', (value) => value === "own" || value === "virtual"],
   profiles: ['"pure" or "sequential" for each profile', recordOf((kind) => kind === "pure" || kind === "sequential")],
   draw: FUNCTIONS,
   reads: FUNCTION,

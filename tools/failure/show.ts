@@ -5,7 +5,7 @@ import type { Contract } from "../contract/contract.js";
 import { jsonText } from "../json/text.js";
 import { isObject, preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
-import { FREE, isPlaceholder, kindOf } from "../model/placeholder.js";
+import { describe, FREE, isPlaceholder } from "../model/placeholder.js";
 import { createAliases } from "./aliases.js";
 import { brief, cut, opening, summary } from "./brief.js";
 import { type Called, calledIn, type Logged } from "../check/log.js";
@@ -103,10 +103,10 @@ function showValue(value: unknown): string {
   if (typeof value === "string" && value.length > WIDTH)
     return `${preview(value.slice(0, 60), 60)} (${value.length} units)`;
   if (value === A_THROW) return "a throw";
-  if (isPlaceholder(value)) return `a new ${kindOf(value)}`;
+  if (isPlaceholder(value)) return describe(value);
   if (isObject(value) && Array.isArray(value.$oneOf)) return value.$oneOf.map(showValue).join(" or ");
   const readable = (part: unknown): unknown =>
-    part === FREE ? undefined : isPlaceholder(part) ? `(a new ${kindOf(part)})` : part;
+    part === FREE ? undefined : isPlaceholder(part) ? `(${describe(part)})` : part;
   return cut(jsonText(opening(value, readable)) ?? "nothing", WIDTH);
 }
 

@@ -1,7 +1,7 @@
 import { messageOf } from "../io/error.js";
 import { BrokenInvariant, Misuse, ReferenceFault } from "./fault.js";
 import { freeze } from "./freeze.js";
-import type { Choices } from "./placeholder.js";
+import type { ChoiceOptions, Choices } from "./placeholder.js";
 import type { PartitionKey, Reference, Transition } from "./reference.js";
 import type { Context, Outcome, Rule } from "./rule.js";
 
@@ -12,6 +12,8 @@ export type AnyRule = Rule<unknown, unknown[], unknown>;
 export interface Call {
   operation: string;
   args: unknown[];
+  /** As in a rule's context. */
+  healedAt?: number;
 }
 
 /** An outcome, with the rule that permits it. */
@@ -40,8 +42,14 @@ export interface Model {
   /** Every permitted outcome, the reference's own first. `seen` is the reply to be judged. */
   step(state: unknown, call: Call, now: number, choices: Choices, seen?: unknown): [Permitted, ...Permitted[]];
   prepare(call: Call, seen?: unknown): Prepared;
-  /** `step`, for a call that is tried in many states. */
-  stepPrepared(state: unknown, prepared: Prepared, now: number, choices: Choices): [Permitted, ...Permitted[]];
+  /** `step`, for a call that is tried in many states. `onClock` is told if a rule reads the time. */
+  stepPrepared(
+    state: unknown,
+    prepared: Prepared,
+    now: number,
+    choices: Choices,
+    onClock?: () => void,
+  ): [Permitted, ...Permitted[]];
   /** The keys of the call's partition. With none, it touches all. */
   keysOf(prepared: Prepared, now: number): readonly PartitionKey[];
   restart(state: unknown, now: number): unknown[];
@@ -131,10 +139,24 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     { call, isMalformed, observed }: Prepared,
     now: number,
     choices: Choices,
+    onClock?: () => void,
   ): [Permitted, ...Permitted[]] {
     let index = 0;
-    const fresh = (kind: string, options?: object): unknown => choices.fresh(kind, options, index++);
-    const context = { state, now, observed, fresh, free: choices.free, reply, throws } as Context<unknown, unknown>;
+    const fresh = (kind: string, options?: ChoiceOptions): unknown =>
+      choices.fresh(kind, options?.increasing ? { example: (serial) => serial, ...options } : options, index++);
+    const context = {
+      state,
+      now,
+      healedAt: call.healedAt ?? -Infinity,
+      observed,
+      fresh,
+      chosen: (kind, example) => fresh(kind, { mayRepeat: true, example: () => example }),
+      near: (time, toleranceMs = 1000) => fresh("time", { near: { time, toleranceMs }, example: () => time }),
+      free: choices.free,
+      reply,
+      throws,
+    } as Context<unknown, unknown>;
+    if (onClock) Object.defineProperty(context, "now", { get: () => (onClock(), now) });
     const args = protect(call.args);
     const decided: Permitted[] = [];
     const optional: Permitted[] = [];

@@ -1,10 +1,18 @@
+import { isNumber } from "../json/number.js";
+import { timeOf } from "../json/time.js";
 import { isObject } from "../json/value.js";
 import type { FreshOptions } from "./rule.js";
+
+/** What a rule asks of a value that the implementation chooses. */
+export interface ChoiceOptions extends FreshOptions<unknown> {
+  mayRepeat?: boolean;
+  near?: { time: number | string; toleranceMs: number };
+}
 
 /** How a step gets the values that a contract leaves to the implementation. */
 export interface Choices {
   /** `index` counts the fresh values of one step. */
-  fresh(kind: string, options: FreshOptions<string | number | bigint> | undefined, index: number): unknown;
+  fresh(kind: string, options: ChoiceOptions | undefined, index: number): unknown;
   free(example: unknown): unknown;
 }
 
@@ -27,12 +35,45 @@ export function kindOf(placeholder: string): string {
   return groupOf(placeholder).split(MARK, 1).join();
 }
 
-/** Placeholders are named after their call, so that calls taken in another order reach equal states. */
-export function placeholders(callId: number, bound?: ReadonlyMap<string, unknown>): Choices {
+/** The words between a placeholder's name and its group. */
+const termsOf = (placeholder: string): string[] => placeholder.slice(0, placeholder.indexOf(":")).split(" ").slice(2);
+
+export function demandOf(placeholder: string): "new" | "increasing" | "any" | "near" {
+  const end = placeholder.indexOf(":");
+  return placeholder.lastIndexOf(" ", end) === `${MARK}fresh`.length ? "new" : (termsOf(placeholder)[0] as "any");
+}
+
+/** Whether a value is of the placeholder's sort, whatever has been chosen before. */
+export function canStandFor(placeholder: string, value: unknown): boolean {
+  const demand = demandOf(placeholder);
+  if (demand === "any") return value !== undefined;
+  if (demand !== "near") return typeof value === "string" || isNumber(value);
+  const [, type, from, to] = termsOf(placeholder);
+  return typeof value === type && timeOf(value) >= Number(from) && timeOf(value) <= Number(to);
+}
+
+/** What a placeholder stands for, to follow "expected". */
+export function describe(placeholder: string): string {
+  const [demand = "new", type, ...ends] = termsOf(placeholder);
+  if (demand !== "near") return `${{ any: "any", increasing: "a greater" }[demand] ?? "a new"} ${kindOf(placeholder)}`;
+  return `a time from ${ends.map((end) => (type === "string" ? new Date(Number(end)).toISOString() : end)).join(" to ")}`;
+}
+
+function termsFor({ increasing, mayRepeat, near }: ChoiceOptions, doubtMs: number): string {
+  if (!near) return increasing ? " increasing" : mayRepeat ? " any" : "";
+  const [time, reach] = [timeOf(near.time), near.toleranceMs + doubtMs];
+  return ` near ${typeof near.time} ${time - reach} ${time + reach}`;
+}
+
+/**
+ * Placeholders are named after their call, so that calls taken in another order reach equal states. `doubtMs` is how
+ * much of the call's instant is not known.
+ */
+export function placeholders(callId: number, bound?: ReadonlyMap<string, unknown>, doubtMs = 0): Choices {
   return {
-    fresh(kind, options, index) {
-      const placeholder = `${MARK}fresh ${callId}.${index}:${kind}${MARK}${options?.within ?? ""}`;
-      return bound?.get(placeholder) ?? placeholder;
+    fresh(kind, options = {}, index) {
+      const placeholder = `${MARK}fresh ${callId}.${index}${termsFor(options, doubtMs)}:${kind}${MARK}${options.within ?? ""}`;
+      return bound?.has(placeholder) ? bound.get(placeholder) : placeholder;
     },
     free: () => FREE,
   };
@@ -50,7 +91,7 @@ export function holdsUnknown(value: unknown): boolean {
 export function substitute(value: unknown, bound: ReadonlyMap<string, unknown>): unknown {
   if (typeof value === "string") {
     if (!isPlaceholder(value)) return value;
-    return bound.get(value) ?? value;
+    return bound.has(value) ? bound.get(value) : value;
   }
   if (Array.isArray(value)) {
     const items = value.map((item) => substitute(item, bound));

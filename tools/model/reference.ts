@@ -44,6 +44,8 @@ export interface Reference<Implementation, State> {
    * on each other, and are judged apart. Several keys belong together from then on. A call with none touches all.
    */
   partition?: (call: Exchange<Implementation>) => PartitionKey | readonly PartitionKey[] | undefined;
+  /** `own` for implementations that read their own clock. It is the default of `--clock`. */
+  clock?: "own" | "virtual";
   /** A `pure` profile has no state. A `sequential` one has a single caller, so it is never raced. */
   profiles?: Record<string, "pure" | "sequential">;
 

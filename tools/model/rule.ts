@@ -8,6 +8,8 @@ export interface Outcome<State, Reply> {
 export interface FreshOptions<Value> {
   /** Values need only differ from others of their kind that name the same thing here, such as one row's id. */
   within?: string;
+  /** Each must be greater than the last, as a revision is. With a `partition`, that is the last of the same key. */
+  increasing?: boolean;
   /** What the reference itself issues, where `kind-1`, `kind-2`, … would break the schema. */
   example?: (serial: number) => Value;
 }
@@ -18,6 +20,8 @@ export interface Context<State, Reply> {
   readonly state: State;
   /** Epoch milliseconds. */
   readonly now: number;
+  /** When the last injected fault was stopped: -Infinity if there was none, and Infinity while one is in force. */
+  readonly healedAt: number;
   /**
    * The reply being judged, if there is one and its schema accepts it. Where too many replies are permitted to list,
    * use it to choose which to give. Never copy it into an outcome unchecked.
@@ -28,6 +32,13 @@ export interface Context<State, Reply> {
     kind: string,
     options?: FreshOptions<Value>,
   ) => Value;
+  /** Any value that the implementation chooses. It may repeat an earlier one, and stays what it was first seen to be. */
+  readonly chosen: <Value>(kind: string, example: Value) => Value;
+  /**
+   * A time that the implementation chooses, within `toleranceMs` of this one: by default a second. It is epoch
+   * milliseconds or RFC 3339 text, as the one given is, and stays what it was first seen to be.
+   */
+  readonly near: <Time extends number | string>(time: Time, toleranceMs?: number) => Time;
   /** A part of a reply that may be anything the schema allows, or absent. The reference itself answers `example`. */
   readonly free: <Value>(example: Value) => Value;
   /**

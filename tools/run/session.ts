@@ -211,7 +211,7 @@ export class Session implements Driver {
     const { entry } = called;
     const { contract } = this.harness;
     const judgement = this.checker.close(entry);
-    if (judgement.kind === "undecided") this.stop = UNDECIDED;
+    if (judgement.kind === "undecided") this.stop = judgement;
     else if (judgement.kind === "unexplained") {
       this.stop = unexplainedViolation(contract, judgement.diagnosis.entry, judgement.diagnosis);
       if (this.tally) countRule(this.tally, judgement.diagnosis.closest.rule.id);

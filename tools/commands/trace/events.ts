@@ -7,6 +7,7 @@ import { suggest } from "../../io/suggest.js";
 import type { Entry } from "../../check/entry.js";
 import { jsonText } from "../../json/text.js";
 import type { HistorySource } from "./source.js";
+import { Timing } from "./timing.js";
 
 /** How many lines a call may stay open before its reply counts as lost. */
 const LOOKAHEAD = 100_000;
@@ -15,7 +16,8 @@ const LOOKAHEAD = 100_000;
 export interface LoggedCall extends Entry {
   /** The line of its return. */
   returnLine: number | undefined;
-  client: string | number | undefined;
+  /** Its return says that its outcome is not known. */
+  isUnknown: boolean;
 }
 
 export type Event =
@@ -51,16 +53,25 @@ function callMistake(contract: Contract, entry: Entry): string | undefined {
 
 /**
  * What a history says happened, in order, some lines at a time. The checker needs the response of every open call, so
- * a call is held back, with all that follows it, until it has returned or is known to be lost.
+ * a call is held back, with all that follows it, until it has returned or is known to be lost. `skewMs` is given for
+ * an implementation on its own clock.
  */
-export async function* eventsIn(contract: Contract, { name, read }: HistorySource): AsyncGenerator<Event[]> {
+export async function* eventsIn(
+  contract: Contract,
+  { name, read }: HistorySource,
+  skewMs?: number,
+): AsyncGenerator<Event[]> {
   const open = new Map<string | number, LoggedCall>();
   const held: Event[] = [];
+  const timing = new Timing(skewMs);
   let [line, lastCrash, lastGiven] = [0, 0, 0];
   const mistake = (problem: string): AssayError => new AssayError(`${name}:${line}: ${problem}`);
 
-  function eventFor(event: HistoryEvent): Event {
+  function eventFor(event: HistoryEvent): Event | undefined {
+    if (event.event === "fault") return void timing.fault(event, open.values());
+    if (event.event === "clock") return void (timing.skew = event.skew);
     if (event.event === "crash") {
+      timing.tick(event.now);
       open.clear();
       return { kind: "crash", line: (lastCrash = line), now: event.now };
     }
@@ -75,19 +86,24 @@ export async function* eventsIn(contract: Contract, { name, read }: HistorySourc
         now: event.now,
         response: undefined,
         returnLine: undefined,
-        client: event.client,
+        isUnknown: false,
+        healedAt: undefined,
+        span: undefined,
       };
       const problem = callMistake(contract, entry);
       if (problem !== undefined) throw mistake(problem);
       open.set(event.id, entry);
+      timing.sent(entry);
       return { kind: "call", line, entry };
     }
     if (!sent) throw mistake(`no open call has the id ${jsonText(id)}. A history starts with an empty implementation.`);
+    if ([event.reply, event.threw, event.unknown].filter((each) => each !== undefined).length > 1)
+      throw mistake('a return has only one of "reply", "threw" and "unknown".');
+    open.delete(event.id);
+    if (event.unknown) return void (sent.isUnknown = true);
     if (sent.id <= lastGiven)
       throw mistake(`the call at line ${sent.id} returns more than ${LOOKAHEAD} lines later, which is past the limit.`);
-    if (event.threw !== undefined && event.reply !== undefined)
-      throw mistake('a return has "reply" or "threw", not both.');
-    open.delete(event.id);
+    timing.returned(sent, event.now);
     sent.returnLine = line;
     sent.response =
       event.threw === undefined
@@ -98,7 +114,10 @@ export async function* eventsIn(contract: Contract, { name, read }: HistorySourc
 
   function ready(): Event[] {
     const waits = (each: Event): boolean =>
-      each.kind === "call" && !each.entry.response && each.line > lastCrash && line - each.line <= LOOKAHEAD;
+      each.kind === "call" &&
+      (each.entry.response
+        ? each.entry.span?.to === Infinity
+        : !each.entry.isUnknown && each.line > lastCrash && line - each.line <= LOOKAHEAD);
     const first = held.findIndex(waits);
     const given = held.splice(0, first === -1 ? held.length : first);
     lastGiven = given.at(-1)?.line ?? lastGiven;
@@ -109,14 +128,17 @@ export async function* eventsIn(contract: Contract, { name, read }: HistorySourc
     for await (const lines of linesOf(name, read())) {
       for (const bytes of lines) {
         line++;
-        if (bytes.some((byte) => byte > 0x20)) held.push(eventFor(eventOf(name, bytes, line)));
+        const event = bytes.some((byte) => byte > 0x20) && eventFor(eventOf(name, bytes, line));
+        if (event) held.push(event);
       }
       yield ready();
     }
   } catch (error) {
     // A violation above a broken line is still the first thing wrong.
+    timing.tick();
     yield held;
     throw unreadable(name, error);
   }
+  timing.tick();
   yield held;
 }

@@ -43,7 +43,7 @@ export class Judge {
     if (event.kind === "crash") {
       recent.open.clear();
       if (checker.crash(event.now)) return undefined;
-      this.giveUp(event.line);
+      this.giveUp(event.line, PAST_BUDGET);
       return "ended";
     }
     const { entry, line } = event;
@@ -69,13 +69,13 @@ export class Judge {
       recent.add(judgement.effect.outcome.next === judgement.effect.before ? "reads" : "writes", entry);
       return undefined;
     }
-    this.giveUp(line);
+    this.giveUp(line, judgement.reason);
     return checker.isWhole ? "ended" : undefined;
   }
 
-  private giveUp(line: number): void {
+  private giveUp(line: number, reason: string): void {
     if (this.result.verdict === "conforms")
-      Object.assign(this.result, { verdict: "inconclusive", line, reason: `At this line, ${PAST_BUDGET}.` });
+      Object.assign(this.result, { verdict: "inconclusive", line, reason: `At this line, ${reason}.` });
   }
 
   private fail(violation: Violation, order: readonly number[]): "ended" {

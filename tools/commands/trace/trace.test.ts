@@ -175,3 +175,27 @@ test("a failure's page has a timeline and the order that explains the rest, and 
   await trace("kv", `${folder}/good.jsonl`, { out: folder });
   expect(existsSync(page)).toBe(false);
 });
+
+test("on its own clock, a call happened between its two lines, and no bound counts during a fault", async () => {
+  const T = Date.UTC(2026, 0);
+  const start = [
+    { event: "clock", skew: 0 },
+    call(1, "putFor", ["k", "v", 100], T),
+    { ...back(1, null), now: T + 500 },
+  ];
+  const reading = (ms) => both(2, "get", ["k"], "v", T + ms);
+  const fault = (state, ms) => ({ event: "fault", name: "pause", state, now: T + ms });
+  expect((await judgeKv(start, reading(1550))).verdict).toBe("conforms");
+  expect((await judgeKv(start, reading(1900))).verdict).toBe("fails");
+  const paused = [start, fault("start", 600), reading(5000), fault("stop", 6000), reading(6900)];
+  expect((await judgeKv(paused)).verdict).toBe("conforms");
+  expect(await judgeKv(paused, reading(7500))).toMatchObject({ verdict: "fails", line: 11 });
+});
+
+test("a call with an unknown outcome is lost, and its id is free again", async () => {
+  const unknown = [call(1, "put", ["k", "v"]), { event: "return", id: 1, unknown: true }];
+  expect(await judgeKv(unknown, both(1, "get", ["k"], null), both(1, "get", ["k"], "v"))).toMatchObject({
+    verdict: "conforms",
+    lost: 1,
+  });
+});

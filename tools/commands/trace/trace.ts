@@ -1,3 +1,4 @@
+import { DEFAULT_SKEW_MS } from "../../check/entry.js";
 import { type Again, FIRST_PASS, type Pass } from "../../check/log-checker.js";
 import type { Contract } from "../../contract/contract.js";
 import { loadContract } from "../../contract/load.js";
@@ -10,6 +11,10 @@ import { type HistorySource, openHistory } from "./source.js";
 export type { TraceResult };
 
 export interface TraceOptions {
+  /** `own` if the implementation read its own clock during each call. By default, what the contract says. */
+  clock?: "own" | "virtual";
+  /** How far that clock may be from the times in the log. A `clock` line in the log overrides both. */
+  skewMs?: number;
   /** A folder in which to write a page with a timeline, if the history fails. */
   out?: string;
   onProgress?(progress: { calls: number }): void;
@@ -23,7 +28,8 @@ async function judgeOnce(
 ): Promise<TraceResult | Again> {
   const judge = new Judge(contract, pass);
   const { result } = judge;
-  for await (const events of eventsIn(contract, source)) {
+  const { clock = contract.model.reference.clock, skewMs = DEFAULT_SKEW_MS } = options;
+  for await (const events of eventsIn(contract, source, clock === "own" ? skewMs : undefined)) {
     for (const event of events) {
       try {
         const end = judge.take(event);

@@ -1,0 +1,151 @@
+import { looksLikeTime, timeOf, timesIn } from "../json/time.js";
+import { childOf, jsonEqual, type Path, valueAt } from "../json/value.js";
+import { mapParts } from "../json/walk.js";
+import { replyOf } from "../model/model.js";
+import { demandOf, isPlaceholder } from "../model/placeholder.js";
+import { type Effect, effectsAt, type Judged, seenIn } from "./apply.js";
+import { type Difference, differences, matches } from "./match.js";
+
+// On its own clock, an implementation read the time at some instant of a call's span. This finds the instants that matter.
+
+const MOST_GUESSES = 24;
+/** A reply may hold a time or what is left of one, in milliseconds or seconds. */
+const SLOPES = [1, -1, 1000, -1000];
+
+function fits({ entry: { response }, outcome }: Effect): boolean {
+  if (!response) return true;
+  return response.kind === "throw"
+    ? outcome.throws
+    : !outcome.throws && matches(replyOf(outcome), response.value, () => true);
+}
+
+const isNear = (value: unknown): boolean => isPlaceholder(value) && demandOf(value) === "near";
+
+/** Where two values differ, if that is only in times. */
+function timesBetween(a: unknown, b: unknown, path: Path = [], into: Path[] = []): Path[] | undefined {
+  if (a === b || (isNear(a) && isNear(b))) return into;
+  if (typeof a !== "object" || a === null || typeof b !== "object" || b === null)
+    return looksLikeTime(a) && looksLikeTime(b) ? (into.push(path), into) : undefined;
+  const keys = Object.keys(a);
+  const isAlike =
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => timesBetween(childOf(a, key), childOf(b, key), [...path, key], into));
+  return isAlike ? into : undefined;
+}
+
+function timeDifferences(effect: Effect): Difference[] {
+  const found = effect.outcome.throws ? [] : differences(replyOf(effect.outcome), seenIn(effect.entry));
+  return found.filter(({ expected, actual }) => !Number.isNaN(timeOf(expected) - timeOf(actual)));
+}
+
+/** The instants at which an effect's reply would hold the numbers that came. */
+function instantsShown(effect: Effect, from: number, to: number): number[] {
+  return timeDifferences(effect).flatMap(({ expected, actual }) =>
+    SLOPES.map((slope) => effect.now + slope * (timeOf(actual) - timeOf(expected))).filter(
+      (at) => at >= from && at <= to,
+    ),
+  );
+}
+
+/** An implementation may read its clock twice in one call, so each stamp of a reply may be of another instant. */
+function restamped(effect: Effect, later: Effect | undefined, from: number, to: number): Effect | undefined {
+  const isInSpan = (at: number): boolean => at >= from && at <= to;
+  const stamps = timeDifferences(effect).filter(
+    ({ path, expected, actual }) =>
+      later &&
+      valueAt(replyOf(later.outcome), path) !== expected &&
+      isInSpan(effect.now + timeOf(actual) - timeOf(expected)),
+  );
+  if (!later || stamps.length === 0) return undefined;
+  const restamp = (whole: unknown, other: unknown): unknown =>
+    mapParts(whole, (part, path) => {
+      if (part === valueAt(other, path)) return part;
+      return stamps.find((stamp) => stamp.expected === part && stamp.path.at(-1) === path.at(-1))?.actual;
+    });
+  const { reply, next } = effect.outcome;
+  const outcome = {
+    ...effect.outcome,
+    next: restamp(next, later.outcome.next),
+    reply: typeof reply === "function" ? reply : restamp(reply, later.outcome.reply),
+  };
+  return { ...effect, outcome };
+}
+
+/**
+ * The effects that a call can have on a state. Where a reply shows its instant, that is the one. Where it does not, the
+ * state gets the middle of the span, and is `uncertain` by the rest. Later calls make up for that with `slack`, by which
+ * their own spans widen. `latest` is the time by which a lost call has taken effect, if it does so here.
+ */
+export function effectsOf(call: Judged, before: unknown, slack = 0, latest = -Infinity): Effect[] {
+  const { entry } = call;
+  if (!entry.span) return effectsAt(call, before, entry.now);
+  const { from } = entry.span;
+  const isOpenEnded = entry.span.to === Infinity;
+  const to = isOpenEnded ? Math.max(latest, 2 * entry.now - from) : entry.span.to;
+  const middle = isOpenEnded ? entry.now : Math.round((from + to) / 2);
+  const likeliest = call.instant !== undefined && call.instant <= to ? call.instant : middle;
+
+  let readsClock = false;
+  const tried = new Map([[likeliest, effectsAt(call, before, likeliest, () => (readsClock = true))]]);
+  const all = (): Effect[] => [...tried.values()].flat();
+  if (!readsClock) return all();
+  function attempt(instants: readonly number[]): void {
+    for (const at of [...new Set(instants)].slice(0, MOST_GUESSES))
+      if (!tried.has(at)) tried.set(at, effectsAt(call, before, at));
+  }
+  /** The same outcome a moment off, which shows what in it follows the clock. */
+  const neighbourOf = (effect: Effect): Effect | undefined =>
+    effectsAt(call, before, effect.now + (effect.now < to ? 1 : -1)).find(
+      ({ index, outcome }) => index === effect.index && outcome.rule === effect.outcome.rule,
+    );
+
+  const [earliest, last] = [from - slack, to + slack];
+  attempt([earliest, last]);
+  if (!all().some(fits)) attempt(all().flatMap((effect) => instantsShown(effect, from, to)));
+  const answersAt = (at: number): unknown => tried.get(at)?.map(({ outcome }) => [outcome.rule.id, replyOf(outcome)]);
+  if (!all().some(fits) && !jsonEqual(answersAt(earliest), answersAt(last)))
+    attempt(
+      timesIn([before, entry.args])
+        .flatMap((at) => [at, at + 1, at - 1])
+        .filter((at) => at > earliest && at < last),
+    );
+  let effects = all();
+  if (!effects.some(fits)) {
+    const mended = effects.flatMap(
+      (effect) => (timeDifferences(effect).length > 0 && restamped(effect, neighbourOf(effect), from, to)) || [],
+    );
+    // Those made from the reply come first, since they are the closest to it.
+    effects = [
+      ...mended.filter(fits).slice(0, 1),
+      ...effects.filter(({ now }) => now !== likeliest && now !== earliest && now !== last),
+      ...effects,
+    ];
+  }
+
+  const kept: Effect[] = [];
+  for (const effect of effects) {
+    const { rule, throws, next } = effect.outcome;
+    const isAlike = (other: Effect): boolean =>
+      other.index === effect.index &&
+      other.outcome.rule === rule &&
+      other.outcome.throws === throws &&
+      fits(other) === fits(effect);
+    if (!kept.some((other) => isAlike(other) && timesBetween(other.outcome.next, next))) kept.push(effect);
+  }
+  return kept.map((effect) => {
+    const { now, outcome } = effect;
+    if (outcome.next === before) return effect;
+    const twins = [
+      ...effects.filter((other) => other.now !== now && other.index === effect.index),
+      neighbourOf(effect),
+    ];
+    const paths = twins.flatMap(
+      (twin) => (twin && fits(twin) === fits(effect) && timesBetween(outcome.next, twin.outcome.next)) || [],
+    );
+    if (paths.length === 0) return effect;
+    const offsets = [...new Set(paths.map((path) => timeOf(valueAt(outcome.next, path)) - now))];
+    // An end of the span is tried only where the middle has failed, and stands for the quarter next to it.
+    const by = now !== call.instant ? Math.max(now - from, to - now) : now === from || now === to ? (to - from) / 4 : 0;
+    return { ...effect, hidesFresh: true, uncertain: { by: Math.ceil(by), offsets } };
+  });
+}

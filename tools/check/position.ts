@@ -1,0 +1,38 @@
+import type { Judged } from "./apply.js";
+import type { Configuration, Visited } from "./configuration.js";
+
+/** A call in the search. */
+export interface Pending extends Judged {
+  /** For a lost call: its bit, and that of the last equal one, which may as well take effect first. */
+  bit?: bigint;
+  twinBit?: bigint;
+  /** While it is open: where it could have made a change that its reply rules out. */
+  ruledOut?: Place[];
+}
+
+/** The point of a history just before a return or a crash. The last position waits for its event. */
+export interface Position {
+  readonly index: number;
+  visited: Visited;
+  event?: Event;
+}
+
+export interface Event {
+  /** Absent for a crash. */
+  readonly returning: Pending | undefined;
+  /** The latest that the implementation's clock can have been. */
+  readonly now: number;
+  readonly open: readonly Pending[];
+  readonly lost: readonly Pending[];
+  /** Rises with each call of the whole history. */
+  readonly age: number;
+  readonly next: Position;
+}
+
+/** A configuration at a position. */
+export interface Place {
+  readonly at: Position;
+  readonly from: Configuration;
+  /** The call that returns was explained as a read before the last move, which only helps it to be a write. */
+  readonly mustWrite: boolean;
+}
