@@ -80,7 +80,7 @@ const notCreated: CreateRules = [
 const created: CreateRules[number] = rule(
   "create.created",
   "A new id is stored as sent and pending, even if it is already due, and no other proposal changes.",
-  (context, input) => answer(context, input, "created", withProposals(context.state, inserted(context, input))),
+  (context, input) => answer(context, input, "created", withProposals(inserted(context, input))),
 );
 
 export const create: CreateRules = [...notCreated, created];
@@ -98,7 +98,7 @@ export const createReplacing: CreateRules = [
         if (!isReplaced(other)) return other;
         return isDue(other, context.now) ? expired(context, other) : superseded(context, other, input.id);
       });
-      return answer(context, input, "created", withProposals(context.state, proposals));
+      return answer(context, input, "created", withProposals(proposals));
     },
   ),
   created,

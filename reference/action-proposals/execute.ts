@@ -7,7 +7,7 @@ import type {
   ExtendActionProposalLease,
   SettleActionProposal,
 } from "../../generated/action-proposals/index.js";
-import { afterLooking, isDue, type State, withChanged } from "./state.js";
+import { afterLooking, isDue, withChanged } from "./state.js";
 import { answer, answerAny, type ChangeRule, type Decide, notFound, refusable, refusals, row, store } from "./write.js";
 
 export const leaseOf = (proposal: ActionProposal): ActionProposalLease | undefined =>
@@ -31,15 +31,6 @@ function settlements(command: SettleActionProposal): ActionProposalExecution[] {
   return kept.status === "succeeded" && kept.result === undefined ? [settled, { ...settled, result: null }] : [settled];
 }
 
-/** The state in which `proposal` has given up its lease, if it had one, and become `changed`. */
-function released(state: State, proposal: ActionProposal, changed: ActionProposal): State {
-  const next = withChanged(state, changed);
-  const lease = leaseOf(proposal);
-  if (!lease) return next;
-  const others = state.formerLeases.filter(([id]) => id !== proposal.id);
-  return { ...next, formerLeases: [...others, [proposal.id, lease] as const].sort(([a], [b]) => (a < b ? -1 : 1)) };
-}
-
 const badLeaseMs = (operation: string): ChangeRule<{ leaseMs: number }> =>
   refuse(
     `${operation}.bad-lease-ms`,
@@ -53,7 +44,7 @@ const granted: Decide<ClaimActionProposal> = (context, proposal, { workerId, lea
   const { state, now, fresh } = context;
   const generation = (leaseOf(proposal)?.generation ?? 0) + 1;
   const lease = { token: fresh("token", { within: proposal.id }), generation, workerId, expiresAt: now + leaseMs };
-  return answer(context, proposal, "applied", released(state, proposal, leased(proposal, lease, now)));
+  return answer(context, proposal, "applied", withChanged(state, leased(proposal, lease, now)));
 };
 
 export const claim: ChangeRule<ClaimActionProposal>[] = [
@@ -153,7 +144,7 @@ export const settle: ChangeRule<SettleActionProposal>[] = [
     (context, proposal, command) =>
       settlements(command).flatMap((execution) => {
         const settled = { ...proposal, execution, updatedAt: context.now };
-        return answer(context, proposal, "applied", released(context.state, proposal, settled));
+        return answer(context, proposal, "applied", withChanged(context.state, settled));
       }),
   ),
 ];

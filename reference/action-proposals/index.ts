@@ -1,28 +1,20 @@
 import { defineReference } from "assay-contracts";
-import type { ActionProposal, Implementation } from "../../generated/action-proposals/index.js";
+import type { Implementation } from "../../generated/action-proposals/index.js";
 import { create, createReplacing } from "./create.js";
 import { decide } from "./decide.js";
-import { draw } from "./draw.js";
-import { claim, extend, leaseOf, settle } from "./execute.js";
+import { claim, extend, settle } from "./execute.js";
 import { invariants } from "./invariants.js";
 import { partition } from "./partition.js";
-import { reads } from "./read-back.js";
 import { get, list } from "./read.js";
 import { show } from "./show.js";
 import type { State } from "./state.js";
 import { supersede } from "./supersede.js";
 
-/** The clock stays before this, so that it is never moved to the end of the safe integers. */
-const FAR_FUTURE = Date.UTC(2200, 0);
-
 const ONLY_BOOKKEEPING =
   "It touches only shownPending, which no store keeps. That narrows what may be answered next, and the reference's own answer fits either way.";
 
-const deadlineOf = (proposal: ActionProposal): number =>
-  (proposal.decision === "pending" ? proposal.expiresAt : leaseOf(proposal)?.expiresAt) ?? Infinity;
-
 export default defineReference<Implementation, State>({
-  initial: { proposals: [], formerLeases: [], shownPending: null },
+  initial: { proposals: [], shownPending: null },
   operations: {
     createActionProposal: create,
     getActionProposal: get,
@@ -36,9 +28,6 @@ export default defineReference<Implementation, State>({
   },
   invariants,
   partition,
-  draw,
-  reads,
-  deadlines: ({ proposals }) => proposals.map(deadlineOf).filter((time) => Number.isInteger(time) && time < FAR_FUTURE),
   equivalentFaults: {
     "forgotten-write get.due": ONLY_BOOKKEEPING,
     "forgotten-write get.found": ONLY_BOOKKEEPING,

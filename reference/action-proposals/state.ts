@@ -1,7 +1,6 @@
 import type {
   ActionProposal,
   ActionProposalCursor,
-  ActionProposalLease,
   ActionProposalScope,
   CreateActionProposal,
 } from "../../generated/action-proposals/index.js";
@@ -9,8 +8,6 @@ import type {
 export type State = {
   /** In the order of a list, so that calls taken in either order reach equal states. */
   proposals: readonly ActionProposal[];
-  /** The lease that each proposal last lost, by the proposal's id. It is only there to draw stale calls from. */
-  formerLeases: readonly (readonly [id: string, lease: ActionProposalLease])[];
   /** The due proposal that the last read showed as pending, and when: the store cannot have expired it before. */
   shownPending: { id: string; at: number } | null;
 };
@@ -62,16 +59,13 @@ export function payloadOf(proposal: ActionProposal): CreateActionProposal {
   return payload;
 }
 
-export const withProposals = (state: State, proposals: readonly ActionProposal[]): State => ({
+export const withProposals = (proposals: readonly ActionProposal[]): State => ({
   proposals,
-  formerLeases: state.formerLeases,
   shownPending: null,
 });
 
 export const withChanged = (state: State, changed: ActionProposal): State =>
-  withProposals(
-    state,
-    state.proposals.map((proposal) => (proposal.id === changed.id ? changed : proposal)),
+  withProposals(state.proposals.map((proposal) => (proposal.id === changed.id ? changed : proposal)),
   );
 
 /** The state after a call in which the store may have expired what is due without saying so. */

@@ -1,14 +1,10 @@
-import { type CallTo, defineReference, refuse } from "assay-contracts";
+import { defineReference, refuse } from "assay-contracts";
 import type { Implementation, Workload } from "../../generated/conversation-sync/index.js";
 import { enqueue, resumeRun, stopRun, submit, workload } from "./admission.js";
 import { classify, join, receive, reconnect, view } from "./client.js";
-import { draws } from "./draw.js";
 import { invariants } from "./invariants.js";
 import { showFrame, showReaction, showView } from "./show.js";
 import { emptyClient, type State } from "./state.js";
-
-const VIEW: CallTo<Implementation> = { operation: "view", args: [] };
-const WORKLOAD: CallTo<Implementation> = { operation: "workload", args: [] };
 
 function stageOf({ running, awaitingUser, queued }: Workload, requestId: string): string {
   if (requestId === running) return "running";
@@ -31,11 +27,6 @@ export default defineReference<Implementation, State>({
   operations: { classify, join, receive, reconnect, view, submit, enqueue, stopRun, resumeRun, workload },
   invariants,
 
-  draw: draws,
-  // A client's replies carry its view, so its writes need no read.
-  reads: (_state, written) =>
-    !written ? [VIEW, WORKLOAD] : ["join", "receive", "reconnect"].includes(written.operation) ? [] : [WORKLOAD],
-  deadlines: () => [],
   show: {
     receive: showFrame,
     submit: ({ requestId }) => JSON.stringify(requestId),

@@ -1,7 +1,6 @@
 import { defineReference, refuse, rule } from "assay-contracts";
 import type { Implementation, Intent, ProposalReference, Reply } from "../../generated/proposal-operation/index.js";
 import { approve, decide } from "./approval.js";
-import { draws } from "./draw.js";
 import { invariants } from "./invariants.js";
 import { BEFORE_SEND, inPhase, sameProposal, type State } from "./ledger.js";
 import { answer, get, reconcile, resume, step } from "./progress.js";
@@ -55,9 +54,6 @@ export default defineReference<Implementation, State>({
     [now, 0].map((at) => ({ ...state, intents: state.intents.map((intent) => recovered(intent, at)) })),
   invariants,
 
-  draw: draws,
-  // A write to one operation must leave the others alone, so all are read.
-  reads: ({ intents }) => intents.map(({ operation }) => ({ operation: "get", args: [operation.operationId] })),
   show: {
     approve: (id, reference, revision) => `${showId(id)} for ${showReference(reference)} review ${revision}`,
     get: showId,

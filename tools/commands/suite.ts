@@ -26,8 +26,6 @@ const LONGEST_NAME = 200;
 const LONGEST_ERROR = 8000;
 /** After an interruption, an executor gets this long to hand in what it has found. */
 const WIND_DOWN_MS = 1000;
-/** A crash within this process costs next to nothing, so there can be more. */
-const CHEAP_CRASHES = 8;
 
 export interface SuiteOptions extends CertifyOptions {
   jobs?: number;
@@ -87,11 +85,7 @@ export async function runSuiteOn(
   const selected = everyProperty.filter(isSelected);
   const properties = selected.filter(({ kind }) => kind !== "crash" || hello.durable);
   const runsOf = ({ kind }: Property): number =>
-    Math.ceil(
-      runs *
-        EFFORT[kind].runs *
-        (kind === "crash" && (options.cmd ?? options.module) === undefined ? CHEAP_CRASHES : 1),
-    );
+    Math.ceil(runs * EFFORT[kind].runs);
 
   const ledger = createLedger(contract);
   let campaign: Campaign | undefined;
@@ -104,7 +98,7 @@ export async function runSuiteOn(
     const exhaustive = options.exhaustive || [...known.keys()].some(isLoose);
     const running = createCampaign(
       properties,
-      { seed, runsOf, timeMs, shard, world: cases.ownWorld(), known, exhaustive, signal },
+      { seed, runsOf, timeMs, shard, world: cases.ownWorld(), written: cases.written, known, exhaustive, signal },
       ledger,
     );
     campaign = running;

@@ -6,6 +6,7 @@ import { placeholders } from "../model/placeholder.js";
 import { refuse, rule } from "../model/rule.js";
 import type { BuiltContract } from "./built.js";
 import { withCheckedHooks } from "./hooks.js";
+import type { Observer, SiteKind } from "./instrument.js";
 import type { Operation } from "../schema/manifest.js";
 import { mistakeIn } from "./reference.js";
 import { placeIn, SOURCE_NAME } from "./source.js";
@@ -35,6 +36,7 @@ export interface Contract extends BuiltContract {
 interface ContractModule {
   validators: Record<string, (value: unknown) => unknown>;
   reference?: { default?: AnyReference };
+  observe(observer: Observer): void;
 }
 
 export function describeIssue({ path, message }: Issue, top?: string): string {
@@ -62,13 +64,37 @@ function referenceOf(built: BuiltContract, module: ContractModule): AnyReference
   return withCheckedHooks(module.reference.default as AnyReference, names);
 }
 
-export async function openContract(built: BuiltContract): Promise<Contract> {
-  const source = Buffer.from(`${built.code}\n//# sourceURL=${SOURCE_NAME}`).toString("base64");
-  const module: ContractModule = await import(/* @vite-ignore */ `data:text/javascript;base64,${source}`).catch(
+function importCode(built: BuiltContract, code: string): Promise<ContractModule> {
+  const source = Buffer.from(`${code}\n//# sourceURL=${SOURCE_NAME}`).toString("base64");
+  return import(/* @vite-ignore */ `data:text/javascript;base64,${source}`).catch(
     (error) => {
       throw new ReferenceFault(`${placeIn(built, error)}: the reference does not load: ${messageOf(error)}`);
     },
   );
+}
+
+export async function openContract(built: BuiltContract): Promise<Contract> {
+  return contractOf(built, await importCode(built, built.code));
+}
+
+/** A second copy of a reference, which reports what it compares. */
+export interface Instrumented extends Pick<Contract, "model" | "fastModel">, Pick<ContractModule, "observe"> {
+  sites: readonly SiteKind[];
+}
+
+let copies = 0;
+
+/** Undefined for a contract whose reference was not bundled. */
+export async function openInstrumented(contract: Contract): Promise<Instrumented | undefined> {
+  if (contract.referenceFile === undefined) return undefined;
+  const { code, sites } = (await import("./instrument.js")).instrument(contract.code);
+  // Equal code would be one module, with one observer.
+  const module = await importCode(contract, `${code}\n// ${copies++}`);
+  const { model, fastModel } = contractOf(contract, module);
+  return { model, fastModel, sites, observe: module.observe };
+}
+
+function contractOf(built: BuiltContract, module: ContractModule): Contract {
   const { exported, root } = built.manifest.bundle;
   const guards = new Map(exported.map((name) => [name, module.validators[`is${name}`]]));
   const is = (definition: string, value: unknown): boolean => guards.get(definition)?.(value) === true;

@@ -1,7 +1,7 @@
 import { partsOf } from "../json/walk.js";
 import type { Bundle } from "../schema/bundle.js";
 
-const ANNOTATION = /^(title|description|default|examples|deprecated|readOnly|unassertedFormat)$/;
+const ANNOTATION = /^(title|description|default|examples|deprecated|readOnly|writeOnly|unassertedFormat)$/;
 
 /**
  * The definitions that a contract is about, where nothing names its root: those that no other uses. If some of them

@@ -1,4 +1,4 @@
-import type { Binding } from "../check/match.js";
+import type { Called } from "../check/log.js";
 import type { Entry } from "../check/entry.js";
 import type { Call } from "../model/model.js";
 
@@ -9,11 +9,7 @@ export interface Driver {
   readonly state: unknown;
   readonly now: number;
   readonly entries: readonly Entry[];
-  /** The values that the implementation has chosen. */
-  readonly bindings: readonly Binding[];
-  /** Only a read can tell what the last call did: it hid a value that it chose, or left many candidate states. */
-  readonly needsRead: boolean;
-  call(call: Call): Promise<unknown>;
+  call(call: Call): Promise<Called | undefined>;
   advance(ms: number): Promise<void>;
   race(clients: Call[][]): Promise<void>;
   crash(): Promise<void>;

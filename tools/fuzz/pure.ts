@@ -1,24 +1,175 @@
-import { isJudged } from "../contract/contract.js";
-import { createDrawer, type Run } from "./drawer.js";
-import { drawNearMiss, drawValid } from "./values.js";
+import { type Case, callsIn, DEFAULT_START, stateCall, unroll } from "../cases/case.js";
+import { CaseMistake } from "../cases/mistake.js";
+import { pathOf, patchesBetween } from "../cases/patch.js";
+import { resolve } from "../cases/template.js";
+import type { Contract } from "../contract/contract.js";
+import { Random } from "../json/random.js";
+import { valueAt, withValueAt } from "../json/value.js";
+import { partsOf } from "../json/walk.js";
+import type { Call } from "../model/model.js";
+import type { Operation } from "../schema/manifest.js";
+import { atBoundary, nearMiss } from "./moves/boundaries.js";
+import { Chooser } from "./moves/choose.js";
+import { type ArgumentFault, argumentFaultsOf, malformedCall } from "./moves/malformed.js";
+import type { Plan } from "./plan.js";
+import { codeOf, Coverage, featureOf } from "./search/coverage.js";
+import { Knowledge } from "./search/knowledge.js";
+import type { SearchOptions } from "./search/search.js";
+import { FailedTrial, FIRST_SERIAL, type Simulator, type Trial } from "./search/simulator.js";
+import { Walk } from "./search/walk.js";
+import { EXACT } from "./values/arguments.js";
+import { HORIZON_MS } from "./values/instants.js";
 
-const TRIES = 100;
+const TRIES = 3;
+/** After this many tries with no call, the reference's `draw` is wrong, not unlucky. */
+const MOST_TRIES = 100;
+const CALLS_A_PALETTE = 20;
 
-/** One call of an operation that has no state. */
-export async function playPureCall(run: Run): Promise<void> {
-  const { contract, dice, driver } = run;
-  const operation = dice.pick(run.operations);
-  let call;
-  for (let tries = 0; tries < TRIES; tries++) {
-    call = createDrawer(run).draw(operation, driver.state) ?? call;
-    if (call && isJudged(contract, call)) return void (await driver.call(call));
-  }
-  const why = call ? `breaks the schemas: ${contract.malformation(call)}` : "never has anything to pick.";
-  throw contract.model.fault(`the draw for ${operation.name} ${why}`);
+interface Example {
+  trial: Trial;
+  depth: number;
+  uses: number;
 }
 
-/** Asks about one value that the root schema accepts, or one that misses it by a single fault. */
-export async function playShape({ contract, operations, dice, driver }: Run, valid: boolean): Promise<void> {
-  const value = (valid ? drawValid : drawNearMiss)(contract, dice, contract.manifest.bundle.root as string);
-  await driver.call({ operation: dice.pick(operations).name, args: [value] });
+function writtenCalls(contract: Contract, operation: Operation, written: Case): Call[] {
+  if (written.layer === "state") return operation.answers === "stateCases" ? [stateCall(contract, written)] : [];
+  if (written.layer === "shape") return [];
+  const lookup = (name: string): unknown => {
+    if (Object.hasOwn(written.samples, name)) return written.samples[name];
+    throw new CaseMistake(`"${name}" is a reply`);
+  };
+  return unroll(written.steps)
+    .flatMap(({ step }) => callsIn(step))
+    .filter(({ call }) => call.call === operation.name)
+    .flatMap(({ call }) => {
+      try {
+        return { operation: operation.name, args: resolve(call.args ?? [], lookup) as unknown[] };
+      } catch (error) {
+        if (error instanceof CaseMistake) return [];
+        throw error;
+      }
+    });
+}
+
+/** Searches an operation that has no state. Its corpus is calls: the written ones, and their rare variations. */
+export class PureSearch {
+  private readonly operation: Operation;
+  private readonly knowledge: Knowledge;
+  private readonly coverage = new Coverage<Example>();
+  private readonly random: Random;
+  private readonly written: Trial[] = [];
+  private readonly argumentFaults: ArgumentFault[];
+  /** A world's schema may allow anything, so a varied one must keep to the definitions that the contract's own meets. */
+  private readonly worldDefinitions: string[];
+  private walk: Walk;
+  private chooser: Chooser;
+  private made = 0;
+
+  constructor(
+    private readonly simulator: Simulator,
+    { seed, label, operations, world, written }: SearchOptions,
+  ) {
+    const { contract } = simulator;
+    this.operation = operations[0] as Operation;
+    this.random = new Random(seed, label);
+    this.knowledge = new Knowledge(simulator, operations, world, HORIZON_MS);
+    const hasWorld = this.operation.answers === "stateCases" && world !== undefined;
+    this.worldDefinitions = hasWorld ? contract.manifest.bundle.exported.filter((name) => contract.is(name, world)) : [];
+    const sendsMalformed = simulator.model.reference.malformed !== undefined && !this.operation.answers;
+    this.argumentFaults = sendsMalformed ? argumentFaultsOf(contract, operations) : [];
+    this.walk = this.createWalk();
+    this.chooser = new Chooser(this.walk);
+    for (const call of written.flatMap((each) => writtenCalls(contract, this.operation, each))) {
+      try {
+        const trial = this.walk.try(call);
+        if (trial) this.written.push(this.keep(trial));
+      } catch (error) {
+        if (!(error instanceof FailedTrial)) throw error;
+      }
+    }
+  }
+
+  next(): Plan {
+    const { simulator, random, operation } = this;
+    simulator.model = simulator.models.fastModel;
+    if (++this.made % CALLS_A_PALETTE === 0) this.chooser = new Chooser((this.walk = this.createWalk()));
+    const planOf = (call: Call, rule: string): Plan => ({
+      start: DEFAULT_START,
+      steps: [{ kind: "call", call, now: DEFAULT_START, rule, shows: [] }],
+    });
+    try {
+      const fault = this.made % 2 === 0 ? this.argumentFaults.pop() : undefined;
+      let best = fault && this.walk.try(malformedCall(simulator.contract, random, fault));
+      for (let tries = 0, most = best ? Infinity : 0; tries < (best ? TRIES : MOST_TRIES) && most < 1; tries++) {
+        const trial = this.candidate();
+        const rarity = trial ? this.coverage.rarityOf(this.featuresOf(trial).flat()) : 0;
+        if (rarity > most) [best, most] = [trial, rarity];
+      }
+      if (!best) throw simulator.model.fault(`the draw for ${operation.name} breaks the schemas, or never has anything to pick.`);
+      this.coverage.count(this.featuresOf(this.keep(best)).flat());
+      return planOf(best.call, best.rule.id);
+    } catch (error) {
+      if (error instanceof FailedTrial) return { ...planOf(error.call, ""), fault: error.fault };
+      throw error;
+    }
+  }
+
+  private createWalk(): Walk {
+    const snapshot = { state: this.simulator.model.initial, now: DEFAULT_START, serial: FIRST_SERIAL };
+    const prefix = { snapshot, depth: 0, confusing: false, hidden: [] };
+    return new Walk(this.knowledge, this.coverage as never, this.random, prefix, this.random.chance(0.3));
+  }
+
+  private featuresOf({ permitted, branches }: Trial): number[][] {
+    const rules = permitted.map(({ rule }) => featureOf(codeOf(rule.id), permitted.length > 1 ? 1 : 0));
+    return [rules, branches.map((branch) => featureOf(branch, 1)), branches.map((branch) => featureOf(rules[0] as number, branch))];
+  }
+
+  private keep(trial: Trial): Trial {
+    if (this.simulator.progressOf(trial) < 0) return trial;
+    const example = { trial, depth: 0, uses: 0 };
+    for (const [tier, features] of this.featuresOf(trial).entries()) this.coverage.keep(features, tier, example);
+    return trial;
+  }
+
+  private candidate(): Trial | undefined {
+    const { random, walk, chooser, operation, simulator } = this;
+    const isHinted = simulator.model.reference.draw?.[operation.name] !== undefined;
+    const base = isHinted || random.chance(0.1) ? undefined : this.coverage.choose(random)?.trial;
+    const roll = random.fraction();
+    let trial: Trial | undefined;
+    if (!base) trial = chooser.draw(operation, {});
+    else if (roll < 0.35) trial = this.crossed(base);
+    else if (roll < 0.45) trial = random.pick(atBoundary(walk, chooser, base));
+    else if (roll < 0.55) trial = chooser.draw(operation, { example: base.call.args, fidelity: EXACT });
+    else trial = nearMiss(walk, chooser, base)?.near;
+    if (!trial || isHinted) return trial;
+    // Written cases may break a world on purpose, in the ways that the contract speaks of.
+    const [world, ...rest] = trial.call.args;
+    const { contract } = simulator;
+    if (!operation.answers) return trial;
+    const isSound = (value: unknown, i: number): boolean => contract.is(operation.params[i]?.definition ?? "", value);
+    const keepsWorld = world === base?.call.args[0] || (isSound(world, 0) && this.worldDefinitions.every((name) => contract.is(name, world)));
+    const isComplete = operation.params.every(({ required }, i) => !required || i <= rest.length);
+    return keepsWorld && isComplete && rest.every((value, i) => isSound(value, i + 1)) ? trial : undefined;
+  }
+
+  /** The call with some of what makes another differ from it, or with one part copied from elsewhere in itself. */
+  private crossed({ call }: Trial): Trial | undefined {
+    const { random, written } = this;
+    const other = (random.chance(0.7) && random.pick(written)) || this.coverage.choose(random)?.trial;
+    let args: unknown = call.args;
+    const differences = call.args.flatMap((arg, i) => patchesBetween(arg, other?.call.args[i]).map(({ path }) => [i, ...pathOf(path)]));
+    for (const path of random.shuffled(differences).slice(0, random.pick([1, 1, 2, 4]))) {
+      const value = valueAt(other?.call.args, path);
+      if (value !== undefined) args = withValueAt(args, path, value);
+    }
+    const list = random.chance(0.3) ? random.pick(partsOf(args).filter(({ value, path }) => path.length > 0 && Array.isArray(value) && value.length > 0)) : undefined;
+    if (list) {
+      const items = list.value as unknown[];
+      const at = random.below(items.length);
+      args = withValueAt(args, list.path, random.pick([items.toSpliced(at, 1), items.toSpliced(at, 0, random.pick(items)), random.shuffled(items)]));
+    }
+    return args === call.args ? undefined : this.walk.try({ operation: call.operation, args: args as unknown[] });
+  }
 }

@@ -1,8 +1,10 @@
 import type { Result } from "../../generated/assay/index.js";
+import type { Case, CaseIn } from "../cases/case.js";
+import { remembered } from "../json/memo.js";
 import type { Executor } from "./executor.js";
 import type { Finding } from "./finding.js";
 import type { Ledger } from "./ledger.js";
-import { EFFORT, type Property } from "./properties.js";
+import { EFFORT, type Property, runsASearch } from "./properties.js";
 import { addTally } from "./tally.js";
 import type { Batch, UnitResult } from "./unit.js";
 
@@ -12,6 +14,8 @@ const MOST_SHRINKS = 4;
 /** A thoroughly broken implementation has no end of signatures. */
 const MOST_FINDINGS = 100;
 const LONGEST_BATCH_MS = 1000;
+/** A search hands in its corpus after this many runs, and towards the end of the time. */
+const RUNS_A_CORPUS = 300;
 
 export interface Shard {
   /** From 1. */
@@ -19,7 +23,15 @@ export interface Shard {
   count: number;
 }
 
-export interface Plan {
+/** Sequences that lead to rare states. */
+export interface Corpus {
+  /** Those of an earlier run. */
+  initial: readonly CaseIn<"sequence">[];
+  /** Given the latest, when the run ends. */
+  save(sequences: readonly CaseIn<"sequence">[]): void;
+}
+
+export interface CampaignOptions {
   seed: number;
   /** The runs of each property, unless `timeMs` is given. */
   runsOf(property: Property): number;
@@ -27,6 +39,9 @@ export interface Plan {
   timeMs?: number;
   shard: Shard;
   world: unknown;
+  written: readonly Case[];
+  /** With it, each search goes on from what the earlier ones found, so the work depends on timing. */
+  corpus?: Corpus;
   /** Baselined signatures, with their reasons. */
   known: ReadonlyMap<string, string>;
   /** Go on after a failure, to find others. */
@@ -37,7 +52,9 @@ export interface Plan {
 /** How one property is getting on. */
 interface Track {
   property: Property;
-  nextBatch: number;
+  firstBatch: number;
+  /** By lane. */
+  nextBatch: number[];
   runs: number;
   spentMs: number;
   findings: Map<string, { finding: Finding; shrinks: number }>;
@@ -59,15 +76,20 @@ export interface Campaign {
 const lengthOf = ({ failure }: Finding): number => failure.steps.filter(({ kind }) => kind !== "given").length;
 
 /** The generated layers of a run: which batch comes next, and what each property has found. */
-export function createCampaign(properties: readonly Property[], plan: Plan, ledger: Ledger): Campaign {
+export function createCampaign(properties: readonly Property[], plan: CampaignOptions, ledger: Ledger): Campaign {
   const { timeMs, shard } = plan;
   const started = performance.now();
   let shrinkMs = 0;
+  let lanes = 0;
+  /** By lane, the latest corpus, and what each of its searches inherited. */
+  const corpora: Corpus["initial"][] = [];
+  const inheritances: Map<number, Corpus["initial"]>[] = [];
   const tracks = properties.map(
     // Each property starts at another shard, so that those with one batch are spread out.
     (property, i): Track => ({
       property,
-      nextBatch: (shard.index - 1 + i) % shard.count,
+      firstBatch: (shard.index - 1 + i) % shard.count,
+      nextBatch: [],
       runs: 0,
       spentMs: 0,
       findings: new Map(),
@@ -78,40 +100,62 @@ export function createCampaign(properties: readonly Property[], plan: Plan, ledg
   const elapsed = (): number => performance.now() - started - (plan.exhaustive ? 0 : shrinkMs);
   const limitOf = ({ property }: Track): number =>
     property.calls?.length ?? (timeMs === undefined ? plan.runsOf(property) : Infinity);
-  const firstOf = ({ property, nextBatch }: Track): number => nextBatch * EFFORT[property.kind].batch;
+  const firstOf = ({ property, firstBatch, nextBatch }: Track, lane = 0): number =>
+    (nextBatch[lane] ?? firstBatch) * EFFORT[property.kind].batch;
   const settled = ({ findings }: Track): string[] =>
     [...findings]
       .filter(([, { finding, shrinks }]) => finding.stuck || lengthOf(finding) <= SHORT_CASE || shrinks >= MOST_SHRINKS)
       .map(([signature]) => signature);
 
-  function nextTrack(): Track | undefined {
+  function nextTrack(lane: number): Track | undefined {
     for (const track of tracks.filter(({ ended }) => !ended)) {
       const givenUp = ledger.givenUp(track.property.operations);
       if (givenUp !== undefined) [track.undecided, track.ended] = [givenUp, true];
     }
-    const open = tracks.filter((track) => !track.ended && firstOf(track) < limitOf(track));
+    const open = tracks.filter((track) => !track.ended && firstOf(track, lane) < limitOf(track) && !(track.property.calls && lane > 0));
     if (plan.signal?.aborted) return undefined;
     if (timeMs === undefined) return open[0];
     if (elapsed() >= timeMs) return open.find(({ spentMs }) => spentMs === 0);
     const share = ({ property, spentMs }: Track): number => spentMs / EFFORT[property.kind].time;
-    return open.sort((a, b) => share(a) - share(b))[0];
+    // Races and crashes come out of the search for histories, whose plans would go to waste if they ran ahead.
+    const reach = (track: Track): number => firstOf(track, lane) / EFFORT[track.property.kind].runs;
+    const histories = open.find(({ property }) => property.kind === "history");
+    const isAhead = (track: Track): boolean =>
+      histories !== undefined && ["race", "crash"].includes(track.property.kind) && reach(track) > reach(histories);
+    return open.filter((track) => !isAhead(track)).sort((a, b) => share(a) - share(b))[0];
   }
 
-  function takeBatch(track: Track): Batch {
+  function inheritedBy(lane: number, search: number): Corpus["initial"] | undefined {
+    const { corpus } = plan;
+    if (!corpus) return undefined;
+    const given = (inheritances[lane] ??= new Map());
+    given.delete(search - 3);
+    const neighbour = corpora[(lane + 1 + search) % lanes] ?? [];
+    return remembered(given, search, () => [...new Set([...(corpora[lane] ?? corpus.initial), ...neighbour])]);
+  }
+
+  function takeBatch(track: Track, lane: number): Batch {
     const { property } = track;
-    const first = firstOf(track);
-    track.nextBatch += shard.count;
+    const first = firstOf(track, lane);
+    const { batch } = EFFORT[property.kind];
+    track.nextBatch[lane] = first / batch + shard.count;
     track.spentMs += Number.EPSILON;
     const timed = timeMs !== undefined && !property.calls;
+    const isSearched = ["pure", "history", "race", "crash"].includes(property.kind);
+    const isCorpusDue = (first + batch) % RUNS_A_CORPUS === 0 || (timeMs ?? Infinity) - elapsed() < 2 * LONGEST_BATCH_MS;
     return {
       property,
       seed: plan.seed,
+      lane,
       first,
-      count: Math.min(EFFORT[property.kind].batch, limitOf(track) - first),
+      count: Math.min(batch, limitOf(track) - first),
       budgetMs: timed ? Math.min(timeMs - elapsed(), timeMs / (2 * tracks.length), LONGEST_BATCH_MS) : undefined,
       known: [...plan.known.keys(), ...settled(track)],
       exhaustive: plan.exhaustive,
       world: plan.world,
+      written: plan.written.filter(({ layer }) => layer === "sequence" ? isSearched : layer === "state" && property.kind === "pure"),
+      inherited: isSearched && property.kind !== "pure" ? inheritedBy(lane, Math.floor(first / runsASearch(property))) : undefined,
+      wantsCorpus: plan.corpus !== undefined && property.kind === "history" && isCorpusDue,
     };
   }
 
@@ -138,6 +182,7 @@ export function createCampaign(properties: readonly Property[], plan: Plan, ledg
   }
 
   function finish(): void {
+    if (corpora.length > 0) plan.corpus?.save(corpora.flat());
     for (const { property, runs, findings, known, undecided } of tracks) {
       const result = (status: Result["status"], more?: Partial<Result>): Result => ({
         layer: property.layer,
@@ -157,9 +202,11 @@ export function createCampaign(properties: readonly Property[], plan: Plan, ledg
 
   return {
     async work(executor) {
-      for (let track = nextTrack(); track; track = nextTrack()) {
+      const lane = lanes++;
+      for (let track = nextTrack(lane); track; track = nextTrack(lane)) {
         const before = performance.now();
-        const result = await executor.run({ batch: takeBatch(track) });
+        const result = await executor.run({ batch: takeBatch(track, lane) });
+        if (result.corpus) corpora[lane] = result.corpus;
         track.spentMs += performance.now() - before - result.shrinkMs;
         absorb(track, result);
       }

@@ -1,5 +1,6 @@
 import type { Layer } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
+import { CALLS_A_PURE_SEARCH, HISTORIES_A_PLAN, HISTORIES_A_SEARCH } from "../fuzz/shares.js";
 import type { Operation } from "../schema/manifest.js";
 import type { Call } from "../model/model.js";
 
@@ -9,22 +10,28 @@ export interface Property {
   id: string;
   kind: "valid" | "near-miss" | "pure" | "samples" | "history" | "race" | "crash";
   operations: string[];
+  /** The operations of its search, where they are more than those. */
+  searched?: string[];
   /** For `samples`, the call of each run. */
   calls?: Call[];
 }
 
-export const DEFAULT_RUNS = 300;
+export const DEFAULT_RUNS = 600;
 
 /** For each kind: its runs as a multiple of `--runs`, its share of `--time`, and the runs in a batch. */
 export const EFFORT: Record<Property["kind"], { runs: number; time: number; batch: number }> = {
-  valid: { runs: 2, time: 1, batch: 100 },
-  "near-miss": { runs: 4, time: 1, batch: 100 },
-  pure: { runs: 6, time: 3, batch: 100 },
+  valid: { runs: 1, time: 1, batch: 100 },
+  "near-miss": { runs: 2, time: 1, batch: 100 },
+  pure: { runs: 3, time: 3, batch: 100 },
   samples: { runs: 0, time: 1, batch: 100 },
   history: { runs: 1, time: 8, batch: 25 },
-  race: { runs: 0.25, time: 4, batch: 15 },
-  crash: { runs: 0.08, time: 6, batch: 8 },
+  race: { runs: 1 / HISTORIES_A_PLAN.race, time: 4, batch: 15 },
+  crash: { runs: 1 / HISTORIES_A_PLAN.crash, time: 6, batch: 6 },
 };
+
+/** How many runs of a property one search gives. It is a whole number of batches. */
+export const runsASearch = ({ kind }: Property): number =>
+  kind === "pure" ? CALLS_A_PURE_SEARCH : Math.round(HISTORIES_A_SEARCH * EFFORT[kind].runs);
 
 /** The properties of a contract, over these of its operations. */
 export function propertiesOf(
@@ -55,6 +62,7 @@ export function propertiesOf(
     "race",
     stateful.filter(({ profile }) => model.reference.profiles?.[profile] !== "sequential"),
   );
+  for (const each of properties) if (each.kind === "race") each.searched = stateful.map(({ name }) => name);
   add("crash", "crashes", "crash", stateful);
   return properties;
 }

@@ -1,12 +1,14 @@
-import type { Case } from "../cases/case.js";
+import type { Case, CaseIn } from "../cases/case.js";
 import type { Finding } from "./finding.js";
 import type { Property } from "./properties.js";
 import type { Tally } from "./tally.js";
 
-/** Some runs of one property. They share what they have reached, and nothing else. */
+/** Some runs of one property. */
 export interface Batch {
   property: Property;
   seed: number;
+  /** Each thread of a run has searches of its own. */
+  lane: number;
   first: number;
   count: number;
   /** Start no further run after this long. */
@@ -16,6 +18,11 @@ export interface Batch {
   /** Go on after a new finding too. */
   exhaustive: boolean;
   world: unknown;
+  /** The written cases that the search starts from. */
+  written: readonly Case[];
+  /** The corpus of earlier searches. */
+  inherited?: readonly CaseIn<"sequence">[];
+  wantsCorpus?: boolean;
 }
 
 /** A piece of work that depends on no other, so any thread or shard can do it, or do it again. */
@@ -29,4 +36,5 @@ export interface UnitResult {
   known: string[];
   undecided?: string;
   shrinkMs: number;
+  corpus?: readonly CaseIn<"sequence">[];
 }

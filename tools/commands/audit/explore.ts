@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Contract, describeIssue } from "../../contract/contract.js";
-import { deadlinesAhead } from "../../fuzz/clock.js";
-import type { Run } from "../../fuzz/drawer.js";
+import { instantsAhead } from "../../fuzz/values/instants.js";
 import { ReferenceFault } from "../../model/fault.js";
 import type { Call } from "../../model/model.js";
 import type { Alphabet } from "./alphabets.js";
@@ -95,7 +94,8 @@ function createExplorer(contract: Contract, survey: Survey, alphabet: Alphabet):
   }
 
   function tryWaits(node: Node): void {
-    const [deadline] = deadlinesAhead({ contract, driver: { state: node.state, now: node.now } } as Run);
+    const times = model.guard("deadlines", () => model.reference.deadlines?.(node.state) ?? node.state);
+    const [deadline] = instantsAhead(times, node.now);
     for (const advance of deadline === undefined ? alphabet.waits : [...alphabet.waits, deadline - node.now])
       reach({ ...node, now: node.now + advance, waits: node.waits + 1, from: { node, move: { advance } } });
   }

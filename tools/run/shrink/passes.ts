@@ -34,6 +34,45 @@ function* withoutPairs(sequence: Sequence): Iterable<Sequence> {
   }
 }
 
+/** Leaves out all that was done to one thing: the step that made it, and each that names it. */
+function* withoutSubjects(sequence: Sequence): Iterable<Sequence> {
+  const subjects = sequence.steps.map((step) =>
+    callsIn(step).flatMap(({ call }) => [
+      ...(call.as === undefined ? [] : [call.as]),
+      ...namesIn(call.args).map(({ name }) => name),
+      ...partsOf(call.args, isForm).flatMap(({ value }) => (typeof value === "string" ? [`=${value}`] : [])),
+    ]),
+  );
+  for (const subject of new Set(subjects.flat())) {
+    if (subjects.at(-1)?.includes(subject)) continue;
+    yield { ...sequence, steps: sequence.steps.filter((_, i) => !subjects[i]?.includes(subject)) } as Sequence;
+  }
+}
+
+/** Makes one call of two to the same operation: later steps name the one that stays, and amounts may be added up. */
+function* withCallsMerged(sequence: Sequence): Iterable<Sequence> {
+  const { steps } = sequence;
+  for (const [index, lost] of steps.length > SHORT ? [] : steps.slice(0, -1).entries()) {
+    for (const kept of steps.slice(0, -1).filter((step) => step !== lost && step.call && step.call === lost.call)) {
+      const pairs = partsOf(lost.args, isForm).map(({ path, value }) => ({ path, value, other: valueAt(kept.args, path) }));
+      const names = new Map(pairs.filter(({ value }) => typeof value === "string").map(({ value, other }) => [value, other]));
+      const name = kept.as ?? lost.as;
+      const renamed = (part: unknown): unknown => {
+        const from = isForm(part) && typeof part.$from === "string" ? part.$from.split(".") : undefined;
+        if (from) return from[0] === lost.as ? { ...(part as object), $from: from.with(0, name ?? "").join(".") } : part;
+        return names.get(part);
+      };
+      const sums = pairs.flatMap(({ path, value, other }) =>
+        typeof value === "number" && typeof other === "number" ? [withValueAt(kept.args, path, value + other)] : [],
+      );
+      for (const args of [kept.args, ...sums]) {
+        const merged = splice(splice(sequence, steps.indexOf(kept), 1, { ...kept, as: name, args } as Step), index, 1);
+        yield mapCalls(merged, (call) => mapParts(call.args, renamed));
+      }
+    }
+  }
+}
+
 /** Later arguments hold absolute times, so a wait is moved, to the next one or to the start, more easily than dropped. */
 function* withFewerWaits(sequence: Sequence): Iterable<Sequence> {
   const { steps, start = DEFAULT_START } = sequence;
@@ -127,10 +166,12 @@ function* withPlainerText(sequence: Sequence, contract: Contract): Iterable<Sequ
 }
 
 export const PASSES: readonly Pass[] = [
+  withoutSubjects,
   withoutRuns,
   withLessAtOnce,
   withFewerWaits,
   withoutPairs,
+  withCallsMerged,
   withLessData,
   withPlainerText,
 ];

@@ -1,9 +1,15 @@
 import type { Step } from "../../../generated/assay/index.js";
 import { DEFAULT_START } from "../../cases/case.js";
+import { playPlan } from "../../fuzz/play.js";
+import { AssayError } from "../../io/error.js";
+import { Random } from "../../json/random.js";
+import { jsonText } from "../../json/text.js";
+import { simulatorOf } from "../generated.js";
 import { playRepeatedly } from "../play.js";
 import { recordSteps } from "../record.js";
-import type { Session } from "../session.js";
+import { Session } from "../session.js";
 import { PASSES, type Sequence } from "./passes.js";
+import { plansWithoutOneStep } from "./reaim.js";
 
 const BUDGET_MS = 8000;
 /** A slow implementation still gets this many tries, up to a longer limit. */
@@ -11,6 +17,7 @@ const LEAST_TRIES = 80;
 const LONGEST_MS = 40_000;
 /** An implementation that died must be started again for each try. */
 const TRIES_AFTER_DEATH = 24;
+const REAIMS = 3;
 
 /** How often steps are played before they count as passing, since timing decides some failures. */
 export function attemptsFor(steps: readonly Step[]): number {
@@ -33,6 +40,7 @@ export function sequenceOf(session: Session, id: string): Sequence {
 export async function shrink(failed: Session, world: unknown): Promise<Session> {
   const { harness, stop } = failed;
   if (!stop || stop.kind === "undecided" || (stop.kind === "violation" && stop.stuck)) return failed;
+  const { signature } = stop;
   const started = performance.now();
   let tries = 0;
   const isOverdue = (): boolean => performance.now() - started > (tries < LEAST_TRIES ? LONGEST_MS : BUDGET_MS);
@@ -40,31 +48,50 @@ export async function shrink(failed: Session, world: unknown): Promise<Session> 
   let best = failed;
   const tried = new Set<string>();
 
+  async function attempt(play: () => Promise<Session>): Promise<boolean> {
+    [tries, triesLeft] = [tries + 1, triesLeft - 1];
+    const session = await play();
+    if (session.stop?.kind === "violation" && session.stop.stuck) triesLeft = 0;
+    else if (session.stop && "signature" in session.stop && session.stop.signature === signature) best = session;
+    return best === session;
+  }
+
   /** Tries one pass's variants of the best so far, until one still fails. */
   async function improve(pass: (typeof PASSES)[number]): Promise<boolean> {
     for (const variant of pass(sequenceOf(best, ""), harness.contract, world)) {
       if (triesLeft <= 0 || isOverdue()) return false;
-      const key = JSON.stringify(variant);
+      const key = jsonText(variant) as string;
       if (tried.has(key)) continue;
       if (key.length < 20_000) tried.add(key);
-      [tries, triesLeft] = [tries + 1, triesLeft - 1];
-      const session = await playRepeatedly(harness, { ...variant, attempts: attemptsFor(variant.steps) });
-      if (session.stop?.kind === "violation" && session.stop.stuck) triesLeft = 0;
-      else if (
-        session.stop &&
-        "signature" in session.stop &&
-        session.stop.signature === (stop as typeof session.stop).signature
-      ) {
-        best = session;
-        return true;
+      if (await attempt(() => playRepeatedly(harness, { ...variant, attempts: attemptsFor(variant.steps) }))) return true;
+    }
+    return false;
+  }
+
+  async function improveByReaiming(): Promise<boolean> {
+    for (const plan of plansWithoutOneStep(best)) {
+      const simulator = await simulatorOf(harness.contract);
+      for (let round = 0; round < REAIMS && triesLeft > 0 && !isOverdue(); round++) {
+        const play = async (): Promise<Session> => {
+          const session = await Session.open(harness, plan.start);
+          await playPlan(simulator, plan, session, new Random(round));
+          return session;
+        };
+        if (await attempt(play)) return true;
       }
     }
     return false;
   }
 
-  for (let improved = true; improved;) {
-    improved = false;
-    for (const pass of PASSES) while (await improve(pass)) improved = true;
+  try {
+    for (let improved = true; improved; ) {
+      improved = false;
+      for (const pass of PASSES) while (await improve(pass)) improved = true;
+      improved ||= await improveByReaiming();
+    }
+  } catch (error) {
+    // A service that has gone away must not take the failure in hand with it. The next case will meet the same error.
+    if (!(error instanceof AssayError)) throw error;
   }
   return best;
 }

@@ -1,4 +1,4 @@
-import type { Dice } from "./dice.js";
+import type { Random } from "../../json/random.js";
 
 /** Distinct strings that some database or careless code takes for equal, or puts in another order than UTF-16's. */
 const FAMILIES: readonly (readonly string[])[] = [
@@ -53,33 +53,37 @@ export interface Names {
   textAround(units: number): string;
 }
 
-export function createNames(dice: Dice, unsafe: boolean): Names {
-  const confusing = dice.chance(0.5);
+export function createNames(random: Random, confusing: boolean, unsafe: boolean, isUsed: (name: string) => boolean): Names {
   const families = unsafe ? [...FAMILIES, ...UNSAFE_FAMILIES] : FAMILIES;
   // With one such pool for every kind, two different tuples of names often join into the same key.
   const separator =
-    confusing && dice.chance(0.3) ? dice.pick(unsafe ? [...SEPARATORS, "\0", "\0"] : SEPARATORS) : undefined;
+    confusing && random.chance(0.3) ? random.pick(unsafe ? [...SEPARATORS, "\0", "\0"] : SEPARATORS) : undefined;
   const pools = new Map<string, readonly string[]>();
   let serial = 10;
 
   function createPool(kind: string): readonly string[] {
     if (separator !== undefined) return ["a", `a${separator}a`];
-    if (confusing && dice.chance(0.5)) return dice.pick(families);
-    return Array.from({ length: dice.pick([1, 2, 2, 3, 4]) }, (_, i) => `${kind}${i + 1}`);
+    if (confusing && random.chance(0.5)) return random.pick(families);
+    return Array.from({ length: random.pick([1, 2, 2, 3, 4]) }, (_, i) => `${kind}${i + 1}`);
   }
 
   return {
     confusing,
     name(kind) {
       if (!pools.has(kind)) pools.set(kind, createPool(kind));
-      return dice.pick(pools.get(kind) ?? []);
+      return random.pick(pools.get(kind) ?? []);
     },
-    newName: (kind) => `${confusing ? dice.pick(ORDERING_PREFIXES) : ""}${kind}${(serial += dice.integer(1, 9))}`,
+    newName(kind) {
+      const start = `${confusing ? random.pick(ORDERING_PREFIXES) : ""}${kind}`;
+      do serial += random.integer(1, 9);
+      while (isUsed(start + serial));
+      return start + serial;
+    },
     textAround(units) {
-      const length = Math.max(1, units + dice.integer(-1, 1));
-      const filler = dice.pick(["x", "\u00e9", "\u4e2d", "\u{1f600}", "\u{1f600}"]);
+      const length = Math.max(1, units + random.integer(-1, 1));
+      const filler = random.pick(["x", "\u00e9", "\u4e2d", "\u{1f600}", "\u{1f600}"]);
       // Two such texts differ at the very end, where a store that truncates loses it.
-      return filler.repeat(Math.floor((length - 1) / filler.length)).padEnd(length - 1, "x") + dice.pick(["a", "b"]);
+      return filler.repeat(Math.floor((length - 1) / filler.length)).padEnd(length - 1, "x") + random.pick(["a", "b"]);
     },
   };
 }

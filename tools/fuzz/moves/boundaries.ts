@@ -1,0 +1,50 @@
+import { partsOf } from "../../json/walk.js";
+import { codeOf, featureOf } from "../search/coverage.js";
+import type { Trial } from "../search/simulator.js";
+import { bisect, crossingsOf, flip, quantityAt, refine, withArgument } from "../search/solve.js";
+import type { Walk } from "../search/walk.js";
+import { isTimestamp } from "../values/instants.js";
+import { pathOf } from "../values/leaves.js";
+import { nearCall } from "../values/near-call.js";
+import { type Chooser, pickWeighted } from "./choose.js";
+
+/** Calls that put one of this call's comparisons at equality, and one to either side. */
+export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial): Trial[] {
+  const { simulator, random, knowledge, coverage } = walk;
+  // Lengths are seldom compared, so what has had no boundary is soon tried less.
+  const rateOf = (path: readonly unknown[]) => knowledge.rateOf(`${trial.call.operation} ${path.slice(0, 3).join()}`);
+  const parts = partsOf(trial.call.args).filter(({ value, path }) => path.length > 0 && (typeof value === "number" || typeof value === "string" || Array.isArray(value)));
+  const part = pickWeighted(random, parts, ({ path, value }) => rateOf(path).estimate * (typeof value === "number" || isTimestamp(value) ? 1 : 0.1));
+  const quantity = part && quantityAt(simulator, trial, part, chooser.redraw);
+  if (!quantity) return [];
+  const crossings = crossingsOf(simulator, trial, quantity);
+  // A limit that is the same in every state needs fewer visits than one that the state moves.
+  const visits = ({ site, value }: { site: number; value: number }): number => featureOf(codeOf(trial.call.operation), site, value, 10);
+  const crossing = pickWeighted(random, crossings, (each) => 1 / (coverage.countOf(visits(each)) + 2));
+  if (crossing) coverage.count([visits(crossing)]);
+  let value = crossing && refine(simulator, trial, quantity, crossing);
+  if (value === undefined && typeof part.value === "number" && random.chance(rateOf(part.path).estimate))
+    value = bisect(simulator, trial, quantity, random.chance(0.7) ? 4 * Math.abs(quantity.value) + 1000 : 0);
+  rateOf(part.path).note(value !== undefined);
+  return value === undefined ? [] : [value - 1, value, value + 1].flatMap((each) => quantity.at(each) ?? []);
+}
+
+/** The call with one field changed, and a mark that stands for the field and the kind of change. */
+export function nearMiss(walk: Walk, chooser: Chooser, trial: Trial): { near: Trial; mark: number } | undefined {
+  const { random, simulator } = walk;
+  const roll = random.fraction();
+  if (roll < 0.25) {
+    const near = flip(simulator, random, trial, chooser.redraw, true);
+    if (near) return { near, mark: 0 };
+  }
+  if (roll < 0.6) {
+    const leaf = pickWeighted(random, walk.leavesOf(trial.call), ({ field }) => (field.identifies ? 3 : 1));
+    const value = leaf && chooser.redraw(trial, pathOf(leaf));
+    const near = leaf && value !== undefined ? withArgument(simulator, trial, pathOf(leaf), value) : undefined;
+    return leaf && near && { near, mark: featureOf(leaf.field.id, walk.history.entities.has(value) ? 1 : 0) };
+  }
+  const changed = nearCall(random, trial.call);
+  const near = walk.try(changed?.call, trial.before);
+  if (!changed || !near) return undefined;
+  return { near, mark: simulator.progressOf(near) < 0 ? 0 : featureOf(codeOf(changed.field), random.below(4), 2) };
+}

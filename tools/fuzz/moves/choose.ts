@@ -1,0 +1,202 @@
+import type { Random } from "../../json/random.js";
+import { valueAt } from "../../json/value.js";
+import type { Call } from "../../model/model.js";
+import type { Operation } from "../../schema/manifest.js";
+import { codeOf, featureOf } from "../search/coverage.js";
+import type { Rate } from "../search/knowledge.js";
+import type { Snapshot, Trial } from "../search/simulator.js";
+import { flip, type Redraw, withArgument } from "../search/solve.js";
+import type { Walk } from "../search/walk.js";
+import { type Aim, ArgumentGenerator, EXACT } from "../values/arguments.js";
+import { fieldAt } from "../values/fields.js";
+import { drawByHint, drawValid } from "../values/hints.js";
+import type { Entity } from "../values/history.js";
+import { pathOf } from "../values/leaves.js";
+import { drawScalar } from "../values/scalars.js";
+
+const REPAIRS = 5;
+/** After this many draws in a row that break the schemas, the reference's `draw` is wrong, not unlucky. */
+const MALFORMED_IN_A_ROW = 500;
+/** How often an argument is tested, under each rule, for whether the answer depends on it. */
+const LESSONS = 6;
+
+export function pickWeighted<Item>(random: Random, items: readonly Item[], weightOf: (item: Item) => number): Item | undefined {
+  let [chosen, total] = [undefined as Item | undefined, 0];
+  for (const item of items) {
+    const weight = weightOf(item);
+    if (random.fraction() * (total += weight) < weight) chosen = item;
+  }
+  return chosen;
+}
+
+/** Finds calls for one run. Each run has its own mix of operations, since a fault that one hides shows without it. */
+export class Chooser {
+  private readonly mix: Map<Operation, number>;
+  private readonly loyalty: number;
+  private readonly verbosity: number;
+
+  constructor(private readonly walk: Walk) {
+    const { random, knowledge } = walk;
+    this.mix = new Map(knowledge.operations.map((operation) => [operation, random.pick([0.05, 1, 1, 1, 4])]));
+    this.loyalty = random.pick([0.3, 0.6, 0.85]);
+    this.verbosity = random.pick([0.3, 1, 1, 3]);
+  }
+
+  /** Mostly the thing that the last write was about, since faults come of several calls on one thing. */
+  aim(entity?: Entity): Aim {
+    const { random, history, focus } = this.walk;
+    entity ??= random.chance(this.loyalty) ? focus : undefined;
+    if (entity) return { entity, source: random.chance(0.25) ? random.pick(entity.sources) : undefined };
+    const source = random.pick(history.whole.sources);
+    entity = source && history.subjectOf(source, random);
+    return { entity, source: entity && random.chance(0.6) ? undefined : source };
+  }
+
+  readonly redraw: Redraw = ({ call, before }, path) => {
+    const { knowledge, palette, history, random } = this.walk;
+    const field = fieldAt(knowledge.fields.of(this.walk.operationOf(call)).params, call.args, path);
+    const old = valueAt(call.args, path);
+    for (let tries = 0; field && tries < 3; tries++) {
+      const variant = typeof old === "string" && random.chance(0.4) ? field.variantOf(old) : undefined;
+      const value = variant
+        ? drawScalar(palette, field, variant, true)
+        : new ArgumentGenerator(knowledge, palette, history, before.now, this.aim()).valueOf(field, false);
+      if (value !== old) return value;
+    }
+    return undefined;
+  };
+
+  /** A call as it is drawn, which may well be refused. */
+  draw(operation: Operation, aim: Aim, snapshot: Snapshot = this.walk.snapshot): Trial | undefined {
+    const { walk } = this;
+    const { knowledge, palette, history, random, simulator } = walk;
+    if (simulator.model.reference.draw?.[operation.name]) return walk.try(this.hinted(operation, snapshot), snapshot);
+    const verbosity = aim.verbosity ?? this.verbosity;
+    const generator = new ArgumentGenerator(knowledge, palette, history, snapshot.now, { ...aim, verbosity });
+    const call = { operation: operation.name, args: generator.argumentsOf(operation) };
+    let trial = walk.try(call, snapshot);
+    knowledge.ways.note(generator.choices, trial !== undefined && this.isUseful(trial));
+    if (!trial || simulator.progressOf(trial) < 0) {
+      // The schema ties fields together in a way that drawing them one by one missed.
+      const args = operation.params.slice(0, Math.max(call.args.length, 1)).map(({ definition }, i) =>
+        simulator.contract.is(definition, call.args[i]) ? call.args[i] : drawValid(simulator.contract, random, definition),
+      );
+      trial = walk.try({ operation: operation.name, args }, snapshot);
+    }
+    return trial;
+  }
+
+  /** Changes a refused call until it succeeds, as far as it can. Rare refusals on the way are made. */
+  repair(first: Trial | undefined, probes = true): Trial | undefined {
+    const { walk } = this;
+    const { simulator, random, knowledge } = walk;
+    let trial = first;
+    for (let tries = 0; trial && !trial.succeeds && !trial.writes && tries < REPAIRS; tries++) {
+      // Some refusals are about the state, and no argument gets past them.
+      const rate = knowledge.rateOf(trial.rule.id);
+      if (!random.chance(0.1 + 2 * rate.estimate)) break;
+      const next = flip(simulator, random, trial, this.redraw) ?? this.changeOne(trial);
+      const gain = next ? simulator.progressOf(next) - simulator.progressOf(trial) : -1;
+      rate.note(gain > 0);
+      if (probes && gain !== 0) walk.probe(gain > 0 ? trial : next, undefined, 0);
+      if (gain >= 0) trial = next;
+    }
+    return trial;
+  }
+
+  /** A call that succeeds if one can be found. It favours what has seldom been done to a thing at its present stage. */
+  propose(given?: Aim, operations = this.walk.knowledge.operations, snapshot = this.walk.snapshot): Trial | undefined {
+    const { random, knowledge, history } = this.walk;
+    let [chosen, total] = [undefined as { operation: Operation; aim: Aim; rate: Rate } | undefined, 0];
+    for (const aim of given ? [given] : [this.aim(), this.aim()]) {
+      const { stage, kind } = aim.entity ?? history.whole;
+      for (const operation of operations) {
+        const rate = knowledge.rateOf(featureOf(codeOf(operation.name), stage, kind));
+        const writes = knowledge.isRead(operation.name) ? knowledge.mostWrites : knowledge.writesBy(operation.name);
+        const weight = ((this.mix.get(operation) ?? 1) * (0.005 + rate.estimate)) / Math.sqrt((rate.wins + 4) * (writes + 10));
+        if (random.fraction() * (total += weight) < weight) chosen = { operation, aim, rate };
+      }
+    }
+    if (!chosen) return undefined;
+    const { operation, aim, rate } = chosen;
+    const trial = this.repair(this.draw(operation, random.chance(0.5) ? this.withExample(operation, aim) : aim, snapshot));
+    rate.note(trial !== undefined && this.isUseful(trial));
+    return trial;
+  }
+
+  /** A call much like this one. */
+  vary(call: Call): Trial | undefined {
+    const { walk } = this;
+    return this.repair(this.draw(walk.operationOf(call), { ...this.aim(), example: call.args, fidelity: EXACT }));
+  }
+
+  /** The rarest of a few writes. */
+  write(operations = this.walk.knowledge.operations, count = 2): Trial | undefined {
+    const { walk } = this;
+    let [best, most] = [undefined as Trial | undefined, 0];
+    for (let tries = 0, found = 0; tries < 3 * count && found < count; tries++) {
+      const trial = this.propose(undefined, operations);
+      if (!trial?.writes) walk.probe(trial);
+      else {
+        const rarity = (0.02 + walk.rarityOf(trial)) * (0.5 + walk.random.fraction());
+        if (rarity > most) [best, most] = [trial, rarity];
+        found += rarity >= 1.5 ? count : 1;
+      }
+    }
+    return best;
+  }
+
+  /** Finds out which arguments a call's answer depends on, and credits the fields that their values came from. */
+  learnFrom(trial: Trial): void {
+    const { walk } = this;
+    const { knowledge, history, simulator, palette } = walk;
+    if (walk.prefix.confusing || palette.names.confusing) return;
+    for (const leaf of walk.leavesOf(trial.call)) {
+      const { field, value } = leaf;
+      const holders = history.holders.get(value);
+      const variant = holders && field.variantOf(value);
+      if (!variant || variant.values) continue;
+      const rate = knowledge.rateOf(featureOf(codeOf(trial.rule.id), field.id, 1));
+      if (rate.tries >= LESSONS && !walk.random.chance(LESSONS / (4 * rate.tries))) continue;
+      const other = withArgument(simulator, trial, pathOf(leaf), drawScalar(palette, field, variant, true));
+      const matters = trial.writes
+        ? other !== undefined && other.rule !== trial.rule
+        : other !== undefined && !simulator.sameAnswer(trial, other);
+      rate.note(matters);
+      if (!matters) continue;
+      field.identifies = true;
+      if (!trial.succeeds) continue;
+      knowledge.affinity.credit(field, holders);
+      for (const holder of holders) holder.identifies = true;
+    }
+  }
+
+  withExample(operation: Operation, aim: Aim): Aim {
+    const { random, knowledge } = this.walk;
+    const kept = [...(knowledge.examples.get(operation.name)?.values() ?? [])];
+    const chosen = pickWeighted(random, kept, ({ count }) => 1 / (count + 3));
+    return { ...aim, example: chosen && random.pick(chosen.args), fidelity: random.pick([1, 3, 10, EXACT]) };
+  }
+
+  private isUseful({ writes, succeeds, call }: Trial): boolean {
+    return writes || (succeeds && this.walk.knowledge.isRead(call.operation));
+  }
+
+  private changeOne(trial: Trial): Trial | undefined {
+    const leaf = this.walk.random.pick(this.walk.leavesOf(trial.call));
+    const value = leaf && this.redraw(trial, pathOf(leaf));
+    return value === undefined ? undefined : withArgument(this.walk.simulator, trial, pathOf(leaf), value);
+  }
+
+  private hinted({ name }: Operation, { state, now }: Snapshot): Call | undefined {
+    const { simulator, palette, knowledge } = this.walk;
+    const { contract, model } = simulator;
+    const args = drawByHint(contract, model, name, palette, { state, now, world: knowledge.world });
+    if (!args) return undefined;
+    const call = { operation: name, args };
+    const rate = knowledge.rateOf(`draw ${name}`);
+    rate.note(model.reference.malformed !== undefined || contract.isWellFormed(call));
+    if (rate.wins > 0 || rate.tries < MALFORMED_IN_A_ROW) return call;
+    throw model.fault(`the draw for ${name} breaks the schemas: ${contract.malformation(call)}`);
+  }
+}

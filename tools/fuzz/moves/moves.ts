@@ -1,0 +1,138 @@
+import type { Call } from "../../model/model.js";
+import type { Trial } from "../search/simulator.js";
+import type { Walk } from "../search/walk.js";
+import { respell } from "../values/json.js";
+import { atBoundary, nearMiss } from "./boundaries.js";
+import { Chooser, pickWeighted } from "./choose.js";
+import { makeAll, readEverything, readOperations, readPages, readsFor } from "./reads.js";
+import { repeatWrites } from "./repeat.js";
+import { moveClock } from "./waits.js";
+
+/** What a run is made of. Each run has its own habits: how often it waits, retries and reads back. */
+export class Moves {
+  readonly chooser: Chooser;
+  private readonly readRate: number;
+  private readonly readsAround: boolean;
+  private readonly weights: [weight: number, move: () => void][];
+
+  constructor(readonly walk: Walk) {
+    const { random } = walk;
+    this.chooser = new Chooser(walk);
+    // A read can repair what a write left undone, such as a lazy expiry, so some runs hardly read.
+    this.readRate = random.pick([0, 0.1, 0.1, 0.3, 0.6]);
+    // What an implementation caches goes stale only if it was read before the write, too.
+    this.readsAround = random.chance(0.08);
+    this.weights = [
+      [10, () => this.write()],
+      [random.pick([1, 3, 6]), () => this.meetBoundary()],
+      [random.pick([0.5, 1.5, 4]), () => this.missNarrowly()],
+      [random.pick([0.3, 1.5, 4]), () => moveClock(walk, this.chooser, this.make)],
+      [random.pick([0, 0, 2]), () => walk.wait(1)],
+      [random.pick([0.3, 1, 3]), () => this.retry()],
+      [random.pick([0, 0.3, 1]), () => this.repeat()],
+      [random.pick([0.2, 0.5, 2]), () => readPages(walk, this.chooser, () => this.write())],
+    ];
+  }
+
+  step(): void {
+    pickWeighted(this.walk.random, this.weights, ([weight]) => weight)?.[1]();
+  }
+
+  /** Makes a call, and reads back as often as this run does. What is new is always read back. */
+  readonly make = (trial: Trial | undefined, mark?: number): void => {
+    const { walk, chooser } = this;
+    if (!trial) return;
+    const around = this.readsAround && trial.writes ? readsFor(walk, chooser, trial) : [];
+    makeAll(walk, around);
+    const made = trial.before === walk.snapshot ? trial : walk.try(trial.call);
+    if (!made) return;
+    chooser.learnFrom(made);
+    const hidden = walk.history.hidden.size;
+    const rate = this.readRate * (made.writes ? (walk.rarityOf(made) >= 1 ? 2 : 1) : made.succeeds ? 0 : 0.3);
+    walk.take(made, mark);
+    makeAll(walk, around);
+    // Only a read can tell which of several permitted states the implementation is in, or an id that it has not shown.
+    const isOpen = walk.history.hidden.size > hidden || (made.writes && made.permitted.length > 2);
+    if (isOpen || walk.random.chance(rate)) makeAll(walk, readsFor(walk, chooser, made));
+  };
+
+  /** Starts from a call that reached something rare, and tries what lies around it. */
+  revisit(call: Call): void {
+    const { walk, chooser } = this;
+    const roll = walk.random.fraction();
+    const base = roll < 0.3 ? chooser.vary(call) : walk.try(call);
+    if (!base) return;
+    if (roll < 0.3) this.make(base);
+    else if (roll < 0.6 || !this.meetBoundaryOf(base)) this.missNarrowly(base);
+  }
+
+  write(): void {
+    this.make(this.chooser.write());
+  }
+
+  meetBoundary(): void {
+    for (let tries = 0; tries < 2 && !this.meetBoundaryOf(this.chooser.propose()); ) tries++;
+  }
+
+  /** Goes one past a limit, and then to the limit itself. False if the call has none. */
+  private meetBoundaryOf(base: Trial | undefined): boolean {
+    const { walk, chooser } = this;
+    const trials = base?.before === walk.snapshot ? atBoundary(walk, chooser, base) : [];
+    const turns = trials.some(({ rule }) => rule !== trials[0]?.rule);
+    if (turns || base?.succeeds) for (const trial of trials) walk.probe(trial, undefined, trials.some(({ succeeds }) => succeeds) ? 0.6 : 0);
+    const writes = trials.filter((trial) => trial.writes);
+    // Of two values that are both allowed, the one beside the refusal is the limit.
+    const edge = turns && walk.random.chance(0.8) ? writes.find((trial) => trial === trials[1]) : undefined;
+    this.make(edge ?? pickWeighted(walk.random, writes, (trial) => walk.rarityOf(trial)));
+    return trials.length > 0;
+  }
+
+  /** Makes calls that differ in one field from one that succeeds. Careless comparisons let one of them through. */
+  missNarrowly(base = this.walk.random.chance(0.75) ? this.chooser.write(undefined, 1) : this.chooser.propose()): void {
+    const { walk, chooser } = this;
+    let [chosen, mark] = [base, undefined as number | undefined];
+    for (let left = walk.random.integer(2, 6); base && left > 0; left--) {
+      const miss = nearMiss(walk, chooser, base);
+      if (!miss) continue;
+      if (!miss.near.writes) {
+        if (!walk.simulator.sameAnswer(base, miss.near)) walk.probe(miss.near, miss.mark, 0.1);
+      } else if (walk.random.chance(walk.rarityOf(miss.near, miss.mark) / 2)) [chosen, mark] = [miss.near, miss.mark];
+    }
+    this.make(chosen, mark);
+  }
+
+  /** Makes an earlier write again, as a client does that never saw the reply, or as one that has changed its mind. */
+  retry(): void {
+    const { random, history, focus } = this.walk;
+    const writes = ((random.chance(0.6) && focus) || history.whole).sources.filter((source) => source.writes);
+    const { call } = (random.chance(0.3) ? writes.at(-1) : random.pick(writes)) ?? {};
+    const trial = call && this.walk.try({ operation: call.operation, args: respell(random, call.args) as unknown[] });
+    if (trial && random.chance(0.4)) this.missNarrowly(trial);
+    else this.make(trial);
+  }
+
+  repeat(): void {
+    const { walk, chooser } = this;
+    const length = walk.random.pick([1, 1, 1, 2, 2, 3]);
+    const rounds = walk.random.pick([1, 2, 3, 3, 5, 12]);
+    repeatWrites(walk, chooser, length, rounds, (trial) => (rounds > 3 ? void walk.take(trial) : this.make(trial)));
+  }
+
+  /** Repeats the last write until lists are longer than a page, and then tries each kind of call on them. */
+  fillList(count: number): boolean {
+    const { walk, chooser } = this;
+    const take = (trial: Trial): void => void walk.take(trial);
+    if (repeatWrites(walk, chooser, 1, count, take) < count) return false;
+    for (let i = 0; i < 20 * readOperations(walk).length; i++) walk.probe(chooser.propose(undefined, readOperations(walk)));
+    for (let i = 0; i < 6; i++) readPages(walk, chooser, () => {});
+    for (const operation of walk.random.shuffled([...walk.knowledge.operations, ...walk.knowledge.operations])) {
+      const trial = chooser.repair(chooser.draw(operation, chooser.aim(walk.focus)));
+      if (trial?.writes && trial.before === walk.snapshot && walk.take(trial)) makeAll(walk, readsFor(walk, chooser, trial));
+    }
+    return true;
+  }
+
+  finish(): void {
+    readEverything(this.walk, this.chooser);
+  }
+}

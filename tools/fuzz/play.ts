@@ -1,0 +1,107 @@
+import { TWIST_NAMES, TWISTS } from "../cases/twists.js";
+import { isJudged } from "../contract/contract.js";
+import type { Random } from "../json/random.js";
+import { valueAt } from "../json/value.js";
+import { mapParts } from "../json/walk.js";
+import type { Entry } from "../check/entry.js";
+import type { Call } from "../model/model.js";
+import { holdsUnknown } from "../model/placeholder.js";
+import type { Driver } from "./driver.js";
+import type { Plan, PlannedCall } from "./plan.js";
+import { FailedTrial, FIRST_SERIAL, type Simulator } from "./search/simulator.js";
+import { flip } from "./search/solve.js";
+import { HORIZON_MS, isTimestamp } from "./values/instants.js";
+
+/** Starting a process again costs as much as hundreds of calls. */
+const KILLS_A_RUN = 3;
+const REPAIRS = 4;
+
+/**
+ * Makes a plan's calls. The implementation's own ids, tokens and cursors take the place of the reference's, and times
+ * follow its clock. Once it has taken another permitted way, each call is aimed again at the rule that it was meant for.
+ */
+export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver, random: Random): Promise<void> {
+  const real = new Map<unknown, unknown>();
+  let diverged = plan.diverges === true;
+  let kills = 0;
+
+  function translate(part: unknown, { twisted, now }: PlannedCall): unknown {
+    if (real.has(part)) return real.get(part);
+    const lag = driver.now - now;
+    if (lag !== 0 && typeof part === "number" && Math.abs(part - now) < Math.min(HORIZON_MS, now / 2)) return part + lag;
+    if (lag !== 0 && isTimestamp(part) && Math.abs(Date.parse(part) - now) < HORIZON_MS)
+      return new Date(Date.parse(part) + lag).toISOString();
+    for (const [planned, actual] of twisted && typeof part === "string" ? real : []) {
+      const twist = typeof planned === "string" && TWIST_NAMES.find((name) => TWISTS[name](planned) === part);
+      if (twist) return TWISTS[twist](String(actual));
+    }
+    return undefined;
+  }
+
+  function reaim(call: Call, rule: string): Call {
+    try {
+      let trial = simulator.try({ state: driver.state, now: driver.now, serial: FIRST_SERIAL }, call);
+      for (let tries = 0; trial && !trial.succeeds && trial.rule.id !== rule && tries < REPAIRS; tries++) {
+        const next = flip(simulator, random, trial);
+        if (next && simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
+      }
+      return trial?.rule.id === rule && !holdsUnknown(trial.call.args) ? trial.call : call;
+    } catch (error) {
+      if (error instanceof FailedTrial) return call;
+      throw error;
+    }
+  }
+
+  function adapt(planned: PlannedCall): Call[] {
+    let { call } = planned;
+    if (real.size > 0 || driver.now !== planned.now)
+      call = { operation: call.operation, args: mapParts(call.args, (part) => translate(part, planned)) as unknown[] };
+    if (diverged) call = reaim(call, planned.rule);
+    return call === planned.call || isJudged(simulator.contract, call) ? [call] : [];
+  }
+
+  function learn({ shows }: PlannedCall, entry: Entry | undefined): void {
+    const reply = entry?.response?.kind === "reply" ? entry.response.value : undefined;
+    for (const [path, value] of shows) {
+      const actual = valueAt(reply, path);
+      if (typeof actual !== "string" && typeof actual !== "number") diverged = true;
+      else if (actual !== value) real.set(value, actual);
+    }
+  }
+
+  for (const step of plan.steps) {
+    if (driver.stopped) return;
+    if (step.kind === "wait") await driver.advance(step.ms);
+    else if (step.kind === "restart") await driver.crash();
+    else if (step.kind === "race") {
+      const planned = new Map<unknown, PlannedCall>();
+      const clients = step.clients.map((calls) =>
+        calls.flatMap((each) =>
+          adapt(each).map(({ operation, args }) => {
+            const call = { operation, args: [...args] };
+            planned.set(call.args, each);
+            return call;
+          }),
+        ),
+      );
+      const first = driver.entries.length;
+      await driver.race(clients);
+      for (const entry of driver.entries.slice(first)) {
+        const each = planned.get(entry.args);
+        if (each) learn(each, entry);
+      }
+      diverged = true;
+    } else {
+      const planned = step.kind === "kill" ? step.during : step;
+      for (const call of adapt(planned)) {
+        if (step.kind === "kill" && (step.orOnReply || kills < KILLS_A_RUN)) {
+          if (await driver.crashAt(call, step.afterMs, step.orOnReply)) [kills, diverged] = [kills + 1, true];
+        } else {
+          const outcome = (await driver.call(call))?.effect?.outcome;
+          if (outcome?.rule.id !== planned.rule && outcome?.rule.kind !== "refuse") diverged = true;
+        }
+        learn(planned, driver.entries.at(-1));
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import { memoised } from "../../json/memo.js";
+import type { Random } from "../../json/random.js";
+
+const BITS = 18;
+
+/** A feature is a hash of something that a call reached. */
+export function featureOf(a: number, b: number, c = 0, d = 0): number {
+  let hash = Math.imul(a ^ 0x5bd1e995, 0x9e3779b1);
+  hash = Math.imul((hash ^ (hash >>> 15)) + b, 0x85ebca6b);
+  hash = Math.imul((hash ^ (hash >>> 13)) + c, 0xc2b2ae35);
+  hash = Math.imul((hash ^ (hash >>> 16)) + d, 0x27d4eb2f);
+  return hash >>> (32 - BITS);
+}
+
+/** For texts of which there are few, such as the ids of rules. */
+export const codeOf: (text: string) => number = memoised((text: string) => {
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >> 1;
+});
+
+interface Entry {
+  depth: number;
+  uses: number;
+}
+
+const TOURNAMENT = 12;
+
+/** How often each feature has been planned, and the corpus: the shortest known way to each. Its size is bounded. */
+export class Coverage<Start extends Entry> {
+  private readonly counts = new Uint16Array(2 ** BITS);
+  private readonly starts = Array.from<Start | undefined>({ length: 2 ** BITS });
+  /** Features by tier: first rules, then branches, then the many combinations. Each tier gets its turn. */
+  private readonly tiers: number[][] = [[], [], []];
+
+  get size(): number {
+    return this.tiers.reduce((sum, tier) => sum + tier.length, 0);
+  }
+
+  countOf(feature: number): number {
+    return this.counts[feature] as number;
+  }
+
+  /** At least 1 if any feature is new, and near 0 if all are common. */
+  rarityOf(features: readonly number[]): number {
+    let sum = 0;
+    for (const feature of features) {
+ const count = (this.counts[feature] as number) + 1;
+ sum += 1 / (count * count * count);
+}
+    return sum;
+  }
+
+  count(features: readonly number[]): void {
+    for (const feature of features) if ((this.counts[feature] as number) < 0xffff) (this.counts[feature] as number)++;
+  }
+
+  keep(features: readonly number[], tier: number, start: Start): void {
+    for (const feature of features) {
+      const known = this.starts[feature];
+      if (!known) this.tiers[tier]?.push(feature);
+      if (!known || start.depth < known.depth || (known.uses > 2 && start.depth < known.depth + 4))
+        this.starts[feature] = start;
+    }
+  }
+
+  /** A start that leads to something rare, and has not been used much. */
+  choose(random: Random): Start | undefined {
+    const tier = this.tiers[random.pick([0, 1, 1, 2, 2])] as number[];
+    let [best, least] = [undefined as Start | undefined, Infinity];
+    for (let i = 0; i < TOURNAMENT && tier.length > 0; i++) {
+      const feature = random.pick(tier);
+      const start = this.starts[feature] as Start;
+      const cost = (this.countOf(feature) + 2) * (start.uses + 1) * (start.depth + 8);
+      if (cost < least) [best, least] = [start, cost];
+    }
+    if (best) best.uses++;
+    return best;
+  }
+
+  /** Starts for the rarest features, those of rules and branches first. */
+  rarest(most: number): Start[] {
+    const features = this.tiers.flatMap((tier) => tier.toSorted((a, b) => this.countOf(a) - this.countOf(b)));
+    return [...new Set(features.map((feature) => this.starts[feature] as Start))].slice(0, most);
+  }
+}

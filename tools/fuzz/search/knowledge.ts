@@ -1,0 +1,77 @@
+import { remembered } from "../../json/memo.js";
+import { type Sampler, samplerOf } from "../../sample/draw/sampler.js";
+import type { Operation } from "../../schema/manifest.js";
+import { Affinity } from "../values/affinity.js";
+import type { Lessons } from "../values/arguments.js";
+import { createFields, type Fields } from "../values/fields.js";
+import { Ways } from "../values/ways.js";
+import type { Simulator, Trial } from "./simulator.js";
+
+const EXAMPLES_A_RULE = 6;
+
+/** How often something was tried, and how often it worked. */
+export class Rate {
+  tries = 0;
+  wins = 0;
+
+  /** A half before any try. */
+  get estimate(): number {
+    return (this.wins + 1) / (this.tries + 2);
+  }
+
+  note(won: boolean): void {
+    this.tries++;
+    if (won) this.wins++;
+  }
+}
+
+/** What one search has learned about a contract, which all its runs share. */
+export class Knowledge implements Lessons {
+  readonly fields: Fields;
+  readonly sampler: Sampler;
+  readonly affinity = new Affinity();
+  readonly ways = new Ways();
+  /** By operation and rule, the arguments of some calls that reached it. */
+  readonly examples = new Map<string, Map<string, { count: number; args: unknown[][] }>>();
+  /** How many writes the operation with the most has made. */
+  mostWrites = 0;
+  private readonly rates = new Map<unknown, Rate>();
+  private readonly writes = new Map<string, Rate>();
+
+  constructor(
+    readonly simulator: Simulator,
+    readonly operations: readonly Operation[],
+    readonly world: unknown,
+    readonly longestWaitMs: number,
+  ) {
+    const { bundle } = simulator.contract.manifest;
+    this.fields = createFields(bundle);
+    this.sampler = samplerOf(bundle);
+  }
+
+  rateOf(key: string | number): Rate {
+    return remembered(this.rates, key, () => new Rate());
+  }
+
+  /** It has often succeeded, and mostly without changing the state. */
+  isRead(operation: string): boolean {
+    const rate = this.writes.get(operation);
+    return rate !== undefined && rate.estimate < 0.4;
+  }
+
+  writesBy(operation: string): number {
+    return this.writes.get(operation)?.wins ?? 0;
+  }
+
+  noteTaken({ call, rule, succeeds, writes }: Trial): void {
+    if (succeeds) remembered(this.writes, call.operation, () => new Rate()).note(writes);
+    this.mostWrites = Math.max(this.mostWrites, this.writesBy(call.operation));
+    if (rule.id === this.simulator.model.reference.malformed?.id) return;
+    const ofOperation = remembered(this.examples, call.operation, () => new Map());
+    const kept = remembered(ofOperation, rule.id, () => ({ count: 0, args: [] }));
+    // The first few stay, since written sequences gave them or they were hard to find.
+    const half = EXAMPLES_A_RULE / 2;
+    kept.args[kept.count < half ? kept.count : half + (kept.count % half)] = call.args;
+    kept.count++;
+  }
+}

@@ -1,0 +1,168 @@
+import { type Case, type CaseIn, DEFAULT_START } from "../../cases/case.js";
+import { Random } from "../../json/random.js";
+import { ReferenceFault } from "../../model/fault.js";
+import type { Call } from "../../model/model.js";
+import type { Operation } from "../../schema/manifest.js";
+import { Chooser } from "../moves/choose.js";
+import { planCrashes } from "../moves/crashes.js";
+import { type ArgumentFault, argumentFaultsOf, malformedCall } from "../moves/malformed.js";
+import { Moves } from "../moves/moves.js";
+import { planRaces } from "../moves/races.js";
+import type { Plan } from "../plan.js";
+import { HORIZON_MS } from "../values/instants.js";
+import { Coverage } from "./coverage.js";
+import { Knowledge } from "./knowledge.js";
+import { retrace } from "./seeds.js";
+import { FailedTrial, FIRST_SERIAL, type Simulator } from "./simulator.js";
+import { type Find, type Prefix, prefixesTo, Walk } from "./walk.js";
+
+export type PlanKind = "history" | "race" | "crash";
+
+export interface SearchOptions {
+  seed: number;
+  /** Tells this search from the others of its seed. */
+  label: string;
+  operations: readonly Operation[];
+  world: unknown;
+  /** The written cases. The search goes on from their sequences, and varies their calls. */
+  written: readonly Case[];
+  /** What an earlier search found. */
+  inherited?: readonly CaseIn<"sequence">[];
+  /** No wait is longer, and no time is drawn further ahead. */
+  longestWaitMs?: number;
+}
+
+/** In these first runs the reference is frozen, and names are plain so that the search can learn from them. */
+const FIRST_RUNS = 12;
+/** Each near miss of the arguments' schemas is sent within this many histories. */
+const MALFORMED_WITHIN = 200;
+/** Pages are commonly 10 to 100 long at first, and 1,000 at most. */
+const LIST_LENGTHS = [25, 115, 60, 115, 115, 115, 115, 115, 115, 115, 115, 115, 1005];
+/** The share of all steps that may go into filling lists. */
+const LIST_SHARE = 0.04;
+
+/**
+ * Searches the reference for runs worth playing. It never sees the implementation, and what it gives depends only on
+ * its options and on the order in which plans are asked for.
+ */
+export class Search {
+  private readonly knowledge: Knowledge;
+  private readonly coverage: Record<PlanKind, Coverage<Find>> = {
+    history: new Coverage(),
+    race: new Coverage(),
+    crash: new Coverage(),
+  };
+  private readonly made: Record<PlanKind, number> = { history: 0, race: 0, crash: 0 };
+  /** The ends of written sequences that no run has gone on from. */
+  private readonly ends: Prefix[] = [];
+  private readonly argumentFaults: ArgumentFault[];
+  private readonly lists = { filled: 0, steps: 0, allSteps: 0 };
+
+  constructor(
+    private readonly simulator: Simulator,
+    private readonly options: SearchOptions,
+  ) {
+    const { operations, world, written, inherited = [], longestWaitMs = HORIZON_MS } = options;
+    const random = new Random(options.seed, options.label);
+    this.knowledge = new Knowledge(simulator, operations, world, longestWaitMs);
+    const faults = simulator.model.reference.malformed ? argumentFaultsOf(simulator.contract, operations) : [];
+    this.argumentFaults = random.shuffled(faults);
+    simulator.model = simulator.models.model;
+    for (const sequence of [...written, ...inherited]) {
+      if (sequence.layer !== "sequence") continue;
+      const walk = new Walk(this.knowledge, this.coverage.history, random, this.empty(sequence.start), false);
+      walk.retraces = true;
+      retrace(walk, new Chooser(walk), sequence);
+      if (walk.prefix.depth > 0 && written.includes(sequence)) this.ends.push(walk.prefix);
+    }
+    this.ends = random.shuffled(this.ends);
+  }
+
+  /** How many features the histories so far have reached. */
+  get features(): number {
+    return this.coverage.history.size;
+  }
+
+  next(kind: PlanKind): Plan {
+    const { simulator, options } = this;
+    const index = this.made[kind]++;
+    const random = new Random(options.seed, `${options.label} ${kind} ${index}`);
+    const isEarly = this.made.history <= FIRST_RUNS;
+    simulator.model = isEarly ? simulator.models.model : simulator.models.fastModel;
+    const { prefix, call } = this.startFor(kind, random);
+    const walk = new Walk(this.knowledge, this.coverage[kind], random, prefix, !isEarly && random.chance(0.3));
+    const plan: Plan = { start: prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, steps: walk.steps };
+    try {
+      const moves = new Moves(walk);
+      if (kind === "history") this.planHistory(moves, index, call);
+      else if (kind === "crash") planCrashes(moves, index);
+      else planRaces(moves, this.raceable(), call);
+      moves.finish();
+    } catch (error) {
+      if (error instanceof FailedTrial) {
+        const { call, before } = error;
+        if (before.now > walk.snapshot.now) plan.steps.push({ kind: "wait", ms: before.now - walk.snapshot.now });
+        plan.steps.push({ kind: "call", call, now: before.now, rule: "", shows: [] });
+      } else if (!(error instanceof ReferenceFault)) throw error;
+      plan.fault = error instanceof FailedTrial ? error.fault : error;
+    }
+    return plan;
+  }
+
+  /** The ways to the rarest things reached, for another search to inherit. */
+  corpus(most: number): CaseIn<"sequence">[] {
+    const starts = [...new Set(this.coverage.history.rarest(most).map(({ after }) => after))];
+    const passed = new Set(starts.flatMap(({ parent }) => prefixesTo(parent)));
+    return starts
+      .filter((start) => start.depth > 0 && !passed.has(start))
+      .map((start, i) => {
+        const [first, ...rest] = prefixesTo(start);
+        const steps = rest.map(({ step }) =>
+          step?.kind === "call"
+            ? { call: step.call.operation, args: step.call.args.map(($literal) => ({ $literal })) }
+            : { advance: step?.kind === "wait" ? step.ms : 0 },
+        );
+        return { layer: "sequence", id: `found-${i + 1}`, samples: {}, start: first?.snapshot.now, steps } as CaseIn<"sequence">;
+      });
+  }
+
+  private empty(now = DEFAULT_START): Prefix {
+    const snapshot = { state: this.simulator.model.initial, now, serial: FIRST_SERIAL };
+    return { snapshot, depth: 0, confusing: false, hidden: [] };
+  }
+
+  private raceable(): Operation[] {
+    const { profiles } = this.simulator.model.reference;
+    return this.options.operations.filter(({ profile }) => profiles?.[profile] !== "sequential");
+  }
+
+  /** Where a run starts and, if that is just before something rare, the call that reached it. */
+  private startFor(kind: PlanKind, random: Random): { prefix: Prefix; call?: Call } {
+    const end = kind === "history" && this.made.history % 3 === 0 ? this.ends.pop() : undefined;
+    const find = end || random.chance(0.15) ? undefined : this.coverage[random.chance(0.7) ? "history" : kind].choose(random);
+    if (!find) return { prefix: end ?? this.empty() };
+    return kind !== "crash" && random.chance(0.5) ? { prefix: find.before, call: find.call } : { prefix: find.after };
+  }
+
+  private planHistory(moves: Moves, index: number, rare?: Call): void {
+    const { walk, chooser } = moves;
+    const { random } = walk;
+    const { lists, argumentFaults, simulator } = this;
+    const listLength = LIST_LENGTHS[lists.filled % LIST_LENGTHS.length] as number;
+    if (rare) moves.revisit(rare);
+    for (let left = random.pick([6, 12, 18, 28]); left > 0; left--) moves.step();
+    if (lists.steps + listLength < LIST_SHARE * lists.allSteps) {
+      const before = walk.steps.length;
+      moves.write();
+      if (moves.fillList(listLength)) lists.filled++;
+      lists.steps += walk.steps.length - before;
+    }
+    lists.allSteps += walk.steps.length;
+    const share = Math.ceil(argumentFaults.length / MALFORMED_WITHIN);
+    for (const fault of argumentFaults.slice(index * share, (index + 1) * share)) {
+      const right = chooser.repair(chooser.draw(fault.operation, chooser.aim()))?.call.args;
+      const trial = walk.try(malformedCall(simulator.contract, random, fault, right));
+      if (trial) walk.take(trial);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { type Contract, isJudged, openInstrumented } from "../../contract/contract.js";
+import { memoised } from "../../json/memo.js";
+import { jsonEqual } from "../../json/value.js";
+import { ReferenceFault } from "../../model/fault.js";
+import { type AnyRule, type Call, type Model, type Permitted, replyOf } from "../../model/model.js";
+import type { Choices } from "../../model/placeholder.js";
+import { type Comparison, ComparisonLog } from "./comparisons.js";
+
+/** All that the reference's next step depends on. */
+export interface Snapshot {
+  state: unknown;
+  now: number;
+  /** The serial number of the last fresh value. */
+  serial: number;
+}
+
+/** Far from the usual counts and amounts, so that a numeric id is not taken for one. */
+export const FIRST_SERIAL = 612;
+
+/** A call tried on the reference alone. */
+export interface Trial {
+  call: Call;
+  before: Snapshot;
+  after: Snapshot;
+  rule: AnyRule;
+  permitted: readonly [Permitted, ...Permitted[]];
+  /** It is neither refused nor answered by a throw. */
+  succeeds: boolean;
+  writes: boolean;
+  /** The fresh values that it issued. */
+  issued: readonly unknown[];
+  branches: readonly number[];
+}
+
+/** The reference failed on a call that was only being tried. Once made, that call can be shown and shrunk. */
+export class FailedTrial {
+  constructor(
+    readonly call: Call,
+    readonly before: Snapshot,
+    readonly fault: ReferenceFault,
+  ) {}
+}
+
+/** Tries calls on the reference, which is instrumented if it was bundled. */
+export class Simulator {
+  /** A model that freezes is slower, and shows a rule that changes its state in place. */
+  model: Model;
+  private latest: Trial | undefined;
+
+  constructor(
+    readonly contract: Contract,
+    readonly models: Pick<Contract, "model" | "fastModel">,
+    private readonly log: ComparisonLog,
+  ) {
+    this.model = models.fastModel;
+  }
+
+  /** Undefined for a call that the contract does not judge. */
+  try(before: Snapshot, call: Call): Trial | undefined {
+    if (!isJudged(this.contract, call)) return undefined;
+    const { state, now } = before;
+    const issued: unknown[] = [];
+    const choices: Choices = {
+      fresh(kind, options) {
+        const serial = before.serial + issued.length + 1;
+        issued.push(options?.example ? options.example(serial) : `${kind}-${serial}`);
+        return issued.at(-1);
+      },
+      free: (example) => example,
+    };
+    this.log.clear();
+    try {
+      const permitted = this.model.step(state, call, now, choices);
+      const [{ rule, next, throws }] = permitted;
+      const writes = !jsonEqual(next, state);
+      const after = writes ? { state: next, now, serial: before.serial + issued.length } : before;
+      const succeeds = rule.kind === "rule" && !throws;
+      const branches = this.log.branches.slice();
+      return (this.latest = { call, before, after, rule, permitted, succeeds, writes, issued, branches });
+    } catch (error) {
+      throw error instanceof ReferenceFault ? new FailedTrial(call, before, error) : error;
+    }
+  }
+
+  /** Undefined for a throw. */
+  replyOf({ permitted: [outcome], rule, call, before }: Trial): unknown {
+    if (typeof outcome.reply !== "function") return outcome.throws ? undefined : replyOf(outcome);
+    this.latest = undefined;
+    try {
+      return this.model.guard(`rule ${rule.id}`, () => replyOf(outcome));
+    } catch (error) {
+      throw error instanceof ReferenceFault ? new FailedTrial(call, before, error) : error;
+    }
+  }
+
+  sameAnswer(a: Trial | undefined, b: Trial | undefined): boolean {
+    return a?.rule === b?.rule && jsonEqual(a && this.replyOf(a), b && this.replyOf(b));
+  }
+
+  /** Empty where the reference is not instrumented. */
+  comparisonsOf(trial: Trial): Comparison[] {
+    if (trial.branches.length === 0) return [];
+    if (trial !== this.latest) this.try(trial.before, trial.call);
+    this.latest = trial;
+    return this.log.comparisons();
+  }
+
+  /** How far down its operation's rules a call got. */
+  progressOf({ call, rule, succeeds }: Trial): number {
+    if (succeeds) return Infinity;
+    return rule.id === this.model.reference.malformed?.id ? -1 : this.rulesOf(call.operation).indexOf(rule.id);
+  }
+
+  private readonly rulesOf = memoised((operation: string) => this.model.rulesOf(operation).map(({ id }) => id));
+}
+
+export async function openSimulator(contract: Contract): Promise<Simulator> {
+  const instrumented = await openInstrumented(contract);
+  const log = new ComparisonLog(instrumented?.sites ?? []);
+  instrumented?.observe(log);
+  return new Simulator(contract, instrumented ?? contract, log);
+}

@@ -1,0 +1,89 @@
+import { memoised } from "../../json/memo.js";
+import { Random } from "../../json/random.js";
+import { allOf, numberRange, sizeRange } from "../../logic/alternative.js";
+import { FRACTION, STRING } from "../../logic/kinds.js";
+import type { Sampler } from "../../sample/draw/sampler.js";
+import type { Field, Variant } from "./fields.js";
+import type { Names } from "./names.js";
+
+const DURATIONS = [1, 2, 10, 1000, 1000, 5000, 60_000, 60_000, 3_600_000, 86_400_000, 2 ** 32];
+/** Numbers that are falsy, or that a narrow column or a cast changes. */
+const ODD_NUMBERS = [0, 0, 0, -1, 0.5, 1000.5, 2 ** 31, 2 ** 32];
+/** Lengths past the usual widths of a text column. */
+const LONG_TEXTS = [256, 1100, 10_000];
+const POOL = 4;
+
+/** What one run makes its own values with. */
+export interface Palette {
+  random: Random;
+  names: Names;
+  sampler: Sampler;
+  /** The size of most of its numbers, so that amounts are comparable with each other. */
+  scale: number;
+  longestWaitMs: number;
+}
+
+const limitsOf = memoised(({ alternative }: Variant) => {
+  const { min, max, minExcluded, maxExcluded } = numberRange(alternative);
+  return {
+    min: Number(min) + Number(minExcluded),
+    max: Number(max) - Number(maxExcluded),
+    length: sizeRange(alternative, "Length"),
+    isTime: allOf(alternative, "format").includes("date-time"),
+    schemas: alternative.parts.map(({ schema }) => schema),
+    pool: [] as unknown[],
+  };
+});
+
+export const isTime = (variant: Variant): boolean => limitsOf(variant).isTime;
+
+function sampled({ sampler, random }: Palette, field: Field, variant: Variant, isNew: boolean): unknown {
+  const { pool, schemas } = limitsOf(variant);
+  if (isNew) return sampler(schemas)(random, 2);
+  // The same few values each time, so that calls meet.
+  const fixed = pool.length === 0 ? new Random(0, field.name) : undefined;
+  for (let tries = 0; fixed && pool.length < POOL && tries < 4 * POOL; tries++) {
+    const value = sampler(schemas)(fixed, 1);
+    if (!pool.includes(value)) pool.push(value);
+  }
+  return pool[random.below(random.integer(1, pool.length))];
+}
+
+function drawText({ random, names }: Palette, field: Field, variant: Variant, isNew: boolean): string {
+  const { min, max } = limitsOf(variant).length;
+  if (!random.chance(field.identifies ? 0.01 : 0.06)) return isNew ? names.newName(field.name) : names.name(field.name);
+  if (max <= 20_000 && random.chance(0.5)) return names.textAround(max);
+  return random.pick(["x".repeat(min), "", ` ${field.name}\n`, names.textAround(random.pick(LONG_TEXTS))]);
+}
+
+function drawNumber({ random, scale }: Palette, variant: Variant): number {
+  const { min, max } = limitsOf(variant);
+  const roll = random.fraction();
+  if (roll < 0.04) return random.pick(ODD_NUMBERS);
+  // Sums of the largest safe integers are not exact, in the reference either.
+  const bounds = [min, max, max].filter((bound) => Math.abs(bound) <= 2 ** 40);
+  if (roll < 0.14 && bounds.length > 0) return random.pick(bounds);
+  if (roll < 0.17 && variant.kinds & FRACTION) return random.integer(1, 40) / 4;
+  const low = min > 1 ? min : max < 1 ? Math.max(min, max - 10) : 1;
+  if (roll < 0.35) return Math.min(max, low + random.below(3));
+  const unit = roll < 0.45 ? 10 ** random.below(6) : scale;
+  const value = random.chance(0.7) ? unit * random.integer(1, 10) : random.integer(1, 10 * unit);
+  return value >= min && value <= max ? value : Math.ceil(low) + random.below(Math.min(max - low + 1, 2 ** 32));
+}
+
+/** A time near the present, mostly ahead of it. */
+export function drawInstant({ random, longestWaitMs }: Palette, field: Field, now: number): unknown {
+  const ahead = random.chance(0.12) ? random.pick([0, -1, -1000]) : Math.min(random.pick(DURATIONS), longestWaitMs);
+  const instant = now + ahead;
+  return [instant, new Date(instant).toISOString(), Math.ceil(instant / 1000)].find((form) => field.accepts(form));
+}
+
+/** A scalar that owes nothing to earlier calls. `isNew` asks for one that the run has not used. */
+export function drawScalar(palette: Palette, field: Field, variant: Variant, isNew: boolean): unknown {
+  if (variant.values) return palette.random.pick(variant.values);
+  for (let tries = 0; tries < 2; tries++) {
+    const value = variant.kinds === STRING ? drawText(palette, field, variant, isNew) : drawNumber(palette, variant);
+    if (field.accepts(value)) return value;
+  }
+  return sampled(palette, field, variant, isNew || variant.kinds !== STRING);
+}
