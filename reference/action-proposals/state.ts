@@ -65,8 +65,7 @@ export const withProposals = (proposals: readonly ActionProposal[]): State => ({
 });
 
 export const withChanged = (state: State, changed: ActionProposal): State =>
-  withProposals(state.proposals.map((proposal) => (proposal.id === changed.id ? changed : proposal)),
-  );
+  withProposals(state.proposals.map((proposal) => (proposal.id === changed.id ? changed : proposal)));
 
 /** The state after a call in which the store may have expired what is due without saying so. */
 export const afterLooking = (state: State): State => (state.shownPending ? { ...state, shownPending: null } : state);

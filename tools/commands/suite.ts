@@ -84,8 +84,7 @@ export async function runSuiteOn(
   const everyProperty = propertiesOf(contract, covered, cases.sampleLists);
   const selected = everyProperty.filter(isSelected);
   const properties = selected.filter(({ kind }) => kind !== "crash" || hello.durable);
-  const runsOf = ({ kind }: Property): number =>
-    Math.ceil(runs * EFFORT[kind].runs);
+  const runsOf = ({ kind }: Property): number => Math.ceil(runs * EFFORT[kind].runs);
 
   const ledger = createLedger(contract);
   let campaign: Campaign | undefined;

@@ -66,11 +66,9 @@ function referenceOf(built: BuiltContract, module: ContractModule): AnyReference
 
 function importCode(built: BuiltContract, code: string): Promise<ContractModule> {
   const source = Buffer.from(`${code}\n//# sourceURL=${SOURCE_NAME}`).toString("base64");
-  return import(/* @vite-ignore */ `data:text/javascript;base64,${source}`).catch(
-    (error) => {
-      throw new ReferenceFault(`${placeIn(built, error)}: the reference does not load: ${messageOf(error)}`);
-    },
-  );
+  return import(/* @vite-ignore */ `data:text/javascript;base64,${source}`).catch((error) => {
+    throw new ReferenceFault(`${placeIn(built, error)}: the reference does not load: ${messageOf(error)}`);
+  });
 }
 
 export async function openContract(built: BuiltContract): Promise<Contract> {

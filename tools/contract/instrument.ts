@@ -98,5 +98,8 @@ export function instrument(code: string): { code: string; sites: SiteKind[] } {
   const sites: SiteKind[] = [];
   const files = code.split(FILE_HEADING);
   const isGenerated = (file: string): boolean => /^\/\/ (.*\/)?generated\/[^/\n]+\/index\.js\n/.test(file);
-  return { code: PRELUDE + files.map((file) => (isGenerated(file) ? file : instrumentFile(file, sites))).join(""), sites };
+  return {
+    code: PRELUDE + files.map((file) => (isGenerated(file) ? file : instrumentFile(file, sites))).join(""),
+    sites,
+  };
 }

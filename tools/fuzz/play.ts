@@ -28,7 +28,8 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
   function translate(part: unknown, { twisted, now }: PlannedCall): unknown {
     if (real.has(part)) return real.get(part);
     const lag = driver.now - now;
-    if (lag !== 0 && typeof part === "number" && Math.abs(part - now) < Math.min(HORIZON_MS, now / 2)) return part + lag;
+    if (lag !== 0 && typeof part === "number" && Math.abs(part - now) < Math.min(HORIZON_MS, now / 2))
+      return part + lag;
     if (lag !== 0 && isTimestamp(part) && Math.abs(Date.parse(part) - now) < HORIZON_MS)
       return new Date(Date.parse(part) + lag).toISOString();
     for (const [planned, actual] of twisted && typeof part === "string" ? real : []) {
@@ -64,7 +65,7 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
     const reply = entry?.response?.kind === "reply" ? entry.response.value : undefined;
     for (const [path, value] of shows) {
       const actual = valueAt(reply, path);
-      if (typeof actual !== "string" && typeof actual !== "number") diverged = true;
+      if (actual === undefined || actual === null) diverged = true;
       else if (actual !== value) real.set(value, actual);
     }
   }

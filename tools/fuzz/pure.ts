@@ -74,7 +74,9 @@ export class PureSearch {
     this.random = new Random(seed, label);
     this.knowledge = new Knowledge(simulator, operations, world, HORIZON_MS);
     const hasWorld = this.operation.answers === "stateCases" && world !== undefined;
-    this.worldDefinitions = hasWorld ? contract.manifest.bundle.exported.filter((name) => contract.is(name, world)) : [];
+    this.worldDefinitions = hasWorld
+      ? contract.manifest.bundle.exported.filter((name) => contract.is(name, world))
+      : [];
     const sendsMalformed = simulator.model.reference.malformed !== undefined && !this.operation.answers;
     this.argumentFaults = sendsMalformed ? argumentFaultsOf(contract, operations) : [];
     this.walk = this.createWalk();
@@ -105,7 +107,10 @@ export class PureSearch {
         const rarity = trial ? this.coverage.rarityOf(this.featuresOf(trial).flat()) : 0;
         if (rarity > most) [best, most] = [trial, rarity];
       }
-      if (!best) throw simulator.model.fault(`the draw for ${operation.name} breaks the schemas, or never has anything to pick.`);
+      if (!best)
+        throw simulator.model.fault(
+          `the draw for ${operation.name} breaks the schemas, or never has anything to pick.`,
+        );
       this.coverage.count(this.featuresOf(this.keep(best)).flat());
       return planOf(best.call, best.rule.id);
     } catch (error) {
@@ -122,7 +127,11 @@ export class PureSearch {
 
   private featuresOf({ permitted, branches }: Trial): number[][] {
     const rules = permitted.map(({ rule }) => featureOf(codeOf(rule.id), permitted.length > 1 ? 1 : 0));
-    return [rules, branches.map((branch) => featureOf(branch, 1)), branches.map((branch) => featureOf(rules[0] as number, branch))];
+    return [
+      rules,
+      branches.map((branch) => featureOf(branch, 1)),
+      branches.map((branch) => featureOf(rules[0] as number, branch)),
+    ];
   }
 
   private keep(trial: Trial): Trial {
@@ -149,7 +158,9 @@ export class PureSearch {
     const { contract } = simulator;
     if (!operation.answers) return trial;
     const isSound = (value: unknown, i: number): boolean => contract.is(operation.params[i]?.definition ?? "", value);
-    const keepsWorld = world === base?.call.args[0] || (isSound(world, 0) && this.worldDefinitions.every((name) => contract.is(name, world)));
+    const keepsWorld =
+      world === base?.call.args[0] ||
+      (isSound(world, 0) && this.worldDefinitions.every((name) => contract.is(name, world)));
     const isComplete = operation.params.every(({ required }, i) => !required || i <= rest.length);
     return keepsWorld && isComplete && rest.every((value, i) => isSound(value, i + 1)) ? trial : undefined;
   }
@@ -159,16 +170,26 @@ export class PureSearch {
     const { random, written } = this;
     const other = (random.chance(0.7) && random.pick(written)) || this.coverage.choose(random)?.trial;
     let args: unknown = call.args;
-    const differences = call.args.flatMap((arg, i) => patchesBetween(arg, other?.call.args[i]).map(({ path }) => [i, ...pathOf(path)]));
+    const differences = call.args.flatMap((arg, i) =>
+      patchesBetween(arg, other?.call.args[i]).map(({ path }) => [i, ...pathOf(path)]),
+    );
     for (const path of random.shuffled(differences).slice(0, random.pick([1, 1, 2, 4]))) {
       const value = valueAt(other?.call.args, path);
       if (value !== undefined) args = withValueAt(args, path, value);
     }
-    const list = random.chance(0.3) ? random.pick(partsOf(args).filter(({ value, path }) => path.length > 0 && Array.isArray(value) && value.length > 0)) : undefined;
+    const list = random.chance(0.3)
+      ? random.pick(
+          partsOf(args).filter(({ value, path }) => path.length > 0 && Array.isArray(value) && value.length > 0),
+        )
+      : undefined;
     if (list) {
       const items = list.value as unknown[];
       const at = random.below(items.length);
-      args = withValueAt(args, list.path, random.pick([items.toSpliced(at, 1), items.toSpliced(at, 0, random.pick(items)), random.shuffled(items)]));
+      args = withValueAt(
+        args,
+        list.path,
+        random.pick([items.toSpliced(at, 1), items.toSpliced(at, 0, random.pick(items)), random.shuffled(items)]),
+      );
     }
     return args === call.args ? undefined : this.walk.try({ operation: call.operation, args: args as unknown[] });
   }

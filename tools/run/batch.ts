@@ -1,7 +1,8 @@
 import { playPlan } from "../fuzz/play.js";
+import { simulatorOf } from "../fuzz/search/simulator.js";
 import { Random } from "../json/random.js";
 import { caseOf, findingOf } from "./finding.js";
-import { corpusOf, generatePlan, simulatorOf } from "./generated.js";
+import { corpusOf, generatePlan } from "./generated.js";
 import { EFFORT } from "./properties.js";
 import { type Harness, Session } from "./session.js";
 import { shrink } from "./shrink/shrink.js";

@@ -112,7 +112,9 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
       const givenUp = ledger.givenUp(track.property.operations);
       if (givenUp !== undefined) [track.undecided, track.ended] = [givenUp, true];
     }
-    const open = tracks.filter((track) => !track.ended && firstOf(track, lane) < limitOf(track) && !(track.property.calls && lane > 0));
+    const open = tracks.filter(
+      (track) => !track.ended && firstOf(track, lane) < limitOf(track) && !(track.property.calls && lane > 0),
+    );
     if (plan.signal?.aborted) return undefined;
     if (timeMs === undefined) return open[0];
     if (elapsed() >= timeMs) return open.find(({ spentMs }) => spentMs === 0);
@@ -142,7 +144,8 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
     track.spentMs += Number.EPSILON;
     const timed = timeMs !== undefined && !property.calls;
     const isSearched = ["pure", "history", "race", "crash"].includes(property.kind);
-    const isCorpusDue = (first + batch) % RUNS_A_CORPUS === 0 || (timeMs ?? Infinity) - elapsed() < 2 * LONGEST_BATCH_MS;
+    const isCorpusDue =
+      (first + batch) % RUNS_A_CORPUS === 0 || (timeMs ?? Infinity) - elapsed() < 2 * LONGEST_BATCH_MS;
     return {
       property,
       seed: plan.seed,
@@ -153,8 +156,13 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
       known: [...plan.known.keys(), ...settled(track)],
       exhaustive: plan.exhaustive,
       world: plan.world,
-      written: plan.written.filter(({ layer }) => layer === "sequence" ? isSearched : layer === "state" && property.kind === "pure"),
-      inherited: isSearched && property.kind !== "pure" ? inheritedBy(lane, Math.floor(first / runsASearch(property))) : undefined,
+      written: plan.written.filter(({ layer }) =>
+        layer === "sequence" ? isSearched : layer === "state" && property.kind === "pure",
+      ),
+      inherited:
+        isSearched && property.kind !== "pure"
+          ? inheritedBy(lane, Math.floor(first / runsASearch(property)))
+          : undefined,
       wantsCorpus: plan.corpus !== undefined && property.kind === "history" && isCorpusDue,
     };
   }

@@ -2,11 +2,11 @@ import { DEFAULT_START } from "../cases/case.js";
 import type { Contract } from "../contract/contract.js";
 import type { Plan } from "../fuzz/plan.js";
 import type { PlanKind } from "../fuzz/search/search.js";
-import { openSimulator, type Simulator } from "../fuzz/search/simulator.js";
+import type { Simulator } from "../fuzz/search/simulator.js";
 import { drawNearMiss } from "../fuzz/shapes.js";
 import { PlanStream, PureStream } from "../fuzz/stream.js";
 import { drawValid } from "../fuzz/values/hints.js";
-import { memoised, remembered } from "../json/memo.js";
+import { memoised } from "../json/memo.js";
 import type { Random } from "../json/random.js";
 import { freeze } from "../model/freeze.js";
 import type { Call } from "../model/model.js";
@@ -19,12 +19,6 @@ import type { Batch } from "./unit.js";
 const SEARCHES_KEPT = 2;
 const CORPUS_SIZE = 400;
 
-const simulators = new WeakMap<object, Promise<Simulator>>();
-
-/** One for a contract and for its copies that differ only in whether they freeze. */
-export const simulatorOf = (contract: Contract): Promise<Simulator> =>
-  remembered(simulators, contract.fastModel, () => openSimulator(contract));
-
 /** A thread keeps its searches between batches only to save time: one that is made again gives the same plans. */
 const streamsOf = memoised((_contract: Contract) => new Map<string, Map<string, PlanStream | PureStream>>());
 
@@ -33,7 +27,12 @@ const planOf = (call: Call): Plan => ({
   steps: [{ kind: "call", call, now: DEFAULT_START, rule: "", shows: [] }],
 });
 
-function streamFor({ contract, target }: Harness, simulator: Simulator, batch: Batch, again: boolean): PlanStream | PureStream {
+function streamFor(
+  { contract, target }: Harness,
+  simulator: Simulator,
+  batch: Batch,
+  again: boolean,
+): PlanStream | PureStream {
   const { property, seed, lane, first, written, inherited } = batch;
   const names = property.searched ?? property.operations;
   const family = `${names.join()} ${target.hello.durable}`;
@@ -56,7 +55,13 @@ function streamFor({ contract, target }: Harness, simulator: Simulator, batch: B
 }
 
 /** One run of a batch. It depends on the batch and its own number alone. */
-export function generatePlan(harness: Harness, simulator: Simulator, batch: Batch, index: number, random: Random): Plan {
+export function generatePlan(
+  harness: Harness,
+  simulator: Simulator,
+  batch: Batch,
+  index: number,
+  random: Random,
+): Plan {
   const { contract } = harness;
   const { kind, calls, operations } = batch.property;
   if (kind === "samples") return planOf(calls?.[index] as Call);

@@ -1,5 +1,6 @@
 import { DEFAULT_START } from "../../cases/case.js";
 import type { Contract } from "../../contract/contract.js";
+import { jsonText } from "../../json/text.js";
 import type { Call } from "../../model/model.js";
 import type { Survey } from "./survey.js";
 import type { Site, Tape } from "./tape.js";
@@ -19,7 +20,7 @@ export interface Alphabet {
   waits: number[];
 }
 
-const distinct = (calls: Call[]): Call[] => [...new Map(calls.map((call) => [JSON.stringify(call), call])).values()];
+const distinct = (calls: Call[]): Call[] => [...new Map(calls.map((call) => [jsonText(call), call])).values()];
 
 const waitsIn = (tapes: Tape[]): number[] =>
   [...new Set(tapes.flatMap(({ moves }) => moves.flatMap(({ advance }) => advance || [])))].slice(0, MOST_WAITS);

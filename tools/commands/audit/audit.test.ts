@@ -69,7 +69,10 @@ describe("a broken invariant", () => {
   });
 
   test("is found by exploration where no case or run goes", async () => {
-    const edits = [invariant('"never 4": (_, after) => after.count !== 4'), field("draw: { add: () => ['none', 1] }")];
+    const edits = [
+      invariant('"never 4": (_, after) => after.count !== 4'),
+      field("draw: { add: ({ pick }) => pick([]) }"),
+    ];
     expect((await auditIn(workspace(edits), { steps: 1 })).brokenInvariants).toEqual([]);
     const [broken] = (await auditIn(workspace(edits))).brokenInvariants;
     expect(operationsOf(broken)).toEqual(["acquire", "add", "add"]);
@@ -104,7 +107,7 @@ test("a rule that an earlier one shadows never fires", async () => {
 test("a rule that throws off the beaten path is blamed with its steps", async () => {
   const folder = workspace([
     ["reply(state.count))", "reply(state.count === 4 ? state.none.count : state.count))"],
-    field("draw: { add: () => ['none', 1] }"),
+    field("draw: { add: ({ pick }) => pick([]) }"),
   ]);
   await expect(auditIn(folder)).rejects.toThrow(/index\.ts:\d+.*read\.count threw[^]*add[^]*add[^]*read/);
 });
@@ -131,11 +134,13 @@ describe("planted faults", () => {
     const result = await auditIn(
       workspace(
         [
-          field('reads: (_, written) => written ? [] : [{ operation: "read", args: [] }]'),
-          field("draw: { add: () => ['none', 1] }"),
+          field("draw: { read: ({ pick }) => pick([]) }"),
           field('equivalentFaults: { "forgotten-write add.added": "Nobody reads.", "wrong-reply gone": "Gone." }'),
         ],
-        { "cases/counter/cases.yaml": CASES.replace(/.*call: read.*\n/g, "") },
+        {
+          "cases/counter/cases.yaml": CASES.replace(/.*call: read.*\n/g, ""),
+          "cases/counter/read.yaml": "sequences: [{ id: reads-first, steps: [{ call: read }] }]",
+        },
       ),
     );
     const survivor = named(result, "forgotten-write add.added");

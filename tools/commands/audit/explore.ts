@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Contract, describeIssue } from "../../contract/contract.js";
 import { instantsAhead } from "../../fuzz/values/instants.js";
+import { jsonText } from "../../json/text.js";
 import { ReferenceFault } from "../../model/fault.js";
 import type { Call } from "../../model/model.js";
 import type { Alphabet } from "./alphabets.js";
@@ -66,7 +67,7 @@ function createExplorer(contract: Contract, survey: Survey, alphabet: Alphabet):
   }
 
   function reach(node: Node): void {
-    const text = JSON.stringify([node.state, node.now, node.serial, node.waits]);
+    const text = jsonText([node.state, node.now, node.serial, node.waits]) as string;
     const key = createHash("sha1").update(text).digest("base64");
     if (seen.size < seen.add(key).size) frontier.push(node);
   }

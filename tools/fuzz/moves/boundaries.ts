@@ -13,13 +13,21 @@ export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial): Trial[] 
   const { simulator, random, knowledge, coverage } = walk;
   // Lengths are seldom compared, so what has had no boundary is soon tried less.
   const rateOf = (path: readonly unknown[]) => knowledge.rateOf(`${trial.call.operation} ${path.slice(0, 3).join()}`);
-  const parts = partsOf(trial.call.args).filter(({ value, path }) => path.length > 0 && (typeof value === "number" || typeof value === "string" || Array.isArray(value)));
-  const part = pickWeighted(random, parts, ({ path, value }) => rateOf(path).estimate * (typeof value === "number" || isTimestamp(value) ? 1 : 0.1));
+  const parts = partsOf(trial.call.args).filter(
+    ({ value, path }) =>
+      path.length > 0 && (typeof value === "number" || typeof value === "string" || Array.isArray(value)),
+  );
+  const part = pickWeighted(
+    random,
+    parts,
+    ({ path, value }) => rateOf(path).estimate * (typeof value === "number" || isTimestamp(value) ? 1 : 0.1),
+  );
   const quantity = part && quantityAt(simulator, trial, part, chooser.redraw);
   if (!quantity) return [];
   const crossings = crossingsOf(simulator, trial, quantity);
   // A limit that is the same in every state needs fewer visits than one that the state moves.
-  const visits = ({ site, value }: { site: number; value: number }): number => featureOf(codeOf(trial.call.operation), site, value, 10);
+  const visits = ({ site, value }: { site: number; value: number }): number =>
+    featureOf(codeOf(trial.call.operation), site, value, 10);
   const crossing = pickWeighted(random, crossings, (each) => 1 / (coverage.countOf(visits(each)) + 2));
   if (crossing) coverage.count([visits(crossing)]);
   let value = crossing && refine(simulator, trial, quantity, crossing);

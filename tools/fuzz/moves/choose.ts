@@ -20,7 +20,11 @@ const MALFORMED_IN_A_ROW = 500;
 /** How often an argument is tested, under each rule, for whether the answer depends on it. */
 const LESSONS = 6;
 
-export function pickWeighted<Item>(random: Random, items: readonly Item[], weightOf: (item: Item) => number): Item | undefined {
+export function pickWeighted<Item>(
+  random: Random,
+  items: readonly Item[],
+  weightOf: (item: Item) => number,
+): Item | undefined {
   let [chosen, total] = [undefined as Item | undefined, 0];
   for (const item of items) {
     const weight = weightOf(item);
@@ -78,9 +82,13 @@ export class Chooser {
     knowledge.ways.note(generator.choices, trial !== undefined && this.isUseful(trial));
     if (!trial || simulator.progressOf(trial) < 0) {
       // The schema ties fields together in a way that drawing them one by one missed.
-      const args = operation.params.slice(0, Math.max(call.args.length, 1)).map(({ definition }, i) =>
-        simulator.contract.is(definition, call.args[i]) ? call.args[i] : drawValid(simulator.contract, random, definition),
-      );
+      const args = operation.params
+        .slice(0, Math.max(call.args.length, 1))
+        .map(({ definition }, i) =>
+          simulator.contract.is(definition, call.args[i])
+            ? call.args[i]
+            : drawValid(simulator.contract, random, definition),
+        );
       trial = walk.try({ operation: operation.name, args }, snapshot);
     }
     return trial;
@@ -113,13 +121,16 @@ export class Chooser {
       for (const operation of operations) {
         const rate = knowledge.rateOf(featureOf(codeOf(operation.name), stage, kind));
         const writes = knowledge.isRead(operation.name) ? knowledge.mostWrites : knowledge.writesBy(operation.name);
-        const weight = ((this.mix.get(operation) ?? 1) * (0.005 + rate.estimate)) / Math.sqrt((rate.wins + 4) * (writes + 10));
+        const weight =
+          ((this.mix.get(operation) ?? 1) * (0.005 + rate.estimate)) / Math.sqrt((rate.wins + 4) * (writes + 10));
         if (random.fraction() * (total += weight) < weight) chosen = { operation, aim, rate };
       }
     }
     if (!chosen) return undefined;
     const { operation, aim, rate } = chosen;
-    const trial = this.repair(this.draw(operation, random.chance(0.5) ? this.withExample(operation, aim) : aim, snapshot));
+    const trial = this.repair(
+      this.draw(operation, random.chance(0.5) ? this.withExample(operation, aim) : aim, snapshot),
+    );
     rate.note(trial !== undefined && this.isUseful(trial));
     return trial;
   }

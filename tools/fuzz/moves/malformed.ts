@@ -13,7 +13,10 @@ export interface ArgumentFault {
   fault: SchemaFault;
 }
 
-export function argumentFaultsOf({ manifest: { bundle } }: Contract, operations: readonly Operation[]): ArgumentFault[] {
+export function argumentFaultsOf(
+  { manifest: { bundle } }: Contract,
+  operations: readonly Operation[],
+): ArgumentFault[] {
   return operations.flatMap((operation) =>
     operation.params.flatMap(({ definition }, index) =>
       faultsOf(bundle, definition)
@@ -24,7 +27,12 @@ export function argumentFaultsOf({ manifest: { bundle } }: Contract, operations:
 }
 
 /** A call with that fault and no other. It keeps what it can of `right`, so that a lax implementation would act on it. */
-export function malformedCall(contract: Contract, random: Random, { operation, index, fault }: ArgumentFault, right: readonly unknown[] = []): Call | undefined {
+export function malformedCall(
+  contract: Contract,
+  random: Random,
+  { operation, index, fault }: ArgumentFault,
+  right: readonly unknown[] = [],
+): Call | undefined {
   const { definition } = operation.params[index] as Operation["params"][number];
   const whole = fault.resolve()?.draw(random, fault.path.length + 1);
   if (whole === undefined || contract.is(definition, whole)) return undefined;
@@ -34,6 +42,10 @@ export function malformedCall(contract: Contract, random: Random, { operation, i
   const holder = valueAt(args[index], fault.path.slice(0, -1));
   const fits = fault.path.length > 0 && typeof holder === "object" && holder !== null;
   const grafted = fits ? withValueAt(args[index], fault.path, valueAt(whole, fault.path)) : whole;
-  const issues = (value: unknown): string => contract.issuesOf(definition, value).map(({ message }) => message).join();
+  const issues = (value: unknown): string =>
+    contract
+      .issuesOf(definition, value)
+      .map(({ message }) => message)
+      .join();
   return { operation: operation.name, args: args.with(index, issues(grafted) === issues(whole) ? grafted : whole) };
 }

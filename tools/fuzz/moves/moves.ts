@@ -71,7 +71,7 @@ export class Moves {
   }
 
   meetBoundary(): void {
-    for (let tries = 0; tries < 2 && !this.meetBoundaryOf(this.chooser.propose()); ) tries++;
+    for (let tries = 0; tries < 2 && !this.meetBoundaryOf(this.chooser.propose());) tries++;
   }
 
   /** Goes one past a limit, and then to the limit itself. False if the call has none. */
@@ -79,7 +79,8 @@ export class Moves {
     const { walk, chooser } = this;
     const trials = base?.before === walk.snapshot ? atBoundary(walk, chooser, base) : [];
     const turns = trials.some(({ rule }) => rule !== trials[0]?.rule);
-    if (turns || base?.succeeds) for (const trial of trials) walk.probe(trial, undefined, trials.some(({ succeeds }) => succeeds) ? 0.6 : 0);
+    if (turns || base?.succeeds)
+      for (const trial of trials) walk.probe(trial, undefined, trials.some(({ succeeds }) => succeeds) ? 0.6 : 0);
     const writes = trials.filter((trial) => trial.writes);
     // Of two values that are both allowed, the one beside the refusal is the limit.
     const edge = turns && walk.random.chance(0.8) ? writes.find((trial) => trial === trials[1]) : undefined;
@@ -123,11 +124,13 @@ export class Moves {
     const { walk, chooser } = this;
     const take = (trial: Trial): void => void walk.take(trial);
     if (repeatWrites(walk, chooser, 1, count, take) < count) return false;
-    for (let i = 0; i < 20 * readOperations(walk).length; i++) walk.probe(chooser.propose(undefined, readOperations(walk)));
+    for (let i = 0; i < 20 * readOperations(walk).length; i++)
+      walk.probe(chooser.propose(undefined, readOperations(walk)));
     for (let i = 0; i < 6; i++) readPages(walk, chooser, () => {});
     for (const operation of walk.random.shuffled([...walk.knowledge.operations, ...walk.knowledge.operations])) {
       const trial = chooser.repair(chooser.draw(operation, chooser.aim(walk.focus)));
-      if (trial?.writes && trial.before === walk.snapshot && walk.take(trial)) makeAll(walk, readsFor(walk, chooser, trial));
+      if (trial?.writes && trial.before === walk.snapshot && walk.take(trial))
+        makeAll(walk, readsFor(walk, chooser, trial));
     }
     return true;
   }

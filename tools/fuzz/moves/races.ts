@@ -28,13 +28,25 @@ function rivalry(walk: Walk, first: Trial, alone: Trial): Rival | undefined {
   const second = walk.try(alone.call, first.after);
   if (!second || !(alone.writes || second.writes)) return undefined;
   const firstAfter = walk.try(first.call, alone.after);
-  const isAlike = (a: Trial, b: Trial | undefined): boolean => (a.issued.length > 0 ? a.rule === b?.rule : simulator.sameAnswer(a, b));
+  const isAlike = (a: Trial, b: Trial | undefined): boolean =>
+    a.issued.length > 0 ? a.rule === b?.rule : simulator.sameAnswer(a, b);
   const orderMatters = !isAlike(alone, second) || !isAlike(first, firstAfter);
   const names = new Set(walk.leavesOf(first.call).map(({ value }) => history.entities.get(value)));
-  const shares = walk.leavesOf(alone.call).some(({ value }) => history.entities.has(value) && names.has(history.entities.get(value)));
+  const shares = walk
+    .leavesOf(alone.call)
+    .some(({ value }) => history.entities.has(value) && names.has(history.entities.get(value)));
   if (!orderMatters && !shares && alone.rule !== first.rule) return undefined;
-  const rules = [first, alone, second, firstAfter ?? first].map(({ rule }) => codeOf(rule.id)) as [number, number, number, number];
-  return { call: alone.call, conflict: featureOf(featureOf(...rules), Number(orderMatters), Number(jsonEqual(first.call, alone.call))), orderMatters };
+  const rules = [first, alone, second, firstAfter ?? first].map(({ rule }) => codeOf(rule.id)) as [
+    number,
+    number,
+    number,
+    number,
+  ];
+  return {
+    call: alone.call,
+    conflict: featureOf(featureOf(...rules), Number(orderMatters), Number(jsonEqual(first.call, alone.call))),
+    orderMatters,
+  };
 }
 
 function rivalsOf({ walk, chooser }: Moves, first: Trial, operations: readonly Operation[]): Rival[] {
@@ -42,13 +54,27 @@ function rivalsOf({ walk, chooser }: Moves, first: Trial, operations: readonly O
   const leaves = walk.leavesOf(first.call);
   const source = sourceOfArguments(first.call, leaves);
   const entities = leaves.flatMap(({ value }) => history.entities.get(value) ?? []);
-  const candidates: (Trial | undefined)[] = [first, nearMiss(walk, chooser, first)?.near, nearMiss(walk, chooser, first)?.near];
-  candidates.push(chooser.repair(chooser.draw(walk.operationOf(first.call), { source, example: first.call.args, fidelity: EXACT }), false));
+  const candidates: (Trial | undefined)[] = [
+    first,
+    nearMiss(walk, chooser, first)?.near,
+    nearMiss(walk, chooser, first)?.near,
+  ];
+  candidates.push(
+    chooser.repair(
+      chooser.draw(walk.operationOf(first.call), { source, example: first.call.args, fidelity: EXACT }),
+      false,
+    ),
+  );
   for (let tries = 0; tries < RIVAL_TRIES; tries++) {
     const aim = { source: random.chance(0.5) ? source : undefined, entity: random.pick(entities) ?? walk.focus };
     const rival = chooser.repair(chooser.draw(random.pick(operations), aim), false);
     // Each of two calls may fit under a limit that both together pass.
-    candidates.push(rival, rival?.writes && random.chance(0.3) ? atBoundary(walk, chooser, rival).findLast(({ writes }) => writes) : undefined);
+    candidates.push(
+      rival,
+      rival?.writes && random.chance(0.3)
+        ? atBoundary(walk, chooser, rival).findLast(({ writes }) => writes)
+        : undefined,
+    );
   }
   return candidates.flatMap((each) => (each && rivalry(walk, first, each)) ?? []);
 }
@@ -67,7 +93,10 @@ function race({ walk, chooser }: Moves, clients: Call[][]): void {
   const racing = planned.filter((calls) => calls.length > 0);
   if (racing.length > 1) walk.steps.splice(length, Infinity, { kind: "race", clients: racing });
   const reads = trials.slice(0, 2).flatMap((trial) => readsFor(walk, chooser, trial));
-  makeAll(walk, reads.filter((read, i) => reads.findIndex((other) => jsonEqual(other, read)) === i));
+  makeAll(
+    walk,
+    reads.filter((read, i) => reads.findIndex((other) => jsonEqual(other, read)) === i),
+  );
 }
 
 /** Races a write with calls that it conflicts with, the rarer the conflict the likelier, or with reads that it changes. */
@@ -87,7 +116,8 @@ function raceWrite(moves: Moves, operations: readonly Operation[], given?: Trial
   if (watchers.length > 0 && random.chance(0.6))
     return race(moves, random.shuffled([[call], watching(random.pick([1, 3, 7])), watching(random.pick([1, 3, 10]))]));
   const rivals = rivalsOf(moves, first, operations);
-  const weightOf = ({ conflict, orderMatters }: Rival): number => (orderMatters ? 3 : 1) / (coverage.countOf(conflict) + 1) ** 2;
+  const weightOf = ({ conflict, orderMatters }: Rival): number =>
+    (orderMatters ? 3 : 1) / (coverage.countOf(conflict) + 1) ** 2;
   function rival(): Call {
     const chosen = pickWeighted(random, rivals, weightOf);
     if (chosen) coverage.count([chosen.conflict]);
@@ -106,8 +136,13 @@ function raceStrangers(moves: Moves, operations: readonly Operation[]): void {
   const { random, history } = walk;
   const among = random.chance(0.6) ? [random.pick(operations)] : operations;
   const aim = () => chooser.aim(random.pick([...history.entities.values()]));
-  const trials = Array.from({ length: random.integer(2, 4) }, () => chooser.repair(chooser.draw(random.pick(among), aim()), false));
-  race(moves, trials.flatMap((trial) => (trial ? [[trial.call]] : [])));
+  const trials = Array.from({ length: random.integer(2, 4) }, () =>
+    chooser.repair(chooser.draw(random.pick(among), aim()), false),
+  );
+  race(
+    moves,
+    trials.flatMap((trial) => (trial ? [[trial.call]] : [])),
+  );
 }
 
 /** `rare` is a call to race first. */

@@ -14,7 +14,10 @@ const MOST_PAGES = 4;
 export const readOperations = ({ knowledge }: Walk): Operation[] =>
   knowledge.operations.filter(({ name }) => knowledge.isRead(name));
 
-function hintedReads({ simulator: { model, contract }, knowledge, snapshot }: Walk, written?: Call): Call[] | undefined {
+function hintedReads(
+  { simulator: { model, contract }, knowledge, snapshot }: Walk,
+  written?: Call,
+): Call[] | undefined {
   const { reads } = model.reference;
   const given = written && contract.isWellFormed(written) ? written : undefined;
   return (reads && model.guard("reads", () => reads(snapshot.state, given)))?.filter(
@@ -35,7 +38,12 @@ function readsAbout(walk: Walk, chooser: Chooser, entities: readonly (Entity | u
     const drawn = chooser.draw(operation, aim);
     const read = random.chance(rate.estimate) ? chooser.repair(drawn, false) : drawn;
     const isNew = read?.succeeds === true && !reads.some(({ call }) => jsonEqual(call, read.call));
-    rate.note(isNew && (!entity || operation.params.length === 0 || walk.leavesOf(read.call).some(({ value }) => value === entity.key)));
+    rate.note(
+      isNew &&
+        (!entity ||
+          operation.params.length === 0 ||
+          walk.leavesOf(read.call).some(({ value }) => value === entity.key)),
+    );
     if (isNew && reads.push(read) === most) break;
   }
   return reads;
@@ -47,7 +55,9 @@ export function readsFor(walk: Walk, chooser: Chooser, { call }: Trial): Call[] 
   const hinted = hintedReads(walk, call);
   if (hinted) return hinted;
   const source = history.whole.sources.findLast((each) => each.call === call);
-  const named = source ? history.entitiesOf(source) : walk.leavesOf(call).flatMap(({ value }) => history.entities.get(value) ?? []);
+  const named = source
+    ? history.entitiesOf(source)
+    : walk.leavesOf(call).flatMap(({ value }) => history.entities.get(value) ?? []);
   return readsAbout(walk, chooser, [...named, undefined], MOST_AFTER_A_CALL).map((read) => read.call);
 }
 
@@ -61,7 +71,10 @@ export function makeAll(walk: Walk, calls: readonly Call[]): void {
 /** Reads as much of the state as a few calls can. */
 export function readEverything(walk: Walk, chooser: Chooser): void {
   const entities = [...walk.history.entities.values()].slice(-2 * MOST_AT_THE_END);
-  makeAll(walk, hintedReads(walk) ?? readsAbout(walk, chooser, [undefined, ...entities], MOST_AT_THE_END).map(({ call }) => call));
+  makeAll(
+    walk,
+    hintedReads(walk) ?? readsAbout(walk, chooser, [undefined, ...entities], MOST_AT_THE_END).map(({ call }) => call),
+  );
 }
 
 /** Makes a read, and then goes on with values from its reply, such as a cursor. `between` may write before each page. */
@@ -71,7 +84,9 @@ export function readPages(walk: Walk, chooser: Chooser, between: () => void): vo
   const operations = random.chance(0.8) ? readOperations(walk) : knowledge.operations;
   const operation = random.pick(operations.filter(({ params }) => params.length > 0));
   if (!operation) return;
-  const firsts = [0, 1, 2].flatMap(() => chooser.repair(chooser.draw(operation, { ...chooser.aim(), verbosity: 2 })) ?? []);
+  const firsts = [0, 1, 2].flatMap(
+    () => chooser.repair(chooser.draw(operation, { ...chooser.aim(), verbosity: 2 })) ?? [],
+  );
   const sizeOf = (trial: Trial): number => walk.rarityOf(trial) + (trial.issued.length > 0 ? 1 : 0);
   let [page] = firsts.filter(({ succeeds }) => succeeds).sort((a, b) => sizeOf(b) - sizeOf(a));
   for (let pages = 0; page && pages < MOST_PAGES; pages++) {

@@ -15,7 +15,13 @@ const replaced = (call: Call, values: ReadonlyMap<unknown, unknown>): Call => ({
 });
 
 /** Makes a write again, with whatever it takes: new names, the latest values, or a wait. `values` has those so far. */
-function again(walk: Walk, chooser: Chooser, step: PlannedCall, values: Map<unknown, unknown>, renamed: Set<unknown>): Trial | undefined {
+function again(
+  walk: Walk,
+  chooser: Chooser,
+  step: PlannedCall,
+  values: Map<unknown, unknown>,
+  renamed: Set<unknown>,
+): Trial | undefined {
   const { random, simulator, palette } = walk;
   const leaves = walk.leavesOf(step.call);
   const rename = (names: readonly unknown[]): Map<unknown, unknown> => {
@@ -26,8 +32,16 @@ function again(walk: Walk, chooser: Chooser, step: PlannedCall, values: Map<unkn
     }
     return next;
   };
-  const names = leaves.filter(({ field, value }) => typeof value === "string" && !field.variantOf(value)?.values).map(({ value }) => value);
-  const attempts = [names.filter((name) => renamed.has(name)), ...random.shuffled(names).slice(0, 12).map((name) => [name])];
+  const names = leaves
+    .filter(({ field, value }) => typeof value === "string" && !field.variantOf(value)?.values)
+    .map(({ value }) => value);
+  const attempts = [
+    names.filter((name) => renamed.has(name)),
+    ...random
+      .shuffled(names)
+      .slice(0, 12)
+      .map((name) => [name]),
+  ];
   const first = walk.try(replaced(step.call, values));
   if (first?.writes) return first;
   // What frees a name, such as the end of a lease, is more telling than another name.
@@ -43,7 +57,7 @@ function again(walk: Walk, chooser: Chooser, step: PlannedCall, values: Map<unkn
     const next = rename(attempt);
     const trial = walk.try(replaced(step.call, next));
     if (!trial?.writes) continue;
-    for (const name of attempt) values.set(name, next.get(name)), renamed.add(name);
+    for (const name of attempt) (values.set(name, next.get(name)), renamed.add(name));
     return trial;
   }
   let trial = first;
@@ -60,7 +74,13 @@ function again(walk: Walk, chooser: Chooser, step: PlannedCall, values: Map<unkn
  * Repeats the last few writes until a limit refuses them, so that counters pass their tenth value, sums reach their
  * caps and lists outgrow a page. Gives how many rounds were made.
  */
-export function repeatWrites(walk: Walk, chooser: Chooser, length: number, rounds: number, make: (trial: Trial) => void): number {
+export function repeatWrites(
+  walk: Walk,
+  chooser: Chooser,
+  length: number,
+  rounds: number,
+  make: (trial: Trial) => void,
+): number {
   const { random, simulator } = walk;
   const writes = prefixesTo(walk.prefix).filter(({ step, source }) => step?.kind === "call" && source?.writes);
   const cycle = writes.slice(-length).map(({ step }) => step as PlannedCall);

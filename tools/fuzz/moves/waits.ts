@@ -69,7 +69,8 @@ export function moveClock(walk: Walk, chooser: Chooser, make?: (trial: Trial) =>
   const roll = random.fraction();
   if (roll < 0.15) return walk.wait(Math.ceil((deadline - walk.snapshot.now) * random.fraction()));
   walk.focus = aim.entity ?? walk.focus;
-  if (!make || roll < 0.4) return until(deadline + random.pick([0, 0, 0, 1, 1, Math.min(1000, palette.longestWaitMs)]), call);
+  if (!make || roll < 0.4)
+    return until(deadline + random.pick([0, 0, 0, 1, 1, Math.min(1000, palette.longestWaitMs)]), call);
 
   const at = (now: number) => ({ ...walk.snapshot, now });
   const calls = call ? [call] : [];

@@ -45,7 +45,10 @@ export class ComparisonLog implements Observer {
     if (typeof left === "number" && typeof right === "number") this.reach(site, resultOf(left - right));
     else if (this.kinds[site] !== "member") {
       const areTexts = typeof left === "string" && typeof right === "string";
-      this.reach(site, left === right ? HOLDS : areTexts && this.kinds[site] === "order" && left < right ? BEFORE : FAILS);
+      this.reach(
+        site,
+        left === right ? HOLDS : areTexts && this.kinds[site] === "order" && left < right ? BEFORE : FAILS,
+      );
       if (!areTexts) return;
     }
     if (this.count === MOST_KEPT) return;

@@ -45,9 +45,9 @@ export class Coverage<Start extends Entry> {
   rarityOf(features: readonly number[]): number {
     let sum = 0;
     for (const feature of features) {
- const count = (this.counts[feature] as number) + 1;
- sum += 1 / (count * count * count);
-}
+      const count = (this.counts[feature] as number) + 1;
+      sum += 1 / (count * count * count);
+    }
     return sum;
   }
 

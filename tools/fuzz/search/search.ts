@@ -122,7 +122,13 @@ export class Search {
             ? { call: step.call.operation, args: step.call.args.map(($literal) => ({ $literal })) }
             : { advance: step?.kind === "wait" ? step.ms : 0 },
         );
-        return { layer: "sequence", id: `found-${i + 1}`, samples: {}, start: first?.snapshot.now, steps } as CaseIn<"sequence">;
+        return {
+          layer: "sequence",
+          id: `found-${i + 1}`,
+          samples: {},
+          start: first?.snapshot.now,
+          steps,
+        } as CaseIn<"sequence">;
       });
   }
 
@@ -139,7 +145,8 @@ export class Search {
   /** Where a run starts and, if that is just before something rare, the call that reached it. */
   private startFor(kind: PlanKind, random: Random): { prefix: Prefix; call?: Call } {
     const end = kind === "history" && this.made.history % 3 === 0 ? this.ends.pop() : undefined;
-    const find = end || random.chance(0.15) ? undefined : this.coverage[random.chance(0.7) ? "history" : kind].choose(random);
+    const find =
+      end || random.chance(0.15) ? undefined : this.coverage[random.chance(0.7) ? "history" : kind].choose(random);
     if (!find) return { prefix: end ?? this.empty() };
     return kind !== "crash" && random.chance(0.5) ? { prefix: find.before, call: find.call } : { prefix: find.after };
   }

@@ -1,5 +1,5 @@
 import { type Contract, isJudged, openInstrumented } from "../../contract/contract.js";
-import { memoised } from "../../json/memo.js";
+import { memoised, remembered } from "../../json/memo.js";
 import { jsonEqual } from "../../json/value.js";
 import { ReferenceFault } from "../../model/fault.js";
 import { type AnyRule, type Call, type Model, type Permitted, replyOf } from "../../model/model.js";
@@ -114,9 +114,15 @@ export class Simulator {
   private readonly rulesOf = memoised((operation: string) => this.model.rulesOf(operation).map(({ id }) => id));
 }
 
-export async function openSimulator(contract: Contract): Promise<Simulator> {
+async function openSimulator(contract: Contract): Promise<Simulator> {
   const instrumented = await openInstrumented(contract);
   const log = new ComparisonLog(instrumented?.sites ?? []);
   instrumented?.observe(log);
   return new Simulator(contract, instrumented ?? contract, log);
 }
+
+const simulators = new WeakMap<Model, Promise<Simulator>>();
+
+/** One for a contract and for its copies that differ only in whether they freeze. */
+export const simulatorOf = (contract: Contract): Promise<Simulator> =>
+  remembered(simulators, contract.fastModel, () => openSimulator(contract));

@@ -25,10 +25,20 @@ export interface Crossing {
 /** Gives another value for a part of a call's arguments. */
 export type Redraw = (trial: Trial, path: Path) => unknown;
 
-export const withArgument = (simulator: Simulator, { before, call }: Trial, path: Path, value: unknown): Trial | undefined =>
+export const withArgument = (
+  simulator: Simulator,
+  { before, call }: Trial,
+  path: Path,
+  value: unknown,
+): Trial | undefined =>
   simulator.try(before, { operation: call.operation, args: withValueAt(call.args, path, value) as unknown[] });
 
-export function quantityAt(simulator: Simulator, trial: Trial, { path, value }: Part, redraw?: Redraw): Quantity | undefined {
+export function quantityAt(
+  simulator: Simulator,
+  trial: Trial,
+  { path, value }: Part,
+  redraw?: Redraw,
+): Quantity | undefined {
   const quantity = (present: number, min: number, max: number, make: (next: number) => unknown): Quantity => ({
     value: present,
     at: (next) => (next >= min && next <= max ? withArgument(simulator, trial, path, make(next)) : undefined),
@@ -74,7 +84,12 @@ export function crossingsOf(simulator: Simulator, trial: Trial, { value, at }: Q
 }
 
 /** Corrects a crossing by secants, where the line was not straight, as with a fee that is rounded. */
-export function refine(simulator: Simulator, trial: Trial, quantity: Quantity, { site, occurrence, value }: Crossing): number {
+export function refine(
+  simulator: Simulator,
+  trial: Trial,
+  quantity: Quantity,
+  { site, occurrence, value }: Crossing,
+): number {
   let [known, knownDifference] = [quantity.value, differencesOf(simulator, trial).get(site)?.[occurrence]];
   for (let steps = 0; steps < 3 && knownDifference !== undefined; steps++) {
     const difference = differencesOf(simulator, quantity.at(value)).get(site)?.[occurrence];
@@ -110,7 +125,13 @@ function membersOf(collection: unknown): unknown[] {
  * Changes one argument so that a comparison comes out the other way. The last ones made are the likeliest to have
  * decided the call; `anywhere` gives the earlier ones the same chance.
  */
-export function flip(simulator: Simulator, random: Random, trial: Trial, redraw?: Redraw, anywhere = false): Trial | undefined {
+export function flip(
+  simulator: Simulator,
+  random: Random,
+  trial: Trial,
+  redraw?: Redraw,
+  anywhere = false,
+): Trial | undefined {
   const comparisons = simulator.comparisonsOf(trial);
   if (comparisons.length === 0) return undefined;
   const parts = partsOf(trial.call.args);

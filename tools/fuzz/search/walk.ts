@@ -52,7 +52,8 @@ export const prefixesTo = (prefix: Prefix | undefined): Prefix[] => {
 /** The length of the longest list in a reply, roughly. */
 function sizeClassOf(reply: unknown): number {
   let length = Array.isArray(reply) ? reply.length : -1;
-  if (isObject(reply)) for (const key in reply) if (Array.isArray(reply[key])) length = Math.max(length, reply[key].length);
+  if (isObject(reply))
+    for (const key in reply) if (Array.isArray(reply[key])) length = Math.max(length, reply[key].length);
   return length < 4 ? length : Math.floor(Math.log2(length)) + 2;
 }
 
@@ -195,7 +196,8 @@ export class Walk {
     const isGiven = (value: unknown): boolean => leaves.findIndex((leaf) => leaf.value === value) < argumentCount;
     for (const leaf of leaves.slice(argumentCount)) {
       const { value, field } = leaf;
-      const isNewText = typeof value === "string" && !holders.has(value) && field.variantOf(value)?.values === undefined;
+      const isNewText =
+        typeof value === "string" && !holders.has(value) && field.variantOf(value)?.values === undefined;
       if (hidden.delete(value) || (isNewText && !isGiven(value))) shows.push([pathOf(leaf).slice(1), value]);
     }
     let effect = codeOf(rule.id);
@@ -226,7 +228,8 @@ export class Walk {
       for (const { field, value } of this.leavesOf(call)) {
         shape ^= field.id * 31;
         const isListed = typeof value === "string" && field.variants[0]?.values !== undefined;
-        if (succeeds && field.depth < 3) branches.push(featureOf(rule, 4, field.id, isListed ? codeOf(value) : value ? 1 : 0));
+        if (succeeds && field.depth < 3)
+          branches.push(featureOf(rule, 4, field.id, isListed ? codeOf(value) : value ? 1 : 0));
         const entity = this.history.entities.get(value);
         if (!entity || entities++ >= MOST_ENTITIES) continue;
         const place = featureOf(rule, field.id);
@@ -234,7 +237,9 @@ export class Walk {
         if (boundary !== undefined) combinations.push(featureOf(place, 6, entity.stage, boundary));
         if (!succeeds) continue;
         combinations.push(featureOf(place, 7, entity.last, entity.previous));
-        if (writes) for (const [effect, count] of entity.effects) combinations.push(featureOf(place, 8, effect, Math.min(count, 3)));
+        if (writes)
+          for (const [effect, count] of entity.effects)
+            combinations.push(featureOf(place, 8, effect, Math.min(count, 3)));
       }
       if (succeeds && !writes) combinations.push(featureOf(rule, 9, shape, branches[trial.branches.length]));
       return [[...new Set(rules)], branches, combinations];

@@ -98,10 +98,19 @@ export class ArgumentGenerator {
     const weights = [0, 0, 0, 0, 0, 0, 0, 0];
     const { variants, identifies } = field;
     weights[Way.Own] = identifies ? 1.5 : 5;
+    if (variants.length === 0) weights[Way.Related] = weights[Way.Earlier] = 1;
     for (const variant of variants) {
       if (variant.kinds === NULL) weights[Way.Null] = identifies ? 1 : 2;
       else if (!isContainer(variant)) {
-        weights[Way.Related] = continues ? 400 : identifies ? (this.isCoherent ? 150 : 5) : variant.kinds === STRING ? 1 : 3;
+        weights[Way.Related] = continues
+          ? 400
+          : identifies
+            ? this.isCoherent
+              ? 150
+              : 5
+            : variant.kinds === STRING
+              ? 1
+              : 3;
         if (variant.values) continue;
         weights[Way.Earlier] = identifies ? 2 : 0.3;
         if (variant.kinds === STRING) weights[Way.New] = 0.5;

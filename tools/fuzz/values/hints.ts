@@ -16,7 +16,9 @@ const validDraws = memoised((contract: Contract) =>
     const { bundle } = contract.manifest;
     if (bundle.exported.includes(definition))
       return validDraw(bundle, definition, (value) => contract.is(definition, value));
-    throw contract.model.fault(`it draws the unknown definition "${definition}".${suggest(definition, bundle.exported)}`);
+    throw contract.model.fault(
+      `it draws the unknown definition "${definition}".${suggest(definition, bundle.exported)}`,
+    );
   }),
 );
 

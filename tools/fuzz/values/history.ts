@@ -53,7 +53,16 @@ export interface Entity {
 /** The effect of time on something whose deadline has come. */
 const TIME_PASSED = 1;
 
-const createEntity = (key: unknown, kind: number): Entity => ({ key, kind, sources: [], lastRead: undefined, stage: 0, last: 0, previous: 0, effects: new Map() });
+const createEntity = (key: unknown, kind: number): Entity => ({
+  key,
+  kind,
+  sources: [],
+  lastRead: undefined,
+  stage: 0,
+  last: 0,
+  previous: 0,
+  effects: new Map(),
+});
 
 function affect(entity: Entity, effect: number): void {
   entity.previous = entity.last;
@@ -127,8 +136,8 @@ export class History {
       for (const entity of this.entitiesOf(source)) due.add(entity);
     }
     for (const entity of due.size > 0 ? [this.whole, ...due] : []) {
- if (entity.last !== TIME_PASSED) entity.stage += TIME_PASSED;
- affect(entity, TIME_PASSED);
-}
+      if (entity.last !== TIME_PASSED) entity.stage += TIME_PASSED;
+      affect(entity, TIME_PASSED);
+    }
   }
 }

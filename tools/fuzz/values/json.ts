@@ -16,7 +16,9 @@ export function drawJson(random: Random, names: Names, depth = 0): Json {
   if (shape === 3)
     return random.chance(0.01) ? "long ".repeat(random.pick([60, 60, 900, 900, 14_000])) : names.name("text");
   const children = Array.from({ length: random.integer(0, 3) }, () => drawJson(random, names, depth + 1));
-  return shape === 4 || shape === 9 ? children : Object.fromEntries(children.map((child) => [random.pick(KEYS), child]));
+  return shape === 4 || shape === 9
+    ? children
+    : Object.fromEntries(children.map((child) => [random.pick(KEYS), child]));
 }
 
 /** The same JSON value with its keys in another order, at the top, deep down or both. */

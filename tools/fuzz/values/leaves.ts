@@ -82,7 +82,8 @@ export function changesBetween(root: Field, from: unknown, to: unknown, isValue:
     for (const name of Array.isArray(after) ? [] : Object.keys(after)) {
       const [old, value] = [childOf(before, name), (after as Record<string, unknown>)[name]];
       const isKey = isValue(name);
-      if ((isKey && old === value) || !visit(isKey ? field : field.untypedMember(name), old, value, name, own)) continue;
+      if ((isKey && old === value) || !visit(isKey ? field : field.untypedMember(name), old, value, name, own))
+        continue;
       if (isKey) leaves.push({ field: field.untypedMember("key"), value: name, key: name, holder: own });
       changed = true;
     }

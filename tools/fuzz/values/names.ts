@@ -53,7 +53,12 @@ export interface Names {
   textAround(units: number): string;
 }
 
-export function createNames(random: Random, confusing: boolean, unsafe: boolean, isUsed: (name: string) => boolean): Names {
+export function createNames(
+  random: Random,
+  confusing: boolean,
+  unsafe: boolean,
+  isUsed: (name: string) => boolean,
+): Names {
   const families = unsafe ? [...FAMILIES, ...UNSAFE_FAMILIES] : FAMILIES;
   // With one such pool for every kind, two different tuples of names often join into the same key.
   const separator =

@@ -54,12 +54,19 @@ function* withCallsMerged(sequence: Sequence): Iterable<Sequence> {
   const { steps } = sequence;
   for (const [index, lost] of steps.length > SHORT ? [] : steps.slice(0, -1).entries()) {
     for (const kept of steps.slice(0, -1).filter((step) => step !== lost && step.call && step.call === lost.call)) {
-      const pairs = partsOf(lost.args, isForm).map(({ path, value }) => ({ path, value, other: valueAt(kept.args, path) }));
-      const names = new Map(pairs.filter(({ value }) => typeof value === "string").map(({ value, other }) => [value, other]));
+      const pairs = partsOf(lost.args, isForm).map(({ path, value }) => ({
+        path,
+        value,
+        other: valueAt(kept.args, path),
+      }));
+      const names = new Map(
+        pairs.filter(({ value }) => typeof value === "string").map(({ value, other }) => [value, other]),
+      );
       const name = kept.as ?? lost.as;
       const renamed = (part: unknown): unknown => {
         const from = isForm(part) && typeof part.$from === "string" ? part.$from.split(".") : undefined;
-        if (from) return from[0] === lost.as ? { ...(part as object), $from: from.with(0, name ?? "").join(".") } : part;
+        if (from)
+          return from[0] === lost.as ? { ...(part as object), $from: from.with(0, name ?? "").join(".") } : part;
         return names.get(part);
       };
       const sums = pairs.flatMap(({ path, value, other }) =>

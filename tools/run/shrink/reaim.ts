@@ -20,7 +20,10 @@ function planOf({ log, start, stop }: Session): Plan | undefined {
     else if (logged.kind === "advance") steps.push({ kind: "wait", ms: logged.ms });
     else {
       const clients = [...new Set(logged.calls.map(({ client }) => client))];
-      steps.push({ kind: "race", clients: clients.map((id) => logged.calls.filter(({ client }) => client === id).map(planned)) });
+      steps.push({
+        kind: "race",
+        clients: clients.map((id) => logged.calls.filter(({ client }) => client === id).map(planned)),
+      });
     }
   }
   return { start, steps };

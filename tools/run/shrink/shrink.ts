@@ -1,10 +1,10 @@
 import type { Step } from "../../../generated/assay/index.js";
 import { DEFAULT_START } from "../../cases/case.js";
 import { playPlan } from "../../fuzz/play.js";
+import { simulatorOf } from "../../fuzz/search/simulator.js";
 import { AssayError } from "../../io/error.js";
 import { Random } from "../../json/random.js";
 import { jsonText } from "../../json/text.js";
-import { simulatorOf } from "../generated.js";
 import { playRepeatedly } from "../play.js";
 import { recordSteps } from "../record.js";
 import { Session } from "../session.js";
@@ -63,7 +63,8 @@ export async function shrink(failed: Session, world: unknown): Promise<Session> 
       const key = jsonText(variant) as string;
       if (tried.has(key)) continue;
       if (key.length < 20_000) tried.add(key);
-      if (await attempt(() => playRepeatedly(harness, { ...variant, attempts: attemptsFor(variant.steps) }))) return true;
+      if (await attempt(() => playRepeatedly(harness, { ...variant, attempts: attemptsFor(variant.steps) })))
+        return true;
     }
     return false;
   }
@@ -84,7 +85,7 @@ export async function shrink(failed: Session, world: unknown): Promise<Session> 
   }
 
   try {
-    for (let improved = true; improved; ) {
+    for (let improved = true; improved;) {
       improved = false;
       for (const pass of PASSES) while (await improve(pass)) improved = true;
       improved ||= await improveByReaiming();
