@@ -57,7 +57,10 @@ function again(
     const next = rename(attempt);
     const trial = walk.try(replaced(step.call, next));
     if (!trial?.writes) continue;
-    for (const name of attempt) (values.set(name, next.get(name)), renamed.add(name));
+    for (const name of attempt) {
+      values.set(name, next.get(name));
+      renamed.add(name);
+    }
     return trial;
   }
   let trial = first;
