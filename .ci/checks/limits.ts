@@ -120,7 +120,10 @@ const cli = resolve("dist/cli/main.js");
 const folder = mkdtempSync(join(tmpdir(), "assay-limits-"));
 const USAGE = `import { writeSync } from "node:fs"; process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
-function attempt({ what, file, limit, text, refusal, schema, isPiped, refusalSeconds }: Limit, side: "at" | "past"): boolean {
+function attempt(
+  { what, file, limit, text, refusal, schema, isPiped, refusalSeconds }: Limit,
+  side: "at" | "past",
+): boolean {
   const content = text(side === "at" ? limit : limit + 1);
   writeFileSync(join(folder, file), isPiped ? "" : content);
   writeFileSync(join(folder, "other.json"), JSON.stringify(schema ?? {}));

@@ -98,7 +98,10 @@ function throwFirstFault(text: string, place: Place, otherwise: string): never {
         .toLowerCase();
       if (token.includes("\0")) fail(offset, "not UTF-8 text. Save it as UTF-8");
       if (words === "end of file expected" && /^[[{]$/.test(token))
-        fail(offset, "not valid JSON: a second value starts here. JSON Lines goes in a .jsonl file, one value a line");
+        fail(
+          offset,
+          "not valid JSON: a second value starts here. JSON Lines goes in a .jsonl file, with LF or CRLF after each value",
+        );
       const isTrailingComma = /^[\]}]$/.test(token) && text.slice(0, offset).trimEnd().endsWith(",");
       const cause = isTrailingComma
         ? `a comma before the closing ${token}`

@@ -24,3 +24,15 @@ export function refuseOversize(place: string, size: number, syntax: Syntax, limi
     `${place}: larger than ${limit / 2 ** 20} MB, the limit for one ${syntax.toUpperCase()} document.`,
   );
 }
+
+/** What copying from a web page leaves in a text, if a syntax error is on its line or the next. Parsers do not name it. */
+export function pastedFault(text: string, offset: number): string | undefined {
+  const lines =
+    text
+      .slice(Math.max(0, offset - 400), offset)
+      .split("\n")
+      .slice(-2)
+      .join("\n") + /.*/.exec(text.slice(offset, offset + 200))![0];
+  if (/^```/m.test(lines)) return "a Markdown fence (```) stands here";
+  return /(?:^|[:=-]) *\u00a0/m.test(lines) ? "a no-break space (U+00A0) stands where a space should" : undefined;
+}

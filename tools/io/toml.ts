@@ -4,7 +4,7 @@ import { fromBigInt, numberIn } from "../json/number.js";
 import { MAX_DEPTH, TOO_DEEP } from "../json/text.js";
 import { AssayError } from "./error.js";
 import { locator, type Position } from "./position.js";
-import type { Parsed, Place } from "./syntax.js";
+import { pastedFault, type Parsed, type Place } from "./syntax.js";
 
 /** A table can be added to from anywhere in the file, so values are made only once this tree is whole. */
 interface Node extends Position {
@@ -64,7 +64,8 @@ function entriesOf(text: string, fail: (offset: number, message: string) => neve
   try {
     return parseTOML(text, { tomlVersion: "1.1" }).body[0].body;
   } catch (error) {
-    if (error instanceof ParseError) fail(error.index, `not valid TOML: ${error.message.replace(/\.$/, "")}`);
+    if (error instanceof ParseError)
+      fail(error.index, `not valid TOML: ${pastedFault(text, error.index) ?? error.message.replace(/\.$/, "")}`);
     // The parser recurses, so it meets the end of the stack before the limit can be held.
     if (error instanceof RangeError) fail(0, TOO_DEEP);
     throw error;

@@ -3,7 +3,7 @@ import type * as JsYaml from "js-yaml";
 import type * as Yaml from "yaml";
 import { MAX_DEPTH, TOO_DEEP } from "../json/text.js";
 import { AssayError } from "./error.js";
-import type { Place } from "./syntax.js";
+import { pastedFault, type Place } from "./syntax.js";
 
 const require = createRequire(import.meta.url);
 
@@ -28,7 +28,7 @@ export function eventsOf(text: string, place: Place): JsYaml.Event[] {
       if (!(error instanceof YAMLException)) throw error;
       const offset = error.mark?.position ?? 0;
       if (isMended || error.reason !== "deficient indentation" || !/[\]}]/.test(text[offset] ?? ""))
-        throw new AssayError(`${place(offset)}: ${describe(error.reason)}.`);
+        throw new AssayError(`${place(offset)}: ${describe(pastedFault(text, offset) ?? error.reason)}.`);
       text = withClosersPulledUp(text);
     }
   }
