@@ -9,7 +9,7 @@ import type { State } from "./state.js";
 /** A plain word as it is. Anything else is quoted, so that near misses can be told apart. */
 function word(value: unknown): string {
   if (typeof value === "string" && /^(?!(null|undefined|true|false)$)[a-z_][\w-]{0,39}$/i.test(value)) return value;
-  const text = JSON.stringify(value);
+  const text = typeof value === "bigint" ? String(value) : JSON.stringify(value);
   if (text.length <= 40) return text;
   return `${text.slice(0, 24).replace(/\p{Surrogate}$/u, "")}…${typeof value === "string" ? `(${value.length} units)` : ""}`;
 }

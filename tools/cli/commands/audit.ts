@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { jsonText } from "../../json/text.js";
 import type { AuditOptions } from "../../commands/audit/result.js";
 import { wholeNumber } from "../flags.js";
 
@@ -21,7 +22,7 @@ export function auditCommand(program: Command): void {
         import("../../commands/audit/text.js"),
       ]);
       const result = await audit(contract, flags);
-      console.log(flags.json ? JSON.stringify(result, null, 2) : auditText(result));
+      console.log(flags.json ? jsonText(result, 2) : auditText(result));
       process.exitCode = result.holds ? 0 : 1;
     });
 }

@@ -50,6 +50,7 @@ function withoutRefusals({ model, isWellFormed, isReply }: Contract): Model {
 function altered(value: unknown): unknown {
   if (typeof value === "string") return value.slice(0, -1) + (value.endsWith("0") ? "1" : "0");
   if (typeof value === "number") return value + 1;
+  if (typeof value === "bigint") return value + 1n;
   if (typeof value === "boolean") return !value;
   return Array.isArray(value) && value.length > 0 ? value.slice(0, -1) : null;
 }
