@@ -16,5 +16,5 @@ audit() {
 export -f audit
 
 # The slowest first, so that both cores stay busy.
-printf '%s\n' chat-control task-orchestration action-proposals conversation-sync proposal-operation |
+printf '%s\n' chat-control task-orchestration action-proposals conversation-sync proposal-operation kv |
   xargs -P 2 -n 1 bash -c 'audit "$0"'

@@ -13,6 +13,10 @@ export default defineReference<Implementation, State>({
   },
   // A watch may be no more than a connection.
   restart: (state) => (state.watchers.length > 0 ? [state, { ...state, watchers: [] }] : [state]),
+  equivalentFaults: {
+    "forgotten-write get.expiring":
+      "The reference removes a key as soon as its time is up, so the next call removes it again.",
+  },
   operations: {
     get: [
       refuse("get.absent", "A key that was never stored, or was removed, reads as null.", ({ state, reply }, key) => {

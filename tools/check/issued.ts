@@ -41,7 +41,8 @@ export class IssuedValues {
       const name = `${demand === "new" ? groupOf(placeholder) : placeholder} ${text}`;
       const series = demand === "increasing" ? this.placeOf(placeholder, issued, key) : undefined;
       for (const link of this.since(series?.name ?? name, issued)) {
-        if (demand === "new" && link.name === name && link.placeholder !== placeholder) return { refused: binding };
+        if (link.placeholder === placeholder) continue;
+        if (demand === "new" && link.name === name) return { refused: binding };
         if (!series || link.series?.name !== series.name || link.value === undefined || value === undefined) continue;
         const [lower, higher] = (
           link.series.rank < series.rank ? [link.value, value] : [value, link.value]

@@ -39,12 +39,13 @@ export function movesOf(
       else moves.writes.push({ state: fit.state, issued: fit.issued, step });
     }
     const isReadLater = canWait && typeof reply === "function" && call.entry.response?.kind === "reply";
-    if (fit && !isReadLater) continue;
+    if (fit && !isReadLater && effect.bindings.length === 0) continue;
     // What the reply shows in the place of a fresh value may be another call's, or just wrong.
     const outcome = effect.permitted[effect.index] as Permitted;
     const unbound = effect.bindings.length === 0 ? effect : { ...effect, outcome, bindings: [], hidesFresh: true };
     if (isReadLater) {
-      if (fit?.effect !== effect) moves.writes.push(unexplained(call, effect, from));
+      const bound = fit?.effect === effect ? undefined : values.bind(issued, effect.bindings, call.key);
+      if (bound && !bound.refused) moves.writes.push({ ...unexplained(call, effect, from), issued: bound.issued });
       if (unbound !== effect) moves.writes.push(unexplained(call, unbound, from));
     } else if (next !== state) moves.ruledOut.push(unbound);
   }

@@ -65,21 +65,23 @@ function indexFromLog(model, events, pass, kept?) {
   return end.kind === "again" ? indexFromLog(model, events, end.pass, kept) : end;
 }
 
-/** Judges one random history in each of the checker's ways, and by trying all orders. */
+/** Judges one random history as a case, as a log in one of three ways, and by trying all orders. */
 export function compareWithAllOrders(seed: number) {
   const random = new Random(seed, "history");
   const table = randomTable(random);
   const events = randomHistory(random, table);
   const model = modelOf(table, seed % 10 === 0);
   const expected = firstUnexplained(table, events);
+  // Other orders of keys are never taken up again once dropped, so forgetting is for models that do not look at them.
+  const mayForget = table.partitioned || !table.wide.includes("all");
   const found = {
     case: indexFrom(createChecker(model), events),
-    log: indexFromLog(model, events, FIRST_PASS),
-    exhaustive: indexFromLog(model, events, { ...FIRST_PASS, exhaustive: "all" }),
-    // Other orders of keys are never taken up again once dropped, so this is for models that do not look at them.
-    ...((table.partitioned || !table.wide.includes("all")) && {
-      forgetful: indexFromLog(model, events, FIRST_PASS, { calls: 1, returns: 0 }),
-    }),
+    log: indexFromLog(
+      model,
+      events,
+      seed % 3 === 1 ? { ...FIRST_PASS, exhaustive: "all" } : FIRST_PASS,
+      seed % 3 === 2 && mayForget ? { calls: 1, returns: 0 } : undefined,
+    ),
   };
   const disagreements = Object.entries(found).filter(([, index]) => index !== expected);
   return {

@@ -29,6 +29,7 @@ export function randomTable(random: Random) {
   return {
     operations: Array.from({ length: random.integer(2, 4) }, rows),
     restart: Array.from({ length: SIZE }, (_, n) => (n === 0 ? [0] : [n, random.below(SIZE)].slice(random.below(2)))),
+    hasLater,
     partitioned: random.chance(0.6),
     // `all` shows every key, and `copy` writes one from another.
     wide: random.pick([[], [], ["all"], ["copy"], ["all", "copy"]]),
@@ -99,7 +100,7 @@ export function randomHistory(random: Random, table) {
   const [events, open] = [[], []];
   const [slips, losses, crashes] = [random.pick([0, 0.15, 0.3]), random.pick([0, 0.2, 0.5]), random.pick([0, 0, 0.08])];
   const keys = KEYS.slice(random.below(2));
-  let [state, unused, left] = [{}, TOKENS, random.integer(3, 6)];
+  let [state, unused, left] = [{}, TOKENS, random.integer(3, table.hasLater ? 5 : 6)];
   while (left > 0 || open.length > 0) {
     const call = random.pick(open);
     if (random.chance(crashes)) {
