@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { TraceOptions } from "../../commands/trace/trace.js";
+import { jsonText } from "../../json/text.js";
 import { duration } from "../flags.js";
 
 type Flags = Pick<TraceOptions, "out" | "clock"> & { skew?: number; json?: boolean };
@@ -33,7 +34,7 @@ export function traceCommand(program: Command): void {
         onProgress: ({ calls }) => show(`${calls.toLocaleString("en")} calls`),
       }).finally(() => show(""));
       const colour = process.stdout.isTTY && process.stdout.hasColors();
-      console.log(json ? JSON.stringify(result, null, 2) : traceText(result, history, colour));
+      console.log(json ? jsonText(result, 2) : traceText(result, history, colour));
       process.exitCode = EXIT_CODES[result.verdict];
     });
 }
