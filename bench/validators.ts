@@ -16,8 +16,9 @@ import { WORKLOADS, type Workload } from "./validator-documents.js";
 type Check = (value: unknown) => boolean;
 
 const BOX = "../shared/data/openapi/box/new.json#FileFull";
-const ROUNDS = 15;
-const ROUND_MS = 8;
+// Many short rounds, so that on a busy machine some run without a pause.
+const ROUNDS = 100;
+const ROUND_MS = 2;
 
 async function contenders(argument: string): Promise<Record<string, Check>> {
   const { bundle } = loadSchemaArgument(argument);
