@@ -9,12 +9,27 @@ const PROPOSALS = 100;
 const scope = { tenantRef: null, actorRef: "actor", threadId: "thread" };
 
 /** Workers take over each other's leases on a fixed set of proposals, so the log grows and the state does not. */
-async function logOf(calls: number): Promise<string> {
-  const file = join(scratch, `${calls}.jsonl`);
+async function logOf(calls: number, clients = 1): Promise<string> {
+  const file = join(scratch, `${calls}-${clients}.jsonl`);
   let [now, lines] = [0, [] as string[]];
-  const flush = (): void => appendFileSync(file, lines.splice(0).join(""));
+  // Sending each round's calls before any of them returns only widens their spans.
+  const isCall = (line: string): boolean => line.startsWith('{"event":"call"');
+  function flush(): void {
+    let text = "";
+    for (let i = 0; i < lines.length; i += 2 * clients) {
+      const round = lines.slice(i, i + 2 * clients);
+      text +=
+        round.filter(isCall).join("") +
+        round
+          .filter((line) => !isCall(line))
+          .reverse()
+          .join("");
+    }
+    appendFileSync(file, text);
+    lines = [];
+  }
   const store = await record((environment: { clock: () => number }) => new MemoryStore(environment), {
-    write: (line) => lines.push(line) > 10_000 && flush(),
+    write: (line) => lines.push(line) === 8000 && flush(),
   })({ clock: () => now });
   for (let i = 0; i < PROPOSALS; i++) {
     const id = `p${i}`;
@@ -47,4 +62,9 @@ for (const calls of [100_000, 1_000_000]) {
       `${(ms / parsing.ms).toFixed(1)} times JSON.parse alone; peak ${peakMb.toFixed(0)} MB`,
   );
 }
-console.log(`peak memory, long against short: ${(peaks[1]! / peaks[0]!).toFixed(2)} (target: about 1)`);
+console.log(`peak memory, long against short: ${(peaks[1]! / peaks[0]!).toFixed(2)}`);
+
+const [serial, overlapping] = [await logOf(100_000), await logOf(100_000, 8)].map(
+  (file) => measure([ASSAY, "trace", "action-proposals", file]).ms,
+);
+console.log(`100000 calls from 8 clients: ${(overlapping! / serial!).toFixed(2)} times as long as from one`);
