@@ -47,7 +47,7 @@ export async function certify(
 
 /** Generates cases on every core for a time, and keeps each distinct failure. */
 export async function fuzz(contract: string, options?: FuzzOptions): Promise<Certificate> {
-  refuseUnknownOptions("fuzz", options, { ...RUN_OPTIONS, jobs: 1, out: 1 });
+  refuseUnknownOptions("fuzz", options, { ...RUN_OPTIONS, jobs: 1, corpus: 1, out: 1 });
   return (await import("./commands/fuzz.js")).fuzz(contract, options);
 }
 

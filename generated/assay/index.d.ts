@@ -421,6 +421,14 @@ export type OperationCoverage = {
    * @minimum 0
    */
   wrote: number;
+  /**
+   * Generated calls that succeeded.
+   *
+   * @integer
+   * @minimum 0
+   */
+  generated?: number;
+  blockedBy?: Blocker;
   /** One of its calls is a known failure. */
   baselined?: true;
 };
@@ -439,11 +447,28 @@ export type RuleCoverage = {
    * @minimum 0
    */
   reached: number;
+  /** It only permits a choice. */
+  optional?: true;
+  blockedBy?: Blocker;
 };
 export declare const RuleCoverage: $Schema<RuleCoverage>;
 export declare function isRuleCoverage(value: unknown): value is RuleCoverage;
 export declare function validateRuleCoverage(value: unknown): $Result<RuleCoverage>;
 export declare function parseRuleCoverage(value: unknown): RuleCoverage;
+
+/** For what was not reached, the earlier rule that refused generated calls most often. */
+export type Blocker = {
+  rule: string;
+  /**
+   * @integer
+   * @minimum 1
+   */
+  calls: number;
+};
+export declare const Blocker: $Schema<Blocker>;
+export declare function isBlocker(value: unknown): value is Blocker;
+export declare function validateBlocker(value: unknown): $Result<Blocker>;
+export declare function parseBlocker(value: unknown): Blocker;
 
 /** The transitions exercised in the lifecycle that the contract names. */
 export type LifecycleCoverage = { name: string; transitions: LifecycleTransition[] };

@@ -1078,6 +1078,16 @@ function OperationCoverage$1(value) {
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.wrote;
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
+  item = value.generated;
+  if (item !== void 0) {
+    count++;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
+  }
+  item = value.blockedBy;
+  if (item !== void 0) {
+    count++;
+    if (!check$Blocker(item)) return false;
+  }
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1085,17 +1095,27 @@ function check$OperationCoverage(value) {
   return isObject(value) && OperationCoverage$1(value);
 }
 function about$OperationCoverage() {
-  return [check$OperationCoverage, '{"type":["object"],"properties":{"name":{"type":["string"],"minLength":1},"calls":{"type":["integer"],"minimum":0},"succeeded":{"type":["integer"],"minimum":0},"wrote":{"type":["integer"],"minimum":0},"baselined":{"enum":[true]}},"required":["name","calls","succeeded","wrote"],"additionalProperties":false}', {}];
+  return [check$OperationCoverage, '{"type":["object"],"properties":{"name":{"type":["string"],"minLength":1},"calls":{"type":["integer"],"minimum":0},"succeeded":{"type":["integer"],"minimum":0},"wrote":{"type":["integer"],"minimum":0},"generated":{"type":["integer"],"minimum":0},"blockedBy":{"$ref":"Blocker"},"baselined":{"enum":[true]}},"required":["name","calls","succeeded","wrote"],"additionalProperties":false}', { "Blocker": about$Blocker }];
 }
 function RuleCoverage$1(value) {
   let item;
   let count = 3;
+  item = value.optional;
+  if (item !== void 0) {
+    count++;
+    if (!(item === true)) return false;
+  }
   item = value.id;
   if (!(typeof item === "string" && item !== "")) return false;
   item = value.sentence;
   if (!(typeof item === "string")) return false;
   item = value.reached;
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
+  item = value.blockedBy;
+  if (item !== void 0) {
+    count++;
+    if (!check$Blocker(item)) return false;
+  }
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1103,7 +1123,23 @@ function check$RuleCoverage(value) {
   return isObject(value) && RuleCoverage$1(value);
 }
 function about$RuleCoverage() {
-  return [check$RuleCoverage, '{"type":["object"],"properties":{"id":{"type":["string"],"minLength":1},"sentence":{"type":["string"]},"reached":{"type":["integer"],"minimum":0}},"required":["id","sentence","reached"],"additionalProperties":false}', {}];
+  return [check$RuleCoverage, '{"type":["object"],"properties":{"id":{"type":["string"],"minLength":1},"sentence":{"type":["string"]},"reached":{"type":["integer"],"minimum":0},"optional":{"enum":[true]},"blockedBy":{"$ref":"Blocker"}},"required":["id","sentence","reached"],"additionalProperties":false}', { "Blocker": about$Blocker }];
+}
+function Blocker$1(value) {
+  let item;
+  let count = 2;
+  item = value.rule;
+  if (!(typeof item === "string")) return false;
+  item = value.calls;
+  if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
+  if (!hasKeyCount(value, count)) return false;
+  return true;
+}
+function check$Blocker(value) {
+  return isObject(value) && Blocker$1(value);
+}
+function about$Blocker() {
+  return [check$Blocker, '{"type":["object"],"properties":{"rule":{"type":["string"]},"calls":{"type":["integer"],"minimum":1}},"required":["rule","calls"],"additionalProperties":false}', {}];
 }
 function LifecycleCoverage$2(value) {
   for (let index = 0; index < value.length; index++) {
@@ -1773,6 +1809,10 @@ var is$RuleCoverage = /* @__PURE__ */ guard(check$RuleCoverage);
 var validate$RuleCoverage = /* @__PURE__ */ validator(is$RuleCoverage, about$RuleCoverage);
 var parse$RuleCoverage = /* @__PURE__ */ parser(validate$RuleCoverage, "RuleCoverage");
 var schema$RuleCoverage = /* @__PURE__ */ standardSchema(validate$RuleCoverage);
+var is$Blocker = /* @__PURE__ */ guard(check$Blocker);
+var validate$Blocker = /* @__PURE__ */ validator(is$Blocker, about$Blocker);
+var parse$Blocker = /* @__PURE__ */ parser(validate$Blocker, "Blocker");
+var schema$Blocker = /* @__PURE__ */ standardSchema(validate$Blocker);
 var is$LifecycleCoverage = /* @__PURE__ */ guard(check$LifecycleCoverage);
 var validate$LifecycleCoverage = /* @__PURE__ */ validator(is$LifecycleCoverage, about$LifecycleCoverage);
 var parse$LifecycleCoverage = /* @__PURE__ */ parser(validate$LifecycleCoverage, "LifecycleCoverage");
@@ -1906,6 +1946,10 @@ export {
   validate$RuleCoverage as validateRuleCoverage,
   parse$RuleCoverage as parseRuleCoverage,
   schema$RuleCoverage as RuleCoverage,
+  is$Blocker as isBlocker,
+  validate$Blocker as validateBlocker,
+  parse$Blocker as parseBlocker,
+  schema$Blocker as Blocker,
   is$LifecycleCoverage as isLifecycleCoverage,
   validate$LifecycleCoverage as validateLifecycleCoverage,
   parse$LifecycleCoverage as parseLifecycleCoverage,

@@ -1,8 +1,9 @@
-import type { Certificate, Result } from "../../generated/assay/index.js";
+import type { Blocker, Certificate, Result } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
 import { namesOperation } from "../failure/signature.js";
 import type { Operation } from "../schema/manifest.js";
 import type { Tally } from "../run/tally.js";
+import { mergeBlockers } from "./gaps.js";
 
 /** What a tally says of the covered operations and their rules. */
 export function coverageOf(
@@ -11,9 +12,14 @@ export function coverageOf(
   tally: Tally,
   results: readonly Result[],
 ): Pick<Certificate, "calls" | "overlappingCalls" | "crashes" | "operations" | "rules" | "lifecycle"> {
-  const sentences = new Map(
-    covered.flatMap(({ name }) => model.rulesOf(name)).map(({ id, sentence }) => [id, sentence]),
-  );
+  /** The refusals of an operation's generated calls, by the rules that stand before `before`. */
+  function refusalsOf(name: string, before?: string): Blocker[] {
+    const ids = model.rulesOf(name).map(({ id }) => id);
+    return [...(tally.generated.get(name)?.refusals ?? [])]
+      .filter(([id]) => before === undefined || ids.indexOf(id) < ids.indexOf(before))
+      .map(([rule, calls]) => ({ rule, calls }));
+  }
+  const rules = new Map(covered.flatMap(({ name }) => model.rulesOf(name)).map((rule) => [rule.id, rule]));
   const transitions = [...tally.transitions].sort().map(([key, count]) => {
     const [from, to] = JSON.parse(key) as [string | null, string];
     return { from, to, count };
@@ -32,9 +38,17 @@ export function coverageOf(
       succeeded: 0,
       wrote: 0,
       ...tally.operations.get(name),
+      generated: tally.generated.get(name)?.succeeded ?? 0,
+      ...(!tally.generated.get(name)?.succeeded && mergeBlockers(refusalsOf(name))),
       ...(isBaselined(name) && { baselined: true as const }),
     })),
-    rules: [...sentences].map(([id, sentence]) => ({ id, sentence, reached: tally.rules.get(id) ?? 0 })),
+    rules: [...rules.values()].map(({ id, sentence, kind }) => ({
+      id,
+      sentence,
+      reached: tally.rules.get(id) ?? 0,
+      ...(kind === "may" && { optional: true as const }),
+      ...(!tally.rules.has(id) && mergeBlockers(covered.flatMap(({ name }) => refusalsOf(name, id)))),
+    })),
     lifecycle: lifecycle && { name: lifecycle.name, transitions },
   };
 }

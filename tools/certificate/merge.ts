@@ -3,6 +3,7 @@ import { AssayError } from "../io/error.js";
 import { failAmbiguous, isWritten, keyOfEntry, staleEntries } from "./baseline.js";
 import { LAYERS } from "../run/options.js";
 import { visible } from "../failure/table.js";
+import { mergeBlockers } from "./gaps.js";
 import { conclude } from "./verdict.js";
 import { grouped } from "../json/grouped.js";
 import { factsOf, type Stored } from "./read.js";
@@ -118,6 +119,8 @@ export function mergeOperations(parts: readonly Certificate[]): Certificate["ope
     calls: sum(same, ({ calls }) => calls),
     succeeded: sum(same, ({ succeeded }) => succeeded),
     wrote: sum(same, ({ wrote }) => wrote),
+    ...(same[0].generated !== undefined && { generated: sum(same, ({ generated = 0 }) => generated) }),
+    ...(same.every(({ generated }) => generated === 0) && mergeBlockers(same.map(({ blockedBy }) => blockedBy))),
     ...(same.some(({ baselined }) => baselined) && { baselined: true as const }),
   }));
 }
@@ -126,7 +129,11 @@ function mergeCoverage(parts: readonly Part[]): Partial<Certificate> {
   const rules = grouped(
     parts.flatMap((part) => part.rules),
     ({ id }) => id,
-  ).map((same) => ({ ...same[0], reached: sum(same, ({ reached }) => reached) }));
+  ).map((same) => {
+    const [{ blockedBy: _, ...rule }] = same;
+    const reached = sum(same, (each) => each.reached);
+    return { ...rule, reached, ...(reached === 0 && mergeBlockers(same.map(({ blockedBy }) => blockedBy))) };
+  });
   const keyOf = ({ from, to }: { from: string | null; to: string }): string => JSON.stringify([from, to]);
   const transitions = grouped(
     parts.flatMap(({ lifecycle }) => lifecycle?.transitions ?? []),

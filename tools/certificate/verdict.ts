@@ -1,4 +1,5 @@
 import type { Certificate } from "../../generated/assay/index.js";
+import { gapsIn } from "./gaps.js";
 
 /** A certificate's facts, from which its verdict follows. */
 export type Facts = Omit<Certificate, "verdict" | "reasons" | "runtimeEnforcementProven">;
@@ -50,7 +51,8 @@ export function conclude(facts: Facts): Certificate {
     verdict,
     reasons: [...lacking.map((profile) => `The required profile "${profile}" is not covered.`), ...doubts],
     evidence,
-    runtimeEnforcementProven: verdict === "conforms" && evidence === "implementation" && whole,
+    runtimeEnforcementProven:
+      verdict === "conforms" && evidence === "implementation" && whole && gapsIn(facts).length === 0,
     ...rest,
   };
 }

@@ -8,6 +8,8 @@ import type { ReportOptions } from "./output/folder.js";
 export interface FuzzOptions extends RunOptions, ReportOptions {
   /** By default, one for each core. */
   jobs?: number;
+  /** A file in which the ways to rare states are kept, for the next run to go on from. */
+  corpus?: string;
 }
 
 const DEFAULT_FUZZ_MS = 10 * 60_000;
@@ -16,5 +18,14 @@ export async function fuzz(contract: string, options: FuzzOptions = {}): Promise
   const { seed = randomInt(2 ** 31), timeMs = DEFAULT_FUZZ_MS, url } = options;
   const { jobs = url === undefined ? availableParallelism() : 1 } = options;
   const only = ["property", "concurrency", "crash"] as const;
-  return runAndReport(contract, { ...options, seed, timeMs, jobs, only, narrowedBy: "assay fuzz", exhaustive: true });
+  return runAndReport(contract, {
+    ...options,
+    seed,
+    timeMs,
+    jobs,
+    only,
+    narrowedBy: "assay fuzz",
+    exhaustive: true,
+    inherits: true,
+  });
 }

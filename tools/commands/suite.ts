@@ -18,6 +18,7 @@ import { type CertifyOptions, checkOptions, narrowingOf } from "../run/options.j
 import { targetFlags } from "../targets/flags.js";
 import { profilesOf } from "../certificate/profiles.js";
 import { DEFAULT_RUNS, EFFORT, propertiesOf, type Property } from "../run/properties.js";
+import { openCorpus } from "./corpus.js";
 import { conclude } from "../certificate/verdict.js";
 import { NOT_DURABLE, runWrittenCase } from "../run/written.js";
 
@@ -31,6 +32,9 @@ export interface SuiteOptions extends CertifyOptions {
   jobs?: number;
   /** Go on after a property fails, to find other failures. */
   exhaustive?: boolean;
+  /** Each search goes on from what earlier ones found, and from the file `corpus`. */
+  inherits?: boolean;
+  corpus?: string;
   /** The command that chose the narrowing options, to be named in place of flags that the user never gave. */
   narrowedBy?: string;
   /** Told of each failure at once. A shorter case of it may follow. */
@@ -86,6 +90,7 @@ export async function runSuiteOn(
   const properties = selected.filter(({ kind }) => kind !== "crash" || hello.durable);
   const runsOf = ({ kind }: Property): number => Math.ceil(runs * EFFORT[kind].runs);
 
+  const corpus = options.inherits ? openCorpus(contract.name, options.corpus) : undefined;
   const ledger = createLedger(contract);
   let campaign: Campaign | undefined;
   async function work(): Promise<void> {
@@ -97,7 +102,18 @@ export async function runSuiteOn(
     const exhaustive = options.exhaustive || [...known.keys()].some(isLoose);
     const running = createCampaign(
       properties,
-      { seed, runsOf, timeMs, shard, world: cases.ownWorld(), written: cases.written, known, exhaustive, signal },
+      {
+        seed,
+        runsOf,
+        timeMs,
+        shard,
+        world: cases.ownWorld(),
+        written: cases.written,
+        corpus,
+        known,
+        exhaustive,
+        signal,
+      },
       ledger,
     );
     campaign = running;

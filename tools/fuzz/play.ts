@@ -19,8 +19,10 @@ const REPAIRS = 4;
 /**
  * Makes a plan's calls. The implementation's own ids, tokens and cursors take the place of the reference's, and times
  * follow its clock. Once it has taken another permitted way, each call is aimed again at the rule that it was meant for.
+ * Gives the calls that came from written sequences.
  */
-export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver, random: Random): Promise<void> {
+export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver, random: Random): Promise<Set<Entry>> {
+  const written = new Set<Entry>();
   const real = new Map<unknown, unknown>();
   let diverged = plan.diverges === true;
   let kills = 0;
@@ -61,9 +63,10 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
     return call === planned.call || isJudged(simulator.contract, call) ? [call] : [];
   }
 
-  function learn({ shows }: PlannedCall, entry: Entry | undefined): void {
+  function learn(planned: PlannedCall, entry: Entry | undefined): void {
+    if (planned.written && entry) written.add(entry);
     const reply = entry?.response?.kind === "reply" ? entry.response.value : undefined;
-    for (const [path, value] of shows) {
+    for (const [path, value] of planned.shows) {
       const actual = valueAt(reply, path);
       if (actual === undefined || actual === null) diverged = true;
       else if (actual !== value) real.set(value, actual);
@@ -71,7 +74,7 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
   }
 
   for (const step of plan.steps) {
-    if (driver.stopped) return;
+    if (driver.stopped) break;
     if (step.kind === "wait") await driver.advance(step.ms);
     else if (step.kind === "restart") await driver.crash();
     else if (step.kind === "race") {
@@ -105,4 +108,5 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
       }
     }
   }
+  return written;
 }

@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import type { Certificate, Result } from "../../generated/assay/index.js";
 import { isWritten } from "../certificate/baseline.js";
+import { gapLines } from "../certificate/gaps.js";
 import { LAYERS } from "../run/options.js";
 import { stepLines, visible } from "../failure/table.js";
 import { type Failed, failuresByRule } from "./failures.js";
@@ -86,6 +87,7 @@ function summaryRows(certificate: Certificate): [string, string][] {
   const partly = `${rules.length - unreached.length} of ${rules.length} reached; not reached: ${listed(unreached)}`;
   if (rules.length > 0)
     rows.push(["rules", unreached.length === 0 ? `all ${counted(rules.length, "rule")} reached` : partly]);
+  for (const [i, line] of gapLines(certificate).entries()) rows.push([i === 0 ? "gaps" : "", line]);
   const absent = profiles.notCovered.length > 0 ? `; not covered: ${profiles.notCovered.join(", ")}` : "";
   if (profiles.covered.length > 0) rows.push(["profiles", profiles.covered.join(", ") + absent]);
   if (narrowed.length > 0) rows.push(["narrowed", `by ${narrowed.join(" ")}`]);

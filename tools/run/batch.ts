@@ -1,3 +1,4 @@
+import { calledIn } from "../check/log.js";
 import { playPlan } from "../fuzz/play.js";
 import { simulatorOf } from "../fuzz/search/simulator.js";
 import { Random } from "../json/random.js";
@@ -6,6 +7,7 @@ import { corpusOf, generatePlan } from "./generated.js";
 import { EFFORT } from "./properties.js";
 import { type Harness, Session } from "./session.js";
 import { shrink } from "./shrink/shrink.js";
+import { countGenerated } from "./tally.js";
 import type { Batch, UnitResult } from "./unit.js";
 
 /** Freezing states and changing a module's objects cost much, and some batches are enough to show what they show. */
@@ -23,7 +25,9 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
     const random = new Random(seed, `${property.id} ${lane} ${index}`);
     const plan = generatePlan(given, simulator, batch, index, random);
     const driver = await Session.open(harness, plan.start, result.tally);
-    await playPlan(simulator, plan, driver, random);
+    const written = await playPlan(simulator, plan, driver, random);
+    for (const { entry, effect } of driver.log.flatMap(calledIn))
+      if (effect && !written.has(entry)) countGenerated(result.tally, effect);
     if (plan.fault) driver.fail(plan.fault);
     result.runs++;
     const { stop } = driver;

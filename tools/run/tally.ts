@@ -1,4 +1,5 @@
 import type { Effect } from "../check/apply.js";
+import { remembered } from "../json/memo.js";
 import type { Model } from "../model/model.js";
 
 /** What a run exercised. Plain data, which adds up across workers. */
@@ -8,12 +9,22 @@ export interface Tally {
   crashes: number;
   rules: Map<string, number>;
   operations: Map<string, { calls: number; succeeded: number; wrote: number }>;
+  /** By operation, how many generated calls succeeded, and how many each rule refused. */
+  generated: Map<string, { succeeded: number; refusals: Map<string, number> }>;
   /** Keyed by the JSON of `[from, to]`. */
   transitions: Map<string, number>;
 }
 
 export function createTally(): Tally {
-  return { calls: 0, overlappingCalls: 0, crashes: 0, rules: new Map(), operations: new Map(), transitions: new Map() };
+  return {
+    calls: 0,
+    overlappingCalls: 0,
+    crashes: 0,
+    rules: new Map(),
+    operations: new Map(),
+    generated: new Map(),
+    transitions: new Map(),
+  };
 }
 
 function raise(counts: Map<string, number>, key: string, by = 1): void {
@@ -26,7 +37,15 @@ function operationIn({ operations }: Tally, name: string): { calls: number; succ
   return counts;
 }
 
+const generatedIn = ({ generated }: Tally, name: string): { succeeded: number; refusals: Map<string, number> } =>
+  remembered(generated, name, () => ({ succeeded: 0, refusals: new Map() }));
+
 export function addTally(into: Tally, other: Tally): void {
+  for (const [name, { succeeded, refusals }] of other.generated) {
+    const counts = generatedIn(into, name);
+    counts.succeeded += succeeded;
+    for (const [id, count] of refusals) raise(counts.refusals, id, count);
+  }
   into.calls += other.calls;
   into.overlappingCalls += other.overlappingCalls;
   into.crashes += other.crashes;
@@ -65,16 +84,26 @@ export function countTransitions(tally: Tally, model: Model, before: unknown, af
   });
 }
 
-/** An optional rule is reached when its choice is open, whether or not the implementation takes it. */
-export function countEffect(tally: Tally, model: Model, { entry, before, outcome, permitted }: Effect): void {
+const succeeds = ({ before, outcome: { rule, throws, next } }: Effect): boolean =>
+  rule.kind === "rule" ? !throws : next !== before;
+
+/** Counts a call, already counted as any other, as one that the generator made. */
+export function countGenerated(tally: Tally, effect: Effect): void {
+  const counts = generatedIn(tally, effect.entry.operation);
+  if (succeeds(effect)) counts.succeeded++;
+  else raise(counts.refusals, effect.outcome.rule.id);
+}
+
+/** Where several rules hold, each is reached, whichever the implementation goes by. */
+export function countEffect(tally: Tally, model: Model, effect: Effect): void {
+  const { entry, before, outcome, permitted } = effect;
   const { rule, next } = outcome;
   countRule(tally, rule.id);
   permitted.forEach((other, i) => {
-    if (other.rule.kind === "may" && other.rule !== rule && other.rule !== permitted[i - 1]?.rule)
-      countRule(tally, other.rule.id);
+    if (other.rule !== rule && other.rule !== permitted[i - 1]?.rule) countRule(tally, other.rule.id);
   });
   const counts = operationIn(tally, entry.operation);
   if (next !== before) counts.wrote++;
-  if (rule.kind === "rule" ? !outcome.throws : next !== before) counts.succeeded++;
+  if (succeeds(effect)) counts.succeeded++;
   countTransitions(tally, model, before, next);
 }

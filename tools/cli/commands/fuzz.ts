@@ -7,6 +7,7 @@ interface Flags extends TargetFlags {
   time?: number;
   seed?: number;
   jobs?: number;
+  corpus?: string;
   out: string;
   json?: boolean;
 }
@@ -21,6 +22,7 @@ export function fuzzCommand(program: Command): void {
     .option("--time <time>", "how long to go on (default: 10m)", duration)
     .option("--seed <n>", "what the generated cases follow from (default: random)", wholeNumber)
     .option("--jobs <n>", "how many copies of the implementation run at once (default: one a core)", wholeNumber)
+    .option("--corpus <file>", "keep the ways to rare states in this file, and go on from them next time")
     .option("--out <dir>", "where the reports and repros go", "reports")
     .option("--json", "print only the certificate")
     .addHelpText("after", "\nExample:\n  assay fuzz my-contract --module ./store.ts --time 5m")

@@ -1,4 +1,5 @@
 import { remembered } from "../../json/memo.js";
+import type { Call } from "../../model/model.js";
 import { type Sampler, samplerOf } from "../../sample/draw/sampler.js";
 import type { Operation } from "../../schema/manifest.js";
 import { Affinity } from "../values/affinity.js";
@@ -33,6 +34,8 @@ export class Knowledge implements Lessons {
   readonly ways = new Ways();
   /** By operation and rule, the arguments of some calls that reached it. */
   readonly examples = new Map<string, Map<string, { count: number; args: unknown[][] }>>();
+  /** The calls of written sequences, which do not count as generated when a run makes them again. */
+  readonly written = new WeakSet<Call>();
   /** How many writes the operation with the most has made. */
   mostWrites = 0;
   private readonly rates = new Map<unknown, Rate>();

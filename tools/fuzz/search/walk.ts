@@ -136,7 +136,8 @@ export class Walk {
     const shows: [Path, unknown][] = [];
     const planned: PlannedCall = { kind: "call", call, now: before.now, rule: rule.id, shows };
     if (mark !== undefined) planned.twisted = true;
-    if (this.retraces) planned.written = true;
+    if (this.retraces) this.knowledge.written.add(call);
+    if (this.knowledge.written.has(call)) planned.written = true;
     this.steps.push(planned);
     this.made.add(trial);
     this.knowledge.noteTaken(trial);

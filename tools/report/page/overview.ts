@@ -1,4 +1,5 @@
 import type { Certificate, Layer } from "../../../generated/assay/index.js";
+import { gapLines } from "../../certificate/gaps.js";
 import { LAYERS } from "../../run/options.js";
 import { type Content, type Markup, markup } from "../markup.js";
 import {
@@ -76,6 +77,7 @@ function scopeOf({ narrowed, error, interrupted = error ? true : undefined, merg
 export function coverageSection(certificate: Certificate): Markup {
   const { profiles, rules, results, calls, overlappingCalls, crashes, runtimeEnforcementProven } = certificate;
   const reached = rules.filter((rule) => rule.reached > 0).length;
+  const gaps = gapLines(certificate);
   const skips = [...new Set(results.filter(({ status }) => status === "skip").map(({ reason }) => reason ?? ""))];
   const facts = [
     fact("Scope", scopeOf(certificate)),
@@ -88,6 +90,11 @@ export function coverageSection(certificate: Certificate): Markup {
         `${number(reached)} of ${number(rules.length)} reached`,
         reached < rules.length && markup`; <a href="#rules">${number(rules.length - reached)} not reached</a>`,
       ]),
+    gaps.length > 0 &&
+      fact(
+        "Gaps",
+        gaps.map((line) => markup`${line}<br>`),
+      ),
     skips.length > 0 && fact("Why skipped", listed(skips)),
     fact("Evidence", [
       markup`${certificate.evidence}; <code>runtimeEnforcementProven</code> is ${String(runtimeEnforcementProven)}`,

@@ -1,0 +1,39 @@
+import type { Blocker, Certificate } from "../../generated/assay/index.js";
+import { counted } from "./words.js";
+
+type Coverage = Pick<Certificate, "operations" | "rules">;
+
+const REMEDY =
+  "Write a sequence that gets there, and the generator goes on from it. More --runs or a draw may help too. If no call can reach a rule, remove it or make it a may.";
+
+const because = (blocker: Blocker | undefined): string =>
+  blocker ? `; ${blocker.rule} refused most often, in ${counted(blocker.calls, "call")}` : "";
+
+/** Each operation on which no generated call succeeded, and each rule that must hold and was never reached. */
+export function gapsIn({ operations, rules }: Coverage): string[] {
+  // Certificates of 0.1 do not say what generated calls did, nor which rules are optional.
+  if (operations.every(({ generated }) => generated === undefined)) return [];
+  return [
+    ...operations
+      .filter(({ generated }) => generated === 0)
+      .map(({ name, blockedBy }) => `No generated call of ${name} succeeded${because(blockedBy)}.`),
+    ...rules
+      .filter(({ reached, optional }) => reached === 0 && !optional)
+      .map(({ id, blockedBy }) => `The rule ${id} was not reached${because(blockedBy)}.`),
+  ];
+}
+
+/** The gaps and what to do about them, where they say something: a run that is narrowed or cut short has many. */
+export function gapLines(certificate: Certificate): string[] {
+  const { verdict, narrowed, interrupted, error } = certificate;
+  const gaps = verdict === "fails" || narrowed.length > 0 || interrupted || error ? [] : gapsIn(certificate);
+  return gaps.length > 0 ? [...gaps, REMEDY] : [];
+}
+
+/** The one that refused most, of those that several shards name. */
+export function mergeBlockers(blockers: readonly (Blocker | undefined)[]): { blockedBy?: Blocker } {
+  const calls = new Map<string, number>();
+  for (const each of blockers) if (each) calls.set(each.rule, (calls.get(each.rule) ?? 0) + each.calls);
+  const [most] = [...calls].sort(([, a], [, b]) => b - a);
+  return most ? { blockedBy: { rule: most[0], calls: most[1] } } : {};
+}
