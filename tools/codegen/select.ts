@@ -1,5 +1,6 @@
 import type { Bundle } from "../schema/bundle.js";
-import { splitArgument, type LoadedSchemas } from "../schema/load.js";
+import type { LoadedSchemas } from "../schema/load.js";
+import { splitArgument } from "../schema/lookup.js";
 import { pascalCase } from "../schema/names.js";
 import type { Api } from "../schema/openapi/api.js";
 import { reachableFrom } from "../schema/parts.js";

@@ -1,20 +1,20 @@
-import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { childOf, type Path } from "../json/value.js";
 import type { Bundle } from "./bundle.js";
-import { createBundler, dealias, isInert, type Bundled, type Bundler } from "./bundler.js";
+import { createBundler, dealias, type Bundled, type Bundler } from "./bundler.js";
 import type { UrlMap } from "./files.js";
-import { givenName, pascalCase } from "./names.js";
+import { findDefinition, hasRoot, refuseUnknown, siteAt, splitArgument } from "./lookup.js";
+import { givenName } from "./names.js";
 import type { Api } from "./openapi/api.js";
 import { readApi } from "./openapi/document.js";
 import { applyForms } from "./openapi/forms.js";
 import { addFile, addSource, createRegistry, isApiDocument, isOpenApiDocument, sourcesOf } from "./registry.js";
 import type { Registry } from "./registry.js";
-import { follow, namedSites } from "./resolve.js";
-import { childSite, IN_MEMORY, placeOf, resourceOf, topOf, type Site } from "./site.js";
+import { namedSites } from "./resolve.js";
+import { childSite, IN_MEMORY, placeOf, type Site } from "./site.js";
 
 export interface LoadedBundle {
   bundle: Bundle;
@@ -136,12 +136,6 @@ export function loadApi(file: string, options: ReadOptions = {}): LoadedApi {
   return { ...loaded, api: loaded.apis[0]! };
 }
 
-/** `file`, `file#Definition` or `file#/json/pointer`, as typed on the command line. */
-export function splitArgument(argument: string): [file: string, wanted: string] {
-  const cut = existsSync(argument) ? -1 : argument.lastIndexOf("#");
-  return cut === -1 ? [argument, ""] : [argument.slice(0, cut), argument.slice(cut + 1)];
-}
-
 /** See `splitArgument`. A name that `gen` exports will do for a definition. The bundle always has a root. */
 export function loadSchemaArgument(argument: string, options: ReadOptions = {}): LoadedSchemas {
   const [file, wanted] = splitArgument(argument);
@@ -162,13 +156,6 @@ export function loadSchemaArgument(argument: string, options: ReadOptions = {}):
   return site || loaded.bundle.exported.includes(wanted)
     ? loaded
     : refuseUnknown(registry, top, wanted, loaded.bundle.exported);
-}
-
-export function refuseUnknown(registry: Registry, top: Site, wanted: string, exported: string[] = []): never {
-  const names = namedSites(registry, top).map(([name]) => name);
-  const keys = new Set(names.map(pascalCase));
-  const known = [...names, ...exported.filter((key) => !keys.has(key))];
-  throw new AssayError(`${top.source.file}: no definition ${JSON.stringify(wanted)}.${suggest(wanted, known)}`);
 }
 
 /** A schema that is already in memory. No file is read, unless `map` names its folder. */
@@ -218,37 +205,11 @@ function load(
   };
 }
 
-export function siteAt(registry: Registry, address: string): Site {
-  const cut = address.indexOf("#");
-  const { source } = registry.resources.get(address.slice(0, cut))!.root;
-  return follow(topOf(source), address.slice(cut + 1), (why) => {
-    throw new Error(why);
-  });
-}
-
 export function exposeDefinitions(bundler: Bundler, top: Site): string[] {
   return namedSites(bundler.registry, top).map(([name, site]) => bundler.expose(site, name));
-}
-
-/** An API document is no schema itself, and nor is a file that holds only definitions. */
-export function hasRoot(registry: Registry, top: Site): boolean {
-  return !isApiDocument(top) && !(isInert(top) && namedSites(registry, top).length > 0);
 }
 
 export function exposeRoot(bundler: Bundler, top: Site, name?: string): string | undefined {
   if (name !== undefined && !isApiDocument(top)) return bundler.expose(top, name, 0);
   return hasRoot(bundler.registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
-}
-
-/** The schema that a pointer, a definition's name or an anchor picks in a file. */
-export function findDefinition(registry: Registry, top: Site, wanted: string): Site | undefined {
-  if (wanted.startsWith("/"))
-    return follow(top, wanted, (why) => {
-      throw new AssayError(`${top.source.file}: ${why}`);
-    });
-  const named = [...namedSites(registry, top), ...(hasRoot(registry, top) ? [[givenName(top)!, top] as const] : [])];
-  const spelled = named.filter(([name]) => pascalCase(name) === wanted);
-  // Of several that are spelled alike, the one that is exported as `wanted` is meant.
-  const match = named.find(([name]) => name === wanted) ?? (spelled.length === 1 ? spelled[0] : undefined);
-  return match?.[1] ?? resourceOf(top).anchors.get(wanted);
 }

@@ -5,8 +5,8 @@ import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { withoutNull } from "../../schema/parts.js";
 import { code, inside, sentence, withKey, withSuffix, type Located } from "../changes/place.js";
 import { child, opened, type SchemaPart } from "../changes/view.js";
-import { AGES, both, type Both, type Effect } from "./exchange.js";
-import { locatedOf, type ValueSlot } from "./values.js";
+import { AGES, both, type Both, type Effect, type ValueSlot } from "./exchange.js";
+import { locatedOf } from "./values.js";
 
 /** Each format holds all that those before it do. */
 const WIDENING = [

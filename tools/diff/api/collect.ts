@@ -2,7 +2,7 @@ import { remembered } from "../../json/memo.js";
 import { changeOf, type Listing } from "../listing.js";
 import { DIRECTIONS, verdictOf, type Change } from "../result.js";
 import type { Comparison } from "../subject.js";
-import { directionOf, type ApiChange } from "./exchange.js";
+import { directionOf, isShown, type ApiChange } from "./exchange.js";
 
 export interface Collector {
   add(operation: string, change: ApiChange): void;
@@ -16,7 +16,7 @@ export function createCollector({ sides }: Comparison): Collector {
   const changes = new Map<string, Change>();
 
   function add(operation: string, { message, where, effects = [], kind, in: part, identity }: ApiChange): void {
-    const shown = effects.filter((effect) => "witness" in effect);
+    const shown = effects.filter(isShown);
     const breaks = DIRECTIONS.filter((direction) => shown.some((effect) => directionOf(effect) === direction));
     const doubts = effects.flatMap((it) =>
       "doubt" in it && !breaks.includes(directionOf(it)) ? [[directionOf(it), it.doubt]] : [],

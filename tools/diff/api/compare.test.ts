@@ -262,6 +262,26 @@ test.each([
   expect(diffOf(before, after)).toMatchObject({ backward: "unknown", bump: "unknown" });
 });
 
+test("a change is found in every operation of an API whose schemas all refer to each other", () => {
+  const names = Array.from({ length: 30 }, (_, index) => `T${index}`);
+  const links = (index) => [1, 7, 11].map((step) => [`k${step}`, { anyOf: [text, to(names[(index + step) % 30])] }]);
+  const version = (more) => ({
+    openapi: "3.1.0",
+    paths: Object.fromEntries(names.map((name) => [`/${name}`, { get: { responses: { 200: json(to(name)) } } }])),
+    components: {
+      schemas: Object.fromEntries(
+        names.map((name, index) => [name, object({ ...Object.fromEntries(links(index)), ...(index === 0 && more) })]),
+      ),
+    },
+  });
+  const { changes } = diffOf(version({ state: { enum: [1] } }), version({ state: { enum: [1, 2] }, note: text }));
+  expect(changes.map(({ breaks, operations }) => [breaks, operations.length])).toEqual([
+    [["backward"], 30],
+    [[], 30],
+  ]);
+  expect(changes[0].rejectedByOld).toMatchObject({ url: "/T0", body: { state: 2 } });
+});
+
 describe("a change to a schema that requests and responses share", () => {
   const version = (number, ...required) => ({
     openapi: "3.1.0",

@@ -9,12 +9,12 @@ import { compareAnnotations } from "./annotations.js";
 import { compareRequestBodies } from "./bodies.js";
 import { createCollector } from "./collect.js";
 import { requestOf } from "./example.js";
-import { both, type ApiChange, type Both, type Endpoint, type Exchange } from "./exchange.js";
+import { both, type ApiChange, type Both, type Endpoint, type Exchange, type ValueSlot } from "./exchange.js";
 import { compareParameters, type MessagePair } from "./parameters.js";
 import { compareResponses } from "./responses.js";
 import { compareRoutes, paired, ROUTE_IDENTITIES, type Identity } from "./routes.js";
 import { compareSecurity } from "./security.js";
-import { compareValues, type ValueSlot } from "./values.js";
+import { compareValues } from "./values.js";
 
 const BY_PATH: Identity = ({ method, path }) => [`${method} ${path}`];
 

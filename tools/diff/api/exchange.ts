@@ -36,6 +36,23 @@ export interface Exchange extends Comparison {
 /** What a sender of one version may send, and a receiver of the other refuses, or may. */
 export type Effect = { sender: Sender; age: Age } & ({ witness(): Json } | { doubt: string });
 
+export const isShown = (effect: Effect): effect is Extract<Effect, { witness: unknown }> => "witness" in effect;
+
+/** One place for a value in a message, in both versions. */
+export interface ValueSlot {
+  exchange: Exchange;
+  sender: Sender;
+  in: "request" | "response";
+  holders: Both<{ at: string; schema?: string }>;
+  /** What a sentence calls a schema that has no name of its own. */
+  name: string;
+  lead?: string;
+  /** Whether the value is written as JSON or the like, as text, as part of a path, or as the fields of a form. */
+  wire: "typed" | "text" | "path" | "form";
+  /** The whole message of that version, with this value. */
+  messageWith(age: Age, value: Json): Json;
+}
+
 /** A change to one operation. */
 export interface ApiChange {
   message: string;

@@ -1,5 +1,5 @@
 import type { Bundler } from "../../schema/bundler.js";
-import { siteAt } from "../../schema/load.js";
+import { siteAt } from "../../schema/lookup.js";
 import type { Api, HttpOperation, HttpParameter } from "../../schema/openapi/api.js";
 import { readApi } from "../../schema/openapi/document.js";
 import { applyForms } from "../../schema/openapi/forms.js";

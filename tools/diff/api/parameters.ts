@@ -18,8 +18,9 @@ import {
   type Both,
   type Effect,
   type Exchange,
+  type ValueSlot,
 } from "./exchange.js";
-import { RENAMED, type ValueSlot } from "./values.js";
+import { RENAMED } from "./values.js";
 
 /** A request or a response, in both versions. */
 export interface MessagePair {

@@ -2,9 +2,8 @@ import type { HttpResponse } from "../../schema/openapi/api.js";
 import { listOf } from "../changes/words.js";
 import { compareContent } from "./bodies.js";
 import { responseOf } from "./example.js";
-import { AGES, both, otherThan, type Age, type Effect, type Exchange } from "./exchange.js";
+import { AGES, both, otherThan, type Age, type Effect, type Exchange, type ValueSlot } from "./exchange.js";
 import { compareParameters, type MessagePair } from "./parameters.js";
-import type { ValueSlot } from "./values.js";
 
 const isSuccess = ({ status }: HttpResponse): boolean => /^[23]/.test(status);
 
