@@ -195,6 +195,16 @@ test.each([
     takes(object({ a: text })),
   ],
   ["a branch has one that another branch had", takes(pets({})), takes(pets({ size: text }))],
+  ...[
+    (schema) => ({ additionalProperties: schema }),
+    (schema) => ({ patternProperties: { "^x-": schema } }),
+    (schema) => ({ prefixItems: [schema] }),
+    (schema) => ({ dependentSchemas: { a: { properties: { a: schema } } } }),
+  ].map((holder) => [
+    `a schema under ${Object.keys(holder({}))} has one`,
+    takes(holder(object({}))),
+    takes(holder(object({ b: text }))),
+  ]),
   ["a recursive schema has one", tree({}), tree({ name: text })],
   ["a response has a new required property", gives(object({})), gives(object({ a: text }, "a"))],
   ["a parameter is new and optional", api({}), query(text)],

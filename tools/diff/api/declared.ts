@@ -7,7 +7,20 @@ import { remembered } from "../../json/memo.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
 import { conjunctsOf } from "../../schema/parts.js";
 import type { Side } from "../changes/place.js";
-import { all, among, any, at, counting, not, reference, some, TRUE, type Formula } from "../formula/formula.js";
+import {
+  all,
+  among,
+  any,
+  at,
+  counting,
+  item,
+  matching,
+  not,
+  reference,
+  some,
+  TRUE,
+  type Formula,
+} from "../formula/formula.js";
 
 /** Past this many ways through its unions, a schema counts as having the keys of all its branches. */
 const MOST_VARIANTS = 256;
@@ -60,13 +73,22 @@ function variantsOf(schemas: Schema[], side: Side): Variant[] {
 const keysIn = (parts: SchemaObject[]): string[] =>
   parts.flatMap(({ properties = {}, required = [] }) => [...Object.keys(properties), ...required]);
 
-const membersAt = (parts: SchemaObject[], key: string): Schema[] =>
-  parts.flatMap(({ properties = {} }) => (Object.hasOwn(properties, key) ? [properties[key]!] : []));
+function membersAt(
+  parts: SchemaObject[],
+  key: string,
+  keyword: "properties" | "patternProperties" = "properties",
+): Schema[] {
+  return parts.flatMap(({ [keyword]: members = {} }) => (Object.hasOwn(members, key) ? [members[key]!] : []));
+}
 
 /** Gives the values that have no key, at any depth, which the receiver or another branch names and the sender does not. */
 export function createDeclaredOnly(sender: Side, receiver: Side): (own: Schema[], others: Schema[]) => Formula {
   const ids = new Map<Schema, number>();
   const known = new Map<string, Formula>();
+  const possibles = new Map<Schema, Schema>();
+  /** With no `if`, a `then` asks nothing of a value, and still counts among what may hold. */
+  const asPossible = (schema: Schema): Schema =>
+    remembered(possibles, schema, () => Object.fromEntries([["then", schema]]));
   const idsOf = (schemas: Schema[]): string => schemas.map((it) => remembered(ids, it, () => ids.size)).join();
 
   /** A map's schema for its values describes every key. */
@@ -91,15 +113,21 @@ export function createDeclaredOnly(sender: Side, receiver: Side): (own: Schema[]
       const declared = new Set(keysIn([...parts, ...perhaps]));
       const unsent = named.filter((key) => !declared.has(key) && !isOfMap([...parts, ...perhaps], key));
       const below = (of: (parts: SchemaObject[]) => Schema[]): Formula =>
-        of(perhaps).length > 0 ? TRUE : declaredOnly(of(parts), of(theirs));
+        declaredOnly([...of(parts), ...of(perhaps).map(asPossible)], of(theirs));
+      const patterns = [...new Set(parts.flatMap(({ patternProperties = {} }) => Object.keys(patternProperties)))];
+      const tupleLength = Math.max(0, ...parts.map(({ prefixItems = [] }) => prefixItems.length));
       const items = below((it) => it.flatMap(({ items: schema }) => schema ?? []));
       const values = below((it) => it.flatMap(({ additionalProperties: schema }) => schema || []));
       return all([
         ...branches.map(sender.formulaOf),
         ...unsent.map((key) => not(at(key))),
         ...[...declared].map((key) => not(at(key, not(below((it) => membersAt(it, key)))))),
-        not(counting(Math.max(0, ...parts.map(({ prefixItems = [] }) => prefixItems.length)), not(items))),
-        not(some(not(among(named)), not(values))),
+        ...patterns.map((key) => not(some(matching(key), not(below((it) => membersAt(it, key, "patternProperties")))))),
+        ...Array.from({ length: tupleLength }, (_, index) =>
+          not(item(index, not(below((it) => it.flatMap(({ prefixItems }) => prefixItems?.[index] ?? []))))),
+        ),
+        not(counting(tupleLength, not(items))),
+        not(some(not(any([among(named), ...patterns.map(matching)])), not(values))),
       ]);
     }
     recursion.target = any(variantsOf(own, sender).map(limitOf));
