@@ -45,7 +45,15 @@ async function measure(contract: string, fault?: string): Promise<Measurement> {
   const source = JSON.stringify(join(ROOT, contract, "implementation.ts"));
   writeFileSync(module, `import { create } from ${source};\nexport default create(${JSON.stringify(fault) ?? ""});\n`);
   const [started, cpuBefore] = [performance.now(), process.cpuUsage()];
-  const certificate = await certify(contract, { module, seed: Number(options.seed), out: join(scratch, "reports") });
+  // One failure is enough to call a fault caught.
+  const found = new AbortController();
+  const certificate = await certify(contract, {
+    module,
+    seed: Number(options.seed),
+    out: join(scratch, "reports"),
+    signal: found.signal,
+    onProgress: ({ failures }) => failures > 0 && found.abort(),
+  });
   const { user, system } = process.cpuUsage(cpuBefore);
   return {
     certificate,
@@ -95,7 +103,12 @@ for (const [contract, faults] of contracts) {
     const measured = await measure(contract, fault);
     const caught = measured.failures.length > 0;
     findings.push({ kind, caught });
-    const columns = [caught ? "caught" : "MISSED", kind.padEnd(8), fault.padEnd(36), measured.time.padEnd(20)];
+    const columns = [
+      caught ? "caught" : "MISSED",
+      kind.padEnd(8),
+      fault.padEnd(36),
+      `${measured.time}, ${measured.certificate.calls} calls`.padEnd(34),
+    ];
     console.log(`  ${columns.join("  ")}  ${shortestRepro(measured)}`.trimEnd());
   }
   if (findings.length > 0) console.log(`${contract}: ${totals(findings)}`);

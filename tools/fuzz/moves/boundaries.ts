@@ -1,15 +1,22 @@
 import { partsOf } from "../../json/walk.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import type { Trial } from "../search/simulator.js";
-import { bisect, crossingsOf, flip, quantityAt, refine, withArgument } from "../search/solve.js";
+import { bisect, type Crossing, crossingsOf, flip, quantityAt, refine, withArgument } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import { isTimestamp } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { nearCall } from "../values/near-call.js";
 import { type Chooser, pickWeighted } from "./choose.js";
+import { enable } from "./prepare.js";
 
-/** Calls that put one of this call's comparisons at equality, and one to either side. */
-export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial): Trial[] {
+/** A crossing that has been seen this often at one value is taken for a constant of the contract. */
+const SIGHTS_OF_A_LIMIT = 8;
+
+/**
+ * Calls that put one of this call's comparisons at equality, and one to either side. With `prepares`, it first makes
+ * the writes that are needed where an earlier rule stands in the way, as a want of funds hides a daily limit.
+ */
+export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial, prepares = false): Trial[] {
   const { simulator, random, knowledge, coverage } = walk;
   // Lengths are seldom compared, so what has had no boundary is soon tried less.
   const rateOf = (path: readonly unknown[]) => knowledge.rateOf(`${trial.call.operation} ${path.slice(0, 3).join()}`);
@@ -25,16 +32,24 @@ export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial): Trial[] 
   const quantity = part && quantityAt(simulator, trial, part, chooser.redraw);
   if (!quantity) return [];
   const crossings = crossingsOf(simulator, trial, quantity);
+  for (const { site, value } of typeof part.value === "number" ? crossings : []) {
+    const seen = knowledge.rateOf(featureOf(site, value, 4));
+    if (++seen.tries === SIGHTS_OF_A_LIMIT && value >= 10 && value < 2 ** 32) knowledge.limits.push(value);
+  }
   // A limit that is the same in every state needs fewer visits than one that the state moves.
-  const visits = ({ site, value }: { site: number; value: number }): number =>
-    featureOf(codeOf(trial.call.operation), site, value, 10);
-  const crossing = pickWeighted(random, crossings, (each) => 1 / (coverage.countOf(visits(each)) + 2));
+  const visits = ({ site, value }: Crossing): number => featureOf(codeOf(trial.call.operation), site, value, 10);
+  const crossing = pickWeighted(random, crossings, (each) => 1 / Math.sqrt(coverage.countOf(visits(each)) + 2));
   if (crossing) coverage.count([visits(crossing)]);
   let value = crossing && refine(simulator, trial, quantity, crossing);
   if (value === undefined && typeof part.value === "number" && random.chance(rateOf(part.path).estimate))
     value = bisect(simulator, trial, quantity, random.chance(0.7) ? 4 * Math.abs(quantity.value) + 1000 : 0);
   rateOf(part.path).note(value !== undefined);
-  return value === undefined ? [] : [value - 1, value, value + 1].flatMap((each) => quantity.at(each) ?? []);
+  if (value === undefined) return [];
+  const trials = [value - 1, value, value + 1].flatMap((each) => quantity.at(each) ?? []);
+  const [, middle] = trials;
+  if (!prepares || !middle || !trial.succeeds || trials.some(({ succeeds }) => succeeds)) return trials;
+  enable(walk, chooser, middle, Math.abs(value));
+  return trials.flatMap(({ call }) => walk.try(call) ?? []);
 }
 
 /** The call with one field changed, and a mark that stands for the field and the kind of change. */

@@ -6,7 +6,7 @@ import { codeOf, featureOf } from "../search/coverage.js";
 import type { Rate } from "../search/knowledge.js";
 import type { Snapshot, Trial } from "../search/simulator.js";
 import { flip, type Redraw, withArgument } from "../search/solve.js";
-import type { Walk } from "../search/walk.js";
+import { listLengthOf, type Walk } from "../search/walk.js";
 import { type Aim, ArgumentGenerator, EXACT } from "../values/arguments.js";
 import { fieldAt } from "../values/fields.js";
 import { drawByHint, drawValid } from "../values/hints.js";
@@ -122,7 +122,8 @@ export class Chooser {
         const rate = knowledge.rateOf(featureOf(codeOf(operation.name), stage, kind));
         const writes = knowledge.isRead(operation.name) ? knowledge.mostWrites : knowledge.writesBy(operation.name);
         const weight =
-          ((this.mix.get(operation) ?? 1) * (0.005 + rate.estimate)) / Math.sqrt((rate.wins + 4) * (writes + 10));
+          ((this.mix.get(operation) ?? 1) * (0.005 + rate.estimate)) /
+          Math.sqrt((rate.wins + 4) * (writes + 10) * (1 + (history.writes.get(operation.name) ?? 0)));
         if (random.fraction() * (total += weight) < weight) chosen = { operation, aim, rate };
       }
     }
@@ -189,8 +190,16 @@ export class Chooser {
     return { ...aim, example: chosen && random.pick(chosen.args), fidelity: random.pick([1, 3, 10, EXACT]) };
   }
 
-  private isUseful({ writes, succeeds, call }: Trial): boolean {
-    return writes || (succeeds && this.walk.knowledge.isRead(call.operation));
+  /** It writes, or is a read that shows something. */
+  private isUseful(trial: Trial): boolean {
+    const { knowledge, simulator, random } = this.walk;
+    const { operation, args } = trial.call;
+    if (trial.writes || !trial.succeeds || !knowledge.isRead(operation)) return trial.writes;
+    const length = listLengthOf(simulator.replyOf(trial));
+    const full = knowledge.fullReads.get(operation);
+    if (length > 0 && (!full || length > full.length || random.chance(0.01)))
+      knowledge.fullReads.set(operation, { args, length });
+    return length !== 0;
   }
 
   private changeOne(trial: Trial): Trial | undefined {

@@ -4,6 +4,7 @@ import type { Walk } from "../search/walk.js";
 import { respell } from "../values/json.js";
 import { atBoundary, nearMiss } from "./boundaries.js";
 import { Chooser, pickWeighted } from "./choose.js";
+import { enable, obstacleTo } from "./prepare.js";
 import { makeAll, readEverything, readOperations, readPages, readsFor } from "./reads.js";
 import { repeatWrites } from "./repeat.js";
 import { moveClock } from "./waits.js";
@@ -23,7 +24,9 @@ export class Moves {
     // What an implementation caches goes stale only if it was read before the write, too.
     this.readsAround = random.chance(0.08);
     this.weights = [
-      [10, () => this.write()],
+      [8, () => this.write()],
+      [random.pick([0, 1, 2]), () => this.prepare()],
+      [random.pick([0.5, 1.5, 4]), () => this.obstruct()],
       [random.pick([1, 3, 6]), () => this.meetBoundary()],
       [random.pick([0.5, 1.5, 4]), () => this.missNarrowly()],
       [random.pick([0.3, 1.5, 4]), () => moveClock(walk, this.chooser, this.make)],
@@ -63,11 +66,33 @@ export class Moves {
     const base = roll < 0.3 ? chooser.vary(call) : walk.try(call);
     if (!base) return;
     if (roll < 0.3) this.make(base);
-    else if (roll < 0.6 || !this.meetBoundaryOf(base)) this.missNarrowly(base);
+    else if (roll < 0.55 && base.succeeds) this.obstruct(base);
+    else if (roll < 0.7 || !this.meetBoundaryOf(base)) this.missNarrowly(base);
   }
 
   write(): void {
     this.make(this.chooser.write());
+  }
+
+  /** Makes a call that is refused at first, after the writes that it needs. */
+  prepare(): void {
+    const { walk, chooser } = this;
+    const { knowledge, random } = walk;
+    const operation = pickWeighted(random, knowledge.operations, ({ name }) =>
+      knowledge.isRead(name) ? 0 : 1 / (knowledge.writesBy(name) + 5),
+    );
+    const wanted = operation && chooser.repair(chooser.draw(operation, chooser.withExample(operation, chooser.aim())));
+    const trial = wanted && enable(walk, chooser, wanted);
+    if (trial?.writes) this.make(trial);
+    else walk.probe(trial);
+  }
+
+  /** Makes a call after a write that bears on it. */
+  obstruct(wanted = this.chooser.write(undefined, 1)): void {
+    const { walk, chooser } = this;
+    const obstacle = wanted && obstacleTo(walk, chooser, wanted);
+    if (obstacle) walk.take(obstacle);
+    this.make(walk.try(wanted?.call));
   }
 
   meetBoundary(): void {
@@ -77,7 +102,7 @@ export class Moves {
   /** Goes one past a limit, and then to the limit itself. False if the call has none. */
   private meetBoundaryOf(base: Trial | undefined): boolean {
     const { walk, chooser } = this;
-    const trials = base?.before === walk.snapshot ? atBoundary(walk, chooser, base) : [];
+    const trials = base?.before === walk.snapshot ? atBoundary(walk, chooser, base, true) : [];
     const turns = trials.some(({ rule }) => rule !== trials[0]?.rule);
     if (turns || base?.succeeds)
       for (const trial of trials) walk.probe(trial, undefined, trials.some(({ succeeds }) => succeeds) ? 0.6 : 0);

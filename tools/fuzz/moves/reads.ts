@@ -8,7 +8,7 @@ import type { Entity } from "../values/history.js";
 import type { Chooser } from "./choose.js";
 
 const MOST_AFTER_A_CALL = 4;
-const MOST_AT_THE_END = 12;
+const MOST_AT_THE_END = 10;
 const MOST_PAGES = 4;
 
 export const readOperations = ({ knowledge }: Walk): Operation[] =>
@@ -34,7 +34,8 @@ function readsAbout(walk: Walk, chooser: Chooser, entities: readonly (Entity | u
     // Whether this operation has had anything more to show of this kind of thing.
     const rate = knowledge.rateOf(featureOf(codeOf(operation.name), entity?.kind ?? -1, 2));
     if (!random.chance(0.03 + 1.5 * rate.estimate)) continue;
-    const aim = { ...chooser.aim(entity), source: undefined, verbosity: random.chance(0.8) ? 0.02 : 1 };
+    const example = random.chance(0.7) ? knowledge.fullReads.get(operation.name)?.args : undefined;
+    const aim = { ...chooser.aim(entity), example, source: undefined, verbosity: random.chance(0.8) ? 0.02 : 1 };
     const drawn = chooser.draw(operation, aim);
     const read = random.chance(rate.estimate) ? chooser.repair(drawn, false) : drawn;
     const isNew = read?.succeeds === true && !reads.some(({ call }) => jsonEqual(call, read.call));
@@ -70,7 +71,9 @@ export function makeAll(walk: Walk, calls: readonly Call[]): void {
 
 /** Reads as much of the state as a few calls can. */
 export function readEverything(walk: Walk, chooser: Chooser): void {
-  const entities = [...walk.history.entities.values()].slice(-2 * MOST_AT_THE_END);
+  const { history } = walk;
+  const latestFirst = history.whole.sources.toReversed().flatMap((source) => history.entitiesOf(source));
+  const entities = [...new Set(latestFirst)].slice(0, MOST_AT_THE_END);
   makeAll(
     walk,
     hintedReads(walk) ?? readsAbout(walk, chooser, [undefined, ...entities], MOST_AT_THE_END).map(({ call }) => call),

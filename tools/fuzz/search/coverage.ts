@@ -1,4 +1,4 @@
-import { memoised } from "../../json/memo.js";
+import { fingerprint } from "../../json/fingerprint.js";
 import type { Random } from "../../json/random.js";
 
 const BITS = 18;
@@ -12,29 +12,33 @@ export function featureOf(a: number, b: number, c = 0, d = 0): number {
   return hash >>> (32 - BITS);
 }
 
+const codes = new Map<string, number>();
+
 /** For texts of which there are few, such as the ids of rules. */
-export const codeOf: (text: string) => number = memoised((text: string) => {
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return hash >> 1;
-});
+export function codeOf(text: string): number {
+  let code = codes.get(text);
+  if (code === undefined) codes.set(text, (code = fingerprint(text) >> 2));
+  return code;
+}
 
 interface Entry {
   depth: number;
   uses: number;
 }
 
+/** Past this count, a feature keeps the start that it has. */
+const COMMON = 200;
 const TOURNAMENT = 12;
 
 /** How often each feature has been planned, and the corpus: the shortest known way to each. Its size is bounded. */
 export class Coverage<Start extends Entry> {
   private readonly counts = new Uint16Array(2 ** BITS);
-  private readonly starts = Array.from<Start | undefined>({ length: 2 ** BITS });
+  private readonly starts = new Map<number, Start>();
   /** Features by tier: first rules, then branches, then the many combinations. Each tier gets its turn. */
   private readonly tiers: number[][] = [[], [], []];
 
   get size(): number {
-    return this.tiers.reduce((sum, tier) => sum + tier.length, 0);
+    return this.starts.size;
   }
 
   countOf(feature: number): number {
@@ -57,10 +61,11 @@ export class Coverage<Start extends Entry> {
 
   keep(features: readonly number[], tier: number, start: Start): void {
     for (const feature of features) {
-      const known = this.starts[feature];
+      if (this.countOf(feature) > COMMON) continue;
+      const known = this.starts.get(feature);
       if (!known) this.tiers[tier]?.push(feature);
       if (!known || start.depth < known.depth || (known.uses > 2 && start.depth < known.depth + 4))
-        this.starts[feature] = start;
+        this.starts.set(feature, start);
     }
   }
 
@@ -70,7 +75,7 @@ export class Coverage<Start extends Entry> {
     let [best, least] = [undefined as Start | undefined, Infinity];
     for (let i = 0; i < TOURNAMENT && tier.length > 0; i++) {
       const feature = random.pick(tier);
-      const start = this.starts[feature] as Start;
+      const start = this.starts.get(feature) as Start;
       const cost = (this.countOf(feature) + 2) * (start.uses + 1) * (start.depth + 8);
       if (cost < least) [best, least] = [start, cost];
     }
@@ -81,6 +86,6 @@ export class Coverage<Start extends Entry> {
   /** Starts for the rarest features, those of rules and branches first. */
   rarest(most: number): Start[] {
     const features = this.tiers.flatMap((tier) => tier.toSorted((a, b) => this.countOf(a) - this.countOf(b)));
-    return [...new Set(features.map((feature) => this.starts[feature] as Start))].slice(0, most);
+    return [...new Set(features.map((feature) => this.starts.get(feature) as Start))].slice(0, most);
   }
 }

@@ -36,6 +36,10 @@ export class Knowledge implements Lessons {
   readonly examples = new Map<string, Map<string, { count: number; args: unknown[][] }>>();
   /** The calls of written sequences, which do not count as generated when a run makes them again. */
   readonly written = new WeakSet<Call>();
+  /** Numbers at which some rule turns, whatever the state. */
+  readonly limits: number[] = [];
+  /** By operation, the arguments of a read whose list was long. */
+  readonly fullReads = new Map<string, { args: unknown[]; length: number }>();
   /** How many writes the operation with the most has made. */
   mostWrites = 0;
   private readonly rates = new Map<unknown, Rate>();
@@ -53,7 +57,9 @@ export class Knowledge implements Lessons {
   }
 
   rateOf(key: string | number): Rate {
-    return remembered(this.rates, key, () => new Rate());
+    let rate = this.rates.get(key);
+    if (!rate) this.rates.set(key, (rate = new Rate()));
+    return rate;
   }
 
   /** It has often succeeded, and mostly without changing the state. */

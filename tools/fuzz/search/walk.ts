@@ -24,6 +24,8 @@ export interface Prefix {
   confusing: boolean;
   /** The fresh values that no reply has shown. */
   hidden: readonly unknown[];
+  /** The size of most of its numbers. */
+  scale?: number;
 }
 
 /** An entry of the corpus: a call that reached something, with the states before and after it. */
@@ -49,13 +51,15 @@ export const prefixesTo = (prefix: Prefix | undefined): Prefix[] => {
   return path.reverse();
 };
 
-/** The length of the longest list in a reply, roughly. */
-function sizeClassOf(reply: unknown): number {
+/** The length of the longest list in a reply, or -1. */
+export function listLengthOf(reply: unknown): number {
   let length = Array.isArray(reply) ? reply.length : -1;
   if (isObject(reply))
     for (const key in reply) if (Array.isArray(reply[key])) length = Math.max(length, reply[key].length);
-  return length < 4 ? length : Math.floor(Math.log2(length)) + 2;
+  return length;
 }
+
+const sizeClassOf = (length: number): number => (length < 4 ? length : Math.floor(Math.log2(length)) + 2);
 
 /** One run in the making: it goes on from a prefix, on the reference alone, and keeps the steps worth playing. */
 export class Walk {
@@ -83,7 +87,11 @@ export class Walk {
     const names = createNames(random, confusing, simulator.model.reference.drawsUnsafeText === true, (name) =>
       this.history.holders.has(name),
     );
-    this.palette = { random, names, sampler, scale: random.pick([1, 1, 10, 10, 100, 1000]), longestWaitMs };
+    // Amounts near a limit let a few calls add up to it.
+    const limit = random.chance(0.35) ? random.pick(knowledge.limits) : undefined;
+    const own = limit ? Math.ceil(limit / random.pick([5, 10, 25])) : random.pick([1, 1, 10, 10, 100, 1000]);
+    const scale = (random.chance(0.7) && prefix.scale) || own;
+    this.palette = { random, names, sampler, scale, longestWaitMs };
     for (const { step, source, snapshot } of prefixesTo(prefix)) {
       if (step) this.steps.push(step);
       if (step?.kind === "wait") this.history.wait(snapshot.now, source);
@@ -183,7 +191,16 @@ export class Walk {
     const { prefix: parent, palette, history } = this;
     const confusing = parent.confusing || palette.names.confusing;
     const depth = parent.depth + (step.kind === "restart" ? DEEPEST_START / 2 : 1);
-    this.prefix = { parent, step, source, snapshot, depth, confusing, hidden: [...history.hidden] };
+    this.prefix = {
+      parent,
+      step,
+      source,
+      snapshot,
+      depth,
+      confusing,
+      hidden: [...history.hidden],
+      scale: palette.scale,
+    };
     this.scored.clear();
   }
 
@@ -222,7 +239,8 @@ export class Walk {
       // What a refused call compared on its way says little about the refusal.
       const first = succeeds ? 0 : trial.branches.length - DECIDING_BRANCHES;
       const branches = trial.branches.map((branch, i) => featureOf(i < first ? operation : rule, 1, branch));
-      if (succeeds && !writes) branches.push(featureOf(rule, 2, sizeClassOf(this.simulator.replyOf(trial))));
+      if (succeeds && !writes)
+        branches.push(featureOf(rule, 2, sizeClassOf(listLengthOf(this.simulator.replyOf(trial)))));
       const boundary = trial.branches.findLast((branch, i) => i >= first && isBoundary(branch));
       const combinations = succeeds ? [featureOf(rule, 3, this.history.whole.last)] : [];
       let [entities, shape] = [0, 0];

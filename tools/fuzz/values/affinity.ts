@@ -1,7 +1,7 @@
 import { memoised, remembered } from "../../json/memo.js";
 import type { Field } from "./fields.js";
 
-export const UNRELATED = 0.002;
+const UNRELATED = 0.002;
 
 const wordsIn = (name: string): string[] =>
   (name.match(/[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase().replace(/s$/, ""));
@@ -40,6 +40,11 @@ export class Affinity {
   /** About 1 for a good source, and near 0 for an unlikely one. */
   of(target: Field, source: Field): number {
     return this.rows[target.id]?.weights[source.id] ?? this.weigh(target, source);
+  }
+
+  /** By the id of the source, those of `of` that are known. */
+  weightsOf(target: Field): readonly (number | undefined)[] {
+    return this.rowOf(target).weights;
   }
 
   private weigh(target: Field, source: Field): number {

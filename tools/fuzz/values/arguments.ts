@@ -182,11 +182,13 @@ export class ArgumentGenerator {
     const { entity, continues } = this.aim;
     const { affinity } = this.lessons;
     const takesNumbers = field.variants.some(({ kinds }) => kinds & NUMBER);
-    for (const { leaves, argumentCount } of continues ? this.sources.slice(0, 1) : this.sources) {
+    const weights = affinity.weightsOf(field);
+    const sources = this.sources.length > 2 && !field.identifies ? this.sources.slice(0, 2) : this.sources;
+    for (const { leaves, argumentCount } of continues ? sources.slice(0, 1) : sources) {
       let [chosen, total, fit] = [undefined as Leaf | undefined, 0, 0];
       for (let i = continues ? argumentCount : 0; i < leaves.length; i++) {
         const leaf = leaves[i] as Leaf;
-        let weight = affinity.of(field, leaf.field);
+        let weight = weights[leaf.field.id] ?? affinity.of(field, leaf.field);
         if (weight < 0.03) {
           // An amount may be any number of the record, and a cursor any text of the reply.
           if (!continues && (typeof leaf.value !== "number" || !takesNumbers)) continue;
@@ -198,7 +200,12 @@ export class ArgumentGenerator {
         if (leaf.holder && leaf.holder === this.record) weight *= 10;
         if (random.fraction() * (total += weight) < weight) chosen = leaf;
       }
-      if (!chosen || !random.chance(3 * fit + (continues ? 0.1 : 0)) || !this.suits(field, chosen)) continue;
+      if (
+        !chosen ||
+        !random.chance((fit < 0.2 && !takesNumbers ? fit : 3 * fit) + (continues ? 0.1 : 0)) ||
+        !this.suits(field, chosen)
+      )
+        continue;
       this.record = chosen.holder;
       return chosen.value;
     }

@@ -60,9 +60,12 @@ export class Field {
 
   /** For a scalar. */
   accepts(value: unknown): boolean {
+    let verdict = this.verdicts.get(value);
+    if (verdict !== undefined) return verdict;
     if (this.verdicts.size > 2000) this.verdicts.clear();
-    const { judge } = this.tree.space;
-    return remembered(this.verdicts, value, () => this.schemas.every((it) => judge(it, value as Json) === VALID));
+    verdict = this.schemas.every((it) => this.tree.space.judge(it, value as Json) === VALID);
+    this.verdicts.set(value, verdict);
+    return verdict;
   }
 
   variantOf(value: unknown): Variant | undefined {

@@ -1,4 +1,3 @@
-import { remembered } from "../../json/memo.js";
 import type { Random } from "../../json/random.js";
 import type { Call } from "../../model/model.js";
 import type { Field } from "./fields.js";
@@ -83,6 +82,8 @@ export class History {
   readonly hidden = new Set<unknown>();
   /** The instants ahead, each with a call that mentioned it. */
   readonly deadlines = new Map<number, Source>();
+  /** How often each operation has written. */
+  readonly writes = new Map<string, number>();
   private readonly issued = new Set<unknown>();
 
   /** The things that a call named or changed. */
@@ -106,6 +107,8 @@ export class History {
   }
 
   add(source: Source, now: number): void {
+    const { operation } = source.call;
+    if (source.writes) this.writes.set(operation, (this.writes.get(operation) ?? 0) + 1);
     for (const value of source.issued) this.issued.add(value);
     for (const leaf of source.writes || source.reveals ? source.leaves : []) {
       const { field, value } = leaf;
@@ -113,7 +116,9 @@ export class History {
       (this.leavesByField[field.id] ??= []).push(leaf);
       const isFresh = (field.holdsFresh || source.issued.length > 0) && this.issued.has(value);
       if (isFresh) field.holdsFresh = true;
-      if (isFresh || typeof value === "string") remembered(this.holders, value, () => new Set()).add(field);
+      if (isFresh || typeof value === "string") {
+        if (!this.holders.get(value)?.add(field)) this.holders.set(value, new Set([field]));
+      }
       const deadline = source.writes ? instantAhead(value, now) : undefined;
       if (deadline !== undefined) this.deadlines.set(deadline, source);
     }

@@ -65,8 +65,9 @@ function drawNumber({ random, scale }: Palette, variant: Variant): number {
   if (roll < 0.14 && bounds.length > 0) return random.pick(bounds);
   if (roll < 0.17 && variant.kinds & FRACTION) return random.integer(1, 40) / 4;
   const low = min > 1 ? min : max < 1 ? Math.max(min, max - 10) : 1;
-  if (roll < 0.35) return Math.min(max, low + random.below(3));
-  const unit = roll < 0.45 ? 10 ** random.below(6) : scale;
+  if (roll < 0.35) return Math.min(max, Math.max(low - Number(min === 0) + random.pick([0, 0, 1, 1, 2, 3]), min));
+  // A field with little room, such as a page's size, mostly gets small numbers whatever the scale.
+  const unit = roll < 0.45 ? 10 ** random.below(6) : 10 * scale > max ? 1 : scale;
   const value = random.chance(0.7) ? unit * random.integer(1, 10) : random.integer(1, 10 * unit);
   return value >= min && value <= max ? value : Math.ceil(low) + random.below(Math.min(max - low + 1, 2 ** 32));
 }
@@ -75,7 +76,9 @@ function drawNumber({ random, scale }: Palette, variant: Variant): number {
 export function drawInstant({ random, longestWaitMs }: Palette, field: Field, now: number): unknown {
   const ahead = random.chance(0.12) ? random.pick([0, -1, -1000]) : Math.min(random.pick(DURATIONS), longestWaitMs);
   const instant = now + ahead;
-  return [instant, new Date(instant).toISOString(), Math.ceil(instant / 1000)].find((form) => field.accepts(form));
+  if (field.variants.some(isTime)) return new Date(instant).toISOString();
+  const fits = (value: number): boolean => field.variants.some((variant) => value <= limitsOf(variant).max);
+  return fits(instant) ? instant : fits(instant / 1000) ? Math.ceil(instant / 1000) : undefined;
 }
 
 /** A scalar that owes nothing to earlier calls. `isNew` asks for one that the run has not used. */

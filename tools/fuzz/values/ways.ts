@@ -22,14 +22,14 @@ const WAYS = 8;
 export class Ways {
   private readonly counts: Float64Array[] = [];
 
-  /** By the weights, and by the cube of each way's rate of success. */
+  /** By the weights, and by each way's rate of success. That counts more for names: the safest amount is the dullest. */
   choose(random: Random, field: Field, weights: readonly number[]): Way {
     const counts = this.countsOf(field);
     let [chosen, total] = [0, 0];
     for (let way = 0; way < WAYS; way++) {
       if (weights[way] === 0) continue;
       const rate = ((counts[WAYS + way] as number) + 1) / ((counts[way] as number) + 2);
-      const weight = (weights[way] as number) * rate * rate * rate;
+      const weight = (weights[way] as number) * (field.identifies ? rate * rate * rate : rate);
       if (random.fraction() * (total += weight) < weight) chosen = way;
     }
     return chosen as Way;

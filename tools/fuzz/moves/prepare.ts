@@ -1,0 +1,90 @@
+import { codeOf, featureOf } from "../search/coverage.js";
+import type { Trial } from "../search/simulator.js";
+import { crossingsOf, withArgument } from "../search/solve.js";
+import type { Walk } from "../search/walk.js";
+import { type Entity, sourceOfArguments } from "../values/history.js";
+import { pathOf } from "../values/leaves.js";
+import { type Chooser, pickWeighted } from "./choose.js";
+
+const TRIES = 5;
+const MOST_WRITES = 3;
+
+/** The things that a call names, and those that were last written with them. */
+function neighboursOf(walk: Walk, { call }: Trial): Entity[] {
+  const { history } = walk;
+  const named = walk.leavesOf(call).flatMap(({ value }) => history.entities.get(value) ?? []);
+  return [
+    ...named,
+    ...named.flatMap(({ sources }) => sources.slice(-1).flatMap((source) => history.entitiesOf(source))),
+  ];
+}
+
+/** A write after which a refused call gets further. `amount` is tried for its numbers, as a deposit before a payment. */
+function enablerOf(walk: Walk, chooser: Chooser, refused: Trial, amount?: number): Trial | undefined {
+  const { random, knowledge, simulator } = walk;
+  const leaves = walk.leavesOf(refused.call);
+  const entities = neighboursOf(walk, refused);
+  const source = sourceOfArguments(refused.call, leaves);
+  const rateOf = (operation: string) => knowledge.rateOf(featureOf(codeOf(refused.rule.id), codeOf(operation), 3));
+  const writing = knowledge.operations.filter(({ name }) => !knowledge.isRead(name));
+  for (let tries = 0; tries < TRIES; tries++) {
+    const operation = pickWeighted(random, writing, ({ name }) => rateOf(name).estimate ** 2);
+    if (!operation || !random.chance(0.15 + 4 * rateOf(operation.name).estimate)) return undefined;
+    const aim = { entity: random.pick(entities), source: random.chance(0.5) ? source : undefined };
+    let write = chooser.repair(chooser.draw(operation, aim), false);
+    const number = write && random.pick(walk.leavesOf(write.call).filter(({ value }) => typeof value === "number"));
+    if (write && number && amount !== undefined)
+      write = withArgument(simulator, write, pathOf(number), amount * random.pick([1, 2, 3])) ?? write;
+    const then = write?.writes ? walk.try(refused.call, write.after) : undefined;
+    const helps = then !== undefined && simulator.progressOf(then) > simulator.progressOf(refused);
+    rateOf(operation.name).note(helps);
+    if (helps) return write;
+  }
+  return undefined;
+}
+
+/** Makes the writes that a refused call needs, as far as it can find them. Gives the call as it then fares. */
+export function enable(walk: Walk, chooser: Chooser, refused: Trial, amount?: number): Trial | undefined {
+  let trial: Trial | undefined = refused;
+  for (let writes = 0; trial && !trial.succeeds && writes < MOST_WRITES; writes++) {
+    const write = enablerOf(walk, chooser, trial, amount);
+    if (!write || !walk.take(write)) break;
+    trial = walk.try(refused.call);
+  }
+  return trial;
+}
+
+/**
+ * A write after which a call that now succeeds fares in a rarer way, or meets one of its limits exactly. That reaches
+ * comparisons which no argument of the call moves, such as that of a refund with what is left to refund from.
+ */
+export function obstacleTo(walk: Walk, chooser: Chooser, wanted: Trial): Trial | undefined {
+  const { random, knowledge, simulator } = walk;
+  const entities = neighboursOf(walk, wanted);
+  const rateOf = (operation: string) => knowledge.rateOf(featureOf(codeOf(wanted.rule.id), codeOf(operation), 5));
+  const writing = knowledge.operations.filter(({ name }) => !knowledge.isRead(name));
+  const after = (write: Trial | undefined): Trial | undefined =>
+    write?.writes ? walk.try(wanted.call, write.after) : undefined;
+  let [best, most] = [undefined as Trial | undefined, 0];
+  for (let tries = 0; tries < 3; tries++) {
+    const operation = pickWeighted(random, writing, ({ name }) => rateOf(name).estimate + 0.02);
+    let write = operation && chooser.repair(chooser.draw(operation, { entity: random.pick(entities) }), false);
+    let then = after(write);
+    if (!operation || !write || !then) continue;
+    const [plain, number] = [
+      write,
+      random.pick(walk.leavesOf(write.call).filter(({ value }) => typeof value === "number")),
+    ];
+    const writeWith = (value: number): Trial | undefined =>
+      number && withArgument(simulator, plain, pathOf(number), value);
+    const quantity = number && { value: number.value as number, at: (value: number) => after(writeWith(value)) };
+    const crossing = quantity && random.pick(crossingsOf(simulator, then, quantity));
+    const exact = crossing && writeWith(crossing.value + random.integer(-1, 1));
+    if (exact?.writes) [write, then] = [exact, after(exact) ?? then];
+    const bears = exact?.writes === true || then.rule !== wanted.rule;
+    rateOf(operation.name).note(bears);
+    const rarity = walk.rarityOf(then) + (bears ? 0.05 * random.fraction() : 0);
+    if (rarity > most) [best, most] = [write, rarity];
+  }
+  return best;
+}
