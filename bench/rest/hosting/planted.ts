@@ -1,0 +1,47 @@
+import type { Faults } from "../service.js";
+
+export const variants = {
+  "not-found-first": "Gives 404 before 400 and 422.",
+  "by-name": "Lists items by name, not by age.",
+  "weak-etags": "ETags are weak.",
+  "relative-links": "The Link header has relative references, and more relations.",
+  "extra-fields": "Adds fields that the open schemas do not name.",
+  "free-plan": "Refuses a site's third deployment with the documented 402.",
+  throttled: "Answers one request in 400 with 429 and Retry-After.",
+};
+
+export const faults = {
+  "duplicate-crashes": ["response", "Creating a team with a slug that is in use gives 500."],
+  "count-missing": ["response", "The list of deployments has no X-Total-Count."],
+  "sql-timestamp": ["response", "A deployment's created_at is not in RFC 3339 form when it is read back."],
+  "token-echoed": ["response", "Creating a team shows its deploy_token."],
+  "empty-list-is-null": ["response", "A site without variables lists null."],
+  "pattern-unanchored": ["input", "A page's slug need only begin as the pattern says."],
+  "path-unchecked": ["input", "A variable's name need not match its pattern."],
+  "page-zero-accepted": ["input", "The list of sites takes a page below 1 as the first."],
+  "number-from-text": ["input", "A page's position may be a string, which is converted."],
+  "largest-page-refused": ["input", "per_page=100 is refused."],
+  "non-ascii-refused": ["input", "A team's name must be ASCII."],
+  "variables-are-public": ["auth", "A variable can be read without credentials."],
+  "duplicate-overwrites": ["create", "Creating a page with a slug that is in use replaces that page."],
+  "variables-shared": ["create", "A variable that a site lacks is read from another site."],
+  "title-escaped": ["create", "A site's title is stored with HTML escapes."],
+  "plus-not-decoded": ["create", "The spaces in a team's name become plus signs."],
+  "published-settable": ["update", "Creating or replacing a page takes the read-only published from the request."],
+  "empty-value-not-saved": ["update", "Setting a variable to the empty string keeps the old value."],
+  "refused-edit-applied": [
+    "update",
+    "An edit of a site that is refused for its team still changes the other attributes.",
+  ],
+  "pages-inherited": ["delete", "A new site gets the pages of a deleted site of the same slug."],
+  "delete-by-slug-alone": ["delete", "Deleting a page deletes the page of that slug in every site."],
+  "page-skips-one": ["paging", "Each later page of sites starts one item too far on."],
+  "per-page-ignored": ["paging", "The list of teams always has ten to a page."],
+  "next-link-missing": ["paging", "The list of pages has no link to a last page that is not full."],
+  "link-drops-filter": ["paging", "The link to the next page of sites leaves out the filter."],
+  "etag-of-content-only": ["etag", "A page's ETag follows its content alone, so a new title gives 304."],
+  "only-last-key-kept": ["idempotency", "A key is forgotten once the site has a later deployment."],
+  "slug-race": ["race", "Two sites created at once can both get one slug."],
+  "upsert-race": ["race", "Two requests at once can both be told that they created a variable."],
+  "edit-race": ["race", "Of two edits at once to different attributes of a team, one is lost."],
+} as const satisfies Faults;

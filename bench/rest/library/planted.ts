@@ -1,0 +1,43 @@
+import type { Faults } from "../service.js";
+
+export const variants = {
+  "not-found-first": "Gives 404 before 400.",
+  "newest-first": "Lists the newest item first.",
+  "extra-fields": "Adds fields that the open schemas do not name.",
+  "fills-in-language": "Fills in a book's language, as the document allows.",
+  throttled: "Answers one request in 400 with 429 and Retry-After.",
+  "three-reviews": "Refuses a book's fourth review with the documented 403.",
+};
+
+export const faults = {
+  "emoji-crashes": ["response", "A review with a character past U+FFFF gives 500."],
+  "delete-gives-200": ["response", "Deleting a member gives an undocumented 200."],
+  "html-not-found": ["response", "A missing book gives a page of HTML."],
+  "year-as-text": ["response", "In the list of books, the year is a string."],
+  "password-listed": ["response", "The list of members shows their passwords."],
+  "rating-unchecked-on-put": ["input", "Replacing a review accepts a rating over 5."],
+  "limit-unchecked": ["input", "The list of books accepts a limit over 50."],
+  "longest-title-refused": ["input", "A title of exactly 120 characters is refused."],
+  "members-are-public": ["auth", "Members can be listed without a token."],
+  "review-delete-is-public": ["auth", "A review can be deleted without a token."],
+  "name-stored-as-latin1": ["create", "An author's name comes back garbled if it is not ASCII."],
+  "biography-cut-short": ["create", "A biography is stored cut to 255 characters, though the reply shows it whole."],
+  "false-becomes-default": ["create", "A book created as not available is available."],
+  "review-under-any-book": ["create", "A review can be read under any book."],
+  "patch-resets-default": ["update", "Changing a member turns the newsletter off unless it is named."],
+  "put-not-saved": ["update", "Replacing a review shows the new comment but keeps the old."],
+  "conflict-half-applied": ["update", "A change refused for its username still changes the other fields."],
+  "read-reverses-tags": ["update", "Getting a book reverses its stored tags."],
+  "created-at-settable": ["update", "Replacing a book takes createdAt from the request."],
+  "deleted-still-listed": ["delete", "A deleted member stays in the list."],
+  "put-revives": ["delete", "Replacing a deleted author brings it back."],
+  "reviews-outlive-book": ["delete", "A review can be read after its book is deleted."],
+  "offset-off-by-one": ["paging", "Each later page of books repeats the last item of the page before."],
+  "one-over-limit": ["paging", "A page of reviews holds one more than the limit."],
+  "false-filter-ignored": ["paging", "available=false filters nothing."],
+  "if-match-ignored": ["etag", "Replacing an author ignores a stale If-Match."],
+  "key-ignored": ["idempotency", "A repeated Idempotency-Key adds a second review."],
+  "username-race": ["race", "Two registrations at once can take one username."],
+  "patch-race": ["race", "Of two changes at once to different fields of a book, one is lost."],
+  "id-race": ["race", "Two authors added at once get one id."],
+} as const satisfies Faults;

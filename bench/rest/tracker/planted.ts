@@ -1,0 +1,43 @@
+import type { Faults } from "../service.js";
+
+export const variants = {
+  "not-found-first": "Gives 404 before 422.",
+  "newest-first": "Lists the newest item first.",
+  "content-etags": "An ETag is a hash, and a write that changes nothing keeps it.",
+  "empty-last-page": "A full page always has a cursor, so the last page may be empty.",
+  "if-match-required": "Refuses a PUT without If-Match, with the documented 428.",
+  throttled: "Answers one request in 400 with 429 and Retry-After.",
+};
+
+export const faults = {
+  "null-date-crashes": ["response", "Patching a task's dueDate to null gives 500."],
+  "location-missing": ["response", "A new webhook has no Location."],
+  "location-wrong": ["response", "A new comment's Location leaves out its project, and names nothing."],
+  "conflict-as-plain-json": ["response", "A 409 is sent as application/json."],
+  "secret-echoed": ["response", "Patching a webhook shows its secret."],
+  "last-cursor-omitted": ["response", "The last page of comments has no nextCursor."],
+  "unknown-field-accepted": ["input", "A task's patch may hold fields that the schema forbids. They are dropped."],
+  "status-filter-unchecked": ["input", "The status filter accepts any word."],
+  "long-key-accepted": ["input", "An Idempotency-Key may be over 64 characters."],
+  "zero-estimate-refused": ["input", "An estimate of 0 is refused."],
+  "patch-is-public": ["auth", "A comment can be patched without a key."],
+  "comments-of-all-tasks": ["create", "A task's comments include those of the project's other tasks."],
+  "estimate-rounded": ["create", "A new task's estimate is rounded to whole hours."],
+  "null-ignored": ["update", "Patching a project's description to null leaves it."],
+  "shallow-merge": ["update", "Patching one of a project's settings drops the other."],
+  "stale-patch-applied": ["update", "A task's patch that is refused with 412 is applied."],
+  "put-merges": ["update", "Replacing a task keeps the fields that were left out."],
+  "deleted-still-readable": ["delete", "A deleted comment can still be read."],
+  "tasks-outlive-project": ["delete", "A task can be read and changed after its project is deleted."],
+  "cursor-inclusive": ["paging", "Each page of projects begins with the last item of the page before."],
+  "cursor-skips-one": ["paging", "The cursor of tasks is taken from the first item not shown, which is then skipped."],
+  "filter-dropped-after-cursor": ["paging", "Later pages of webhooks ignore the filter."],
+  "delete-ignores-if-match": ["etag", "Deleting a task ignores a stale If-Match."],
+  "put-keeps-etag": ["etag", "Replacing a task leaves its ETag as it was."],
+  "replay-creates-again": ["idempotency", "A repeated key gets the first response, but adds another comment."],
+  "key-ignores-body": ["idempotency", "A key reused with another body gets the first response."],
+  "if-match-race": ["race", "Two patches of a task at once can both pass with one ETag."],
+  "key-race": ["race", "Two requests at once with one key create two tasks."],
+  "patch-revives-race": ["race", "A patch that overlaps the deletion of a webhook brings it back."],
+  "rename-race": ["race", "Two projects can be given one name at once."],
+} as const satisfies Faults;
