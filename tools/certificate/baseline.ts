@@ -7,7 +7,7 @@ import {
   validateBaseline,
 } from "../../generated/assay/index.js";
 import { describeIssue, type Issue } from "../contract/contract.js";
-import { formerSignature, headOf } from "../failure/signature.js";
+import { formerSignature, headOf, placesOf } from "../failure/signature.js";
 import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { grouped } from "../json/grouped.js";
@@ -66,9 +66,12 @@ export interface Sight {
   whole: boolean;
 }
 
-/** The signatures by which an entry can name a result's failure. */
-const signaturesOf = ({ signature, failure }: Result): string[] =>
-  failure ? [failure.signature, formerSignature(failure)] : signature === undefined ? [] : [signature];
+/** The signatures by which an entry can name a result's failure: its own, and the one that 0.1.0 gave it. */
+function signaturesOf({ layer, signature, failure }: Result): string[] {
+  if (!failure) return signature === undefined ? [] : [signature];
+  const former = formerSignature(failure);
+  return [failure.signature, isWritten({ layer }) ? former : (placesOf(former)[0] as string)];
+}
 
 /** The entries that the results show to be of no more use. What did not run shows nothing. */
 export function staleEntries(
@@ -154,7 +157,7 @@ export function baselineOf(
     const { layer, id, status, reason, failure } = result;
     if (!failure || result.signature === failure.signature) continue;
     const { signature, sentence, flaky } = failure;
-    const replaced = bySignature.get(formerSignature(failure))?.filter((entry) => names(entry, result)) ?? [];
+    const replaced = bySignature.get(signaturesOf(result)[1] as string)?.filter((entry) => names(entry, result)) ?? [];
     for (const entry of replaced) entries.delete(keyOfEntry(entry));
     const was = replaced[0] ? ` It replaces an entry that said: ${replaced[0].reason}` : "";
     const why = status === "known" && reason ? reason : `Not yet explained. ${sentence}${was}`;

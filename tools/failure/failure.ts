@@ -4,6 +4,8 @@ import type { Logged } from "../check/log.js";
 import type { Contract } from "../contract/contract.js";
 import { hintsFor } from "./hints.js";
 import { showDifferences, showSteps } from "./show.js";
+import { ALSO_AT, placeOf } from "./signature.js";
+import { differenceText } from "./table.js";
 import type { Violation } from "./violation.js";
 
 /** What one case did, from the clock's `start`. */
@@ -26,6 +28,15 @@ export function failureOf({ rule, sentence, signature, entry, differences, notes
     differences: showDifferences(differences),
     notes: notes.map((note) => cut(note, LONGEST_NOTE)),
   };
+}
+
+/** A note on the wrong field that `place` of `placesOf` names, if a wrong status before it has kept it out of sight. */
+export function alsoWrong({ differences }: Violation, place: string): string[] {
+  const shown = showDifferences(differences).map(differenceText);
+  const atPlace = differences.filter(({ path }) => place.endsWith(ALSO_AT + placeOf(path))).slice(0, 1);
+  return showDifferences(atPlace)
+    .map(differenceText)
+    .flatMap((text) => (shown.includes(text) ? [] : [`Also wrong: ${text}`]));
 }
 
 /** A violation with the steps that led to it, ready to read. */

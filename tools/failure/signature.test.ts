@@ -7,6 +7,7 @@ import { certified, fileWith } from "../report/testing/runs.js";
 import { counterWith } from "../run/testing/counter.js";
 import { runOn } from "../testing/board.js";
 import { boardWith } from "../testing/release-0.1/board.mjs";
+import { alsoWrong } from "./failure.js";
 import { showDifferences } from "./show.js";
 import { formerSignature, signatureOf } from "./signature.js";
 
@@ -29,10 +30,44 @@ test("a baseline of one operation does not hide the same rule broken by another,
   expect(failing(await board(conflicting, { baseline }))).toEqual(["auth in post at status, got 409"]);
 });
 
+test("a baseline of one wrong field does not hide a second one in the same reply", async () => {
+  const reading = (change) => (environment) => {
+    const { read, ...rest } = boardWith()(environment);
+    return { ...rest, read: () => change({ ...read(), status: 201 }) };
+  };
+  const once = reading((reply) => reply);
+  const twice = reading((reply) => ({ ...reply, notes: reply.notes.map((note) => ({ ...note, text: "?" })) }));
+  const baseline = baselineFrom(await board(once, { exhaustive: true }));
+  expect(failing(await board(once, { baseline }))).toEqual([]);
+  const { certificate } = await board(twice, { baseline });
+  expect(failing({ certificate })).toEqual(["read.live in read at status, got 201, also at notes.text"]);
+  const { differences } = certificate.results.find(({ status }) => status === "fail").failure;
+  expect(differences.map(({ path }) => path)).toEqual(["status", "notes.0.text"]);
+
+  const both = baselineFrom(await board(twice, { exhaustive: true }));
+  expect([failing(await board(twice, { baseline: both })), failing(await board(once, { baseline: both }))]).toEqual([
+    [],
+    [],
+  ]);
+});
+
+test("a second wrong field is named, though a wrong word at the top is the only difference shown", () => {
+  const differences = [
+    { path: ["status"], expected: "created", actual: "applied" },
+    { path: ["note", "text"], expected: "a", actual: "b" },
+  ];
+  expect(alsoWrong({ differences }, "r in post at status, also at note.text")).toEqual([
+    'Also wrong: note.text: expected "a", got "b"',
+  ]);
+  expect(alsoWrong({ differences }, "r in post at status")).toEqual([]);
+});
+
 test("an entry is stale once its own operation is fixed", async () => {
   const baseline = baselineFrom(await board(boardWith("open post", "open remove"), { exhaustive: true }));
   const { certificate } = await board(boardWith("open remove"), { baseline, only: undefined });
-  expect(certificate.staleBaseline.map(({ signature }) => signature)).toEqual(["auth in post at status, got 201"]);
+  expect(certificate.staleBaseline.map(({ signature }) => signature)).toEqual([
+    "auth in post at status, got 201, also at id",
+  ]);
 });
 
 test("a baselined operation that always fails is exit 0, though another cannot succeed without it", async () => {

@@ -64,6 +64,14 @@ export function signatureOf(
   return `${head}, got ${String(tag.actual)}${tag === first ? "" : ` at ${placeOf(tag.path)}`}`;
 }
 
+export const ALSO_AT = ", also at ";
+
+/** A generated failure's signature as one for each wrong place. A baseline must know them all to tolerate it. */
+export function placesOf(signature: string): string[] {
+  const [first = "", ...others] = signature.split(ALSO_AT);
+  return [first, ...others.map((place) => first + ALSO_AT + place)];
+}
+
 /** The signature as 0.1.0 wrote it into baselines: with no operation, and no tag but a throw or a word at the top. */
 export function formerSignature({ signature, operation, differences: [first] }: Failure): string {
   const isAtTop = /^([^.]*|"[^"]*")$/.test(first?.path ?? "");

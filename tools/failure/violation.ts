@@ -7,7 +7,7 @@ import { preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
 import { type Permitted, replyOf } from "../model/model.js";
 import { MUTATED } from "../targets/shared-objects.js";
-import { A_THROW, placeOf, signatureOf } from "./signature.js";
+import { A_THROW, ALSO_AT, placeOf, signatureOf } from "./signature.js";
 
 /** Why a case ended early. */
 export type CaseEnd = Violation | { kind: "undecided"; reason: string } | { kind: "reference"; signature: string };
@@ -50,6 +50,15 @@ const MOST_PLACES = 100;
 /** The places at which a reply is wrong, besides the first, which its signature names. */
 export function otherPlaces({ differences }: Violation): string[] {
   return [...new Set(differences.map(({ path }) => placeOf(path)))].slice(1, MOST_PLACES).sort();
+}
+
+/** A key such as an id, which differs between runs of one fault. */
+const DATA_KEY = /\d{4}|\d[^\d.]+\d|[^\w$.-]/;
+
+/** The signature of a generated case's end, with the other fields that are wrong. */
+export function generatedSignature(stop: Exclude<CaseEnd, { kind: "undecided" }>): string {
+  const places = stop.kind === "violation" ? otherPlaces(stop).filter((place) => !DATA_KEY.test(place)) : [];
+  return [stop.signature, ...places].join(ALSO_AT);
 }
 
 export function ruleViolation(

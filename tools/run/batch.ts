@@ -1,4 +1,7 @@
 import { calledIn } from "../check/log.js";
+import { alsoWrong } from "../failure/failure.js";
+import { placesOf } from "../failure/signature.js";
+import { generatedSignature, type Violation } from "../failure/violation.js";
 import { playPlan } from "../fuzz/play.js";
 import { simulatorOf } from "../fuzz/search/simulator.js";
 import { Random } from "../json/random.js";
@@ -19,7 +22,10 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
   const contract = freezes ? given.contract : { ...given.contract, model: given.contract.fastModel };
   const harness = { ...given, contract };
   const simulator = await simulatorOf(given.contract);
-  const known = new Set(batch.known);
+  /** For each wrong place, a known signature that names it. */
+  const known = new Map<string, string>();
+  const learn = (signature: string): void => placesOf(signature).forEach((place) => known.set(place, signature));
+  batch.known.forEach(learn);
   const until = performance.now() + budgetMs;
   for (let index = first; index < first + count && (index === first || performance.now() < until); index++) {
     const random = new Random(seed, `${property.id} ${lane} ${index}`);
@@ -33,16 +39,21 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
     const { stop } = driver;
     if (!stop) continue;
     if (stop.kind === "undecided") result.undecided = stop.reason;
-    else if (known.has(stop.signature)) result.known.push(stop.signature);
-    else {
+    for (const place of stop.kind === "undecided" ? [] : placesOf(generatedSignature(stop))) {
+      if (known.has(place)) {
+        result.known.push(known.get(place) as string);
+        continue;
+      }
       const started = performance.now();
-      const shrunk = await shrink(driver, world);
+      const shrunk = await shrink(driver, world, place);
       const id = stop.kind === "violation" ? stop.rule : property.id;
       const finding = await findingOf(shrunk, caseOf(shrunk, id, world), world);
       if (shrunk.entries.length < driver.entries.length) finding.failure.shrunkFrom = driver.entries.length;
+      finding.failure.signature = generatedSignature(shrunk.stop as Violation);
+      finding.failure.notes.unshift(...alsoWrong(shrunk.stop as Violation, place));
       result.findings.push(finding);
       result.shrinkMs += performance.now() - started;
-      known.add(stop.signature);
+      learn(finding.failure.signature);
       if (!batch.exhaustive) return;
     }
     if (stop.kind === "violation" && stop.stuck) return;

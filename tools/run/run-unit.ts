@@ -3,6 +3,7 @@ import { failureOf } from "../failure/failure.js";
 import { findingOf } from "./finding.js";
 import { judgeShape, playRepeatedly } from "./play.js";
 import type { Harness, Session } from "./session.js";
+import { ALSO_AT } from "../failure/signature.js";
 import { otherPlaces } from "../failure/violation.js";
 import { createTally } from "./tally.js";
 import type { Unit, UnitResult } from "./unit.js";
@@ -10,7 +11,7 @@ import type { Unit, UnitResult } from "./unit.js";
 /** For a baseline, the same rule broken at another place or step of a written case is another failure. */
 function particularsOf({ stop, entries }: Session, { layer }: Case): string {
   if (stop?.kind !== "violation") return "";
-  const places = otherPlaces(stop).map((place) => `, also at ${place}`);
+  const places = otherPlaces(stop).map((place) => ALSO_AT + place);
   return places.join("") + (layer === "sequence" ? `, in step ${stop.entry?.id ?? entries.length}` : "");
 }
 

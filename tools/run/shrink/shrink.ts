@@ -1,5 +1,7 @@
 import type { Step } from "../../../generated/assay/index.js";
 import { DEFAULT_START } from "../../cases/case.js";
+import { placesOf } from "../../failure/signature.js";
+import { generatedSignature } from "../../failure/violation.js";
 import { playPlan } from "../../fuzz/play.js";
 import { simulatorOf } from "../../fuzz/search/simulator.js";
 import { AssayError } from "../../io/error.js";
@@ -36,11 +38,16 @@ export function sequenceOf(session: Session, id: string): Sequence {
   };
 }
 
-/** The smallest session found that stops with the same signature. `world` is what generated worlds shrink towards. */
-export async function shrink(failed: Session, world: unknown): Promise<Session> {
+/**
+ * The smallest session found that stops with the same signature, or with `place`, one of its `placesOf`. `world` is
+ * what generated worlds shrink towards.
+ */
+export async function shrink(failed: Session, world: unknown, place?: string): Promise<Session> {
   const { harness, stop } = failed;
   if (!stop || stop.kind === "undecided" || (stop.kind === "violation" && stop.stuck)) return failed;
-  const { signature } = stop;
+  const kept = place ?? stop.signature;
+  const failsAlike = ({ stop: end }: Session): boolean =>
+    end !== undefined && end.kind !== "undecided" && placesOf(generatedSignature(end)).includes(kept);
   const started = performance.now();
   let tries = 0;
   const isOverdue = (): boolean => performance.now() - started > (tries < LEAST_TRIES ? LONGEST_MS : BUDGET_MS);
@@ -52,7 +59,7 @@ export async function shrink(failed: Session, world: unknown): Promise<Session> 
     [tries, triesLeft] = [tries + 1, triesLeft - 1];
     const session = await play();
     if (session.stop?.kind === "violation" && session.stop.stuck) triesLeft = 0;
-    else if (session.stop && "signature" in session.stop && session.stop.signature === signature) best = session;
+    else if (failsAlike(session)) best = session;
     return best === session;
   }
 
