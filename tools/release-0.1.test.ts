@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { certify, replay, report, trace } from "./api.js";
+import { readCertificate } from "./certificate/read.js";
 import { exitCodeOf } from "./certificate/verdict.js";
 import { assay } from "./testing/assay.js";
 import { enterBoard } from "./testing/board.js";
@@ -83,6 +84,14 @@ test.each([
   const certificate = await report([`${folder}/board.json`], { out: folder });
   expect([certificate.verdict, exitCodeOf(certificate)]).toEqual([verdict, code]);
   expect(stored(`${folder}/board.json`)).toEqual(original);
+});
+
+test("its certificate of a huge reply opens, though it is past the limit of other JSON files", () => {
+  const original = stored("failing/board.json");
+  original.results.find(({ failure }) => failure).failure.notes.push("x".repeat(65 * 2 ** 20));
+  writeFileSync("huge.json", JSON.stringify(original));
+  const { results } = readCertificate("huge.json").certificate;
+  expect(results.find(({ failure }) => failure).failure.notes.at(-1).length).toBe(65 * 2 ** 20);
 });
 
 test("its shards merge into the certificate of the whole run", async () => {

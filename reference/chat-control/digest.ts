@@ -3,6 +3,7 @@ import type { ClientRequest, Confirmation, FrozenPayload, Proof } from "../../ge
 
 /** Compact JSON with sorted keys, as RFC 8785 has it. A key that holds undefined is left out. */
 function canonical(value: unknown): string {
+  if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   const members = Object.entries(value)

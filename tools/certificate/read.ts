@@ -5,6 +5,9 @@ import { AssayError } from "../io/error.js";
 import type { Path } from "../json/value.js";
 import { conclude, type Facts } from "./verdict.js";
 
+/** 0.1.0 quoted whole replies, and read its certificates up to this size. One of this size has fewer values. */
+const LIMITS = { bytes: 256 * 2 ** 20, values: 30_000_000 };
+
 /** A certificate, and where it came from. */
 export interface Stored {
   file: string;
@@ -23,7 +26,7 @@ function contradictionIn({ status, failure, signature, undecided }: Result): str
 
 /** Reads a certificate, and works its verdict out again: a file may have been cut short or edited. */
 export function readCertificate(file: string): Stored {
-  const document = readDocument(file);
+  const document = readDocument(file, LIMITS);
   const refuse = (path: Path, message: string): never => {
     throw new AssayError(`${document.locate(path)}: ${message}`);
   };

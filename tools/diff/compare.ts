@@ -7,7 +7,7 @@ import { createGraph } from "./changes/graph.js";
 import { code, definitionOf } from "./changes/place.js";
 import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
-import { isAmong, sharedSubjects, subjectOf, unsharedKeys, unsharedSubjects } from "./definitions.js";
+import { isAmong, shapeSubjects, sharedSubjects, subjectOf, unsharedKeys, unsharedSubjects } from "./definitions.js";
 import { changeOf, listChanges, type Listing } from "./listing.js";
 import { TRUE, withFormulas } from "./formula/formula.js";
 import { meaningsOf } from "./formula/meaning.js";
@@ -15,7 +15,7 @@ import type { Translator } from "./formula/translate.js";
 import { namesakesOf, renamingOf } from "./namesakes.js";
 import { notesOn } from "./notes.js";
 import { operationSubjects, withMovedParams } from "./operations.js";
-import { type Diff, worstOf } from "./result.js";
+import { type Diff, type Direction, worstOf } from "./result.js";
 import { createSolver } from "./solve/solver.js";
 import type { Comparison, JudgedSide, DocumentKind } from "./subject.js";
 import type { Version } from "./version.js";
@@ -48,8 +48,10 @@ export function compareVersions(...versions: [Version, Version]): VersionDiff {
     const comparison = { sides, solve, namesakes: namesakesOf(before, after), graph: createGraph(sides, solve) };
     const shared = sharedSubjects(comparison);
     const { subjects, notes } = subjectsOf(comparison, shared);
+    const shapes = shapeSubjects(comparison);
     comparison.graph.finish();
-    const listing = withMovedParams(comparison, withLoneRoot(comparison, listChanges(subjects, solve)));
+    const listed = withShapes(listChanges(subjects, solve), listChanges(shapes, solve));
+    const listing = withMovedParams(comparison, withLoneRoot(comparison, listed));
     const ofSchemas = { ...listing, notes: [...notes, ...notesOn(comparison, shared, listing)] };
     if (!isApi) return ofSchemas;
     const ofApis = compareApis(comparison);
@@ -86,6 +88,20 @@ function subjectsOf(comparison: Comparison, shared: DocumentKind[]): { subjects:
   );
   const note = `Only one version has ${what}, so the definitions that they share were compared.`;
   return { subjects: shared, notes: [note, ...left] };
+}
+
+/** A change to `x-root` counts where no operation meets it. An operation knows which way its values flow. */
+function withShapes(listing: Listing, shapes: Listing): Listing {
+  const met = new Set(listing.changes.map(({ path }) => path));
+  const changes = shapes.changes.filter(({ path }) => !met.has(path));
+  const answer = (direction: Direction): Listing[Direction] =>
+    changes.some(({ breaks, unknown }) => breaks?.includes(direction) || unknown?.[direction])
+      ? worstOf([
+          listing[direction],
+          changes.some(({ breaks }) => breaks?.includes(direction)) ? "breaking" : "unknown",
+        ])
+      : listing[direction];
+  return { backward: answer("backward"), forward: answer("forward"), changes: [...listing.changes, ...changes] };
 }
 
 /**

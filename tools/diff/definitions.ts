@@ -89,6 +89,14 @@ export function unsharedSubjects(comparison: Comparison): DocumentKind[] {
   return [...subjects, ...[...fresh.keys()].map((key) => loneSubject(comparison, 1, key))];
 }
 
+/** A contract's `x-root`, as a kind of document. */
+export function shapeSubjects(comparison: Comparison): DocumentKind[] {
+  const [was, is] = comparison.sides.map(({ shapes }) => shapes);
+  if (was === undefined) return [];
+  const subjects = is === undefined ? [loneSubject(comparison, 0, was)] : subjectOf(comparison, was, is);
+  return subjects.map((subject) => ({ ...subject, definition: "x-root" }));
+}
+
 function loneSubject({ sides }: Comparison, index: 0 | 1, key: string): DocumentKind {
   const definition = definitionOf(sides[index], key);
   const { place } = definition;

@@ -144,3 +144,27 @@ test.each(["", "/schemas"])("each contract and each loose schema counts, in the 
     "The operation `drop` is removed.",
   ]);
 });
+
+test("x-root is compared where no operation meets the change", () => {
+  function diffRoots(methods, before, after) {
+    const contract = (root) => ({ openrpc: "1.3.2", info: { title: "shop", version: "1" }, methods, "x-root": root });
+    const at = folderWith({
+      "old/openrpc.json": contract(before),
+      "old/sizes.json": { $defs: { Size: { enum: [1, 2] } } },
+      "new/openrpc.json": contract(after),
+      "new/sizes.json": { $defs: { Size: { enum: [1] } } },
+    });
+    return diffOf(at("old"), at("new"));
+  }
+  const unrelated = [method([param("value", {})])];
+  const narrowed = {
+    backward: "breaking",
+    forward: "compatible",
+    changes: [{ rejectedByNew: 2, definition: "x-root" }],
+  };
+  expect(diffRoots(unrelated, { enum: [1, 2] }, { enum: [1] })).toMatchObject(narrowed);
+  expect(diffRoots(unrelated, SIZE, SIZE)).toMatchObject(narrowed);
+  expect(diffRoots(unrelated, INTEGER, undefined).backward).toBe("breaking");
+  expect(diffRoots(unrelated, INTEGER, INTEGER).changes).toEqual([]);
+  expect(diffRoots([method([], SIZE)], SIZE, SIZE).backward).toBe("compatible");
+});

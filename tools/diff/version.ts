@@ -21,6 +21,8 @@ export interface Version extends ApiVersion {
   /** The definitions that the author named in the files given. */
   named: NamedDefinition[];
   operations?: Map<string, Signature>;
+  /** The key of a contract's `x-root`. */
+  shapes?: string;
   /** A reference to the site from the file or folder that was given. */
   pathOf(site: Site): string;
 }
@@ -82,9 +84,9 @@ export function fileVersion(argument: string, options: ReadOptions): Version {
     const site = findDefinition(registry, top, wanted) ?? refuseUnknown(registry, top, wanted);
     return versionOf(bundler, named, [], dirname(file), top, bundler.keyOf(site));
   }
-  const operations = hasMethods(top) ? operationsOf(readOpenRpc(file, file), top, bundler) : undefined;
-  const version = { ...versionOf(bundler, named, [top], dirname(file), top, whole), operations };
-  if (whole === undefined && named.length === 0 && !operations && version.apis.length === 0)
+  const contract = hasMethods(top) ? contractOf(readOpenRpc(file, file), top, bundler) : undefined;
+  const version = { ...versionOf(bundler, named, [top], dirname(file), top, whole), ...contract };
+  if (whole === undefined && named.length === 0 && !contract && version.apis.length === 0)
     throw new AssayError(`${file}: there is no schema in it.`);
   return version;
 }
@@ -109,14 +111,14 @@ export function folderVersion(folder: string, files: string[], options: ReadOpti
     .filter((top) => !parts.has(top) && hasRoot(registry, top))
     .map((top): [string, Site] => [givenName(top)!, top]);
   const named = exposed(bundler, [...tops.flatMap((top) => namedSites(registry, top)), ...roots]);
-  const operations = openRpc && operationsOf(openRpc, addFile(registry, file), bundler);
-  return { ...versionOf(bundler, named, tops, home), operations };
+  const contract = openRpc && contractOf(openRpc, addFile(registry, file), bundler);
+  return { ...versionOf(bundler, named, tops, home), ...contract };
 }
 
-function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<string, Signature> {
+function contractOf({ methods, root }: OpenRpc, top: Site, bundler: Bundler): Pick<Version, "operations" | "shapes"> {
   const siteAt = (path: Path): Site => path.reduce(childSite, top);
   const keyAt = (path: Path): string => bundler.keyOf(siteAt(path));
-  return new Map(
+  const operations = new Map(
     methods.map(({ name, params, paramStructure, result }, index) => [
       name,
       {
@@ -127,4 +129,5 @@ function operationsOf({ methods }: OpenRpc, top: Site, bundler: Bundler): Map<st
       },
     ]),
   );
+  return { operations, shapes: root && keyAt(root.path) };
 }

@@ -2,7 +2,7 @@ import type { Path } from "../json/value.js";
 import { AssayError } from "./error.js";
 import { parseJson, parseJsonc } from "./json.js";
 import { placesIn } from "./position.js";
-import type { Parsed, Place, Syntax } from "./syntax.js";
+import type { JsonLimits, Parsed, Place, Syntax } from "./syntax.js";
 import { decode, readText } from "./text.js";
 import { parseToml } from "./toml.js";
 import { parseYaml } from "./yaml.js";
@@ -26,20 +26,22 @@ export function syntaxOf(file: string): Syntax {
   return /\.ya?ml$/i.test(file) ? "yaml" : /\.toml$/i.test(file) ? "toml" : "json";
 }
 
-export function readDocument(file: string): Document {
-  const [first, second] = documentsOf(file, readText(file, syntaxOf(file)), syntaxOf(file));
+export function readDocument(file: string, limits: JsonLimits = {}): Document {
+  const syntax = syntaxOf(file);
+  const text = readText(file, syntax, syntax === "json" ? limits.bytes : undefined);
+  const [first, second] = documentsOf(file, text, syntax, limits.values);
   if (second) throw new AssayError(`${second.locate([])}: a second document starts here. This file can hold only one.`);
   if (!first) throw new AssayError(`${file}: holds no document.`);
   return first;
 }
 
 /** A YAML text can hold several. */
-export function* documentsOf(file: string, text: string, syntax: Syntax): Generator<Document> {
+export function* documentsOf(file: string, text: string, syntax: Syntax, maxJsonValues?: number): Generator<Document> {
   const place = placesIn(file, text, 1);
   if (syntax === "yaml") for (const parsed of parseYaml(text, place)) yield documentOf(file, parsed, place);
   else if (syntax === "toml") yield documentOf(file, parseToml(text, place), place);
   else {
-    const parsed = parseJsonc(text, place);
+    const parsed = parseJsonc(text, place, maxJsonValues);
     yield documentOf(file, /\.jsonc$/i.test(file) ? { ...parsed, warnings: undefined } : parsed, place);
   }
 }

@@ -10,9 +10,9 @@ import type { Parsed, Place } from "./syntax.js";
 /** The slower parser that knows positions. It loads only for a text that has a fault. */
 const jsonc = (): typeof Jsonc => createRequire(import.meta.url)("jsonc-parser");
 
-export function parseJson(text: string, place: Place): Parsed {
+export function parseJson(text: string, place: Place, maxValues?: number): Parsed {
   try {
-    return parse(text, place);
+    return parse(text, place, maxValues);
   } catch (error) {
     if (error instanceof AssayError) throw error;
     throwFirstFault(text, place, messageOf(error));
@@ -20,22 +20,22 @@ export function parseJson(text: string, place: Place): Parsed {
 }
 
 /** JSON that may have comments and trailing commas, as tsconfig.json does. */
-export function parseJsonc(text: string, place: Place): Parsed {
+export function parseJsonc(text: string, place: Place, maxValues?: number): Parsed {
   try {
-    return parse(text, place);
+    return parse(text, place, maxValues);
   } catch (error) {
     if (error instanceof AssayError) throw error;
   }
   const { strict, first } = withoutComments(text);
   const extra = text[first] === "," ? "a trailing comma" : "a comment";
   const warning = `${place(first)}: read as JSON with comments. A strict reader refuses ${extra}.`;
-  return { ...parseJson(strict, place), warnings: [warning] };
+  return { ...parseJson(strict, place, maxValues), warnings: [warning] };
 }
 
 /** Throws a `SyntaxError` for bad syntax, and an `AssayError` for the rest. */
-function parse(text: string, place: Place): Parsed {
+function parse(text: string, place: Place, maxValues?: number): Parsed {
   try {
-    const { value, keys } = parseCountingKeys(text);
+    const { value, keys } = parseCountingKeys(text, maxValues);
     if (countKeys(value) !== keys) throwFirstFault(text, place, "a key appears twice");
     let offsetOf: Parsed["offsetOf"] | undefined;
     const root = (): Position => ({ offset: text.search(/\S/) });

@@ -9,6 +9,12 @@ export type Syntax = "json" | "yaml" | "toml";
 /** Each keeps the worst text of its syntax under 1 GB of memory. */
 export const MAX_BYTES: Record<Syntax, number> = { json: 64 * 2 ** 20, yaml: 16 * 2 ** 20, toml: 2 ** 19 };
 
+/** In place of the limits of a JSON file. */
+export interface JsonLimits {
+  bytes?: number;
+  values?: number;
+}
+
 /** `file:line:column` of an offset in the text. */
 export type Place = (offset: number) => string;
 

@@ -22,12 +22,12 @@ export function decode(file: string, bytes: Uint8Array, firstLine = 1): string {
   }
 }
 
-export function readText(file: string, syntax: Syntax): string {
+export function readText(file: string, syntax: Syntax, maxBytes?: number): string {
   try {
-    refuseOversize(file, statSync(file).size, syntax);
+    refuseOversize(file, statSync(file).size, syntax, maxBytes);
     const bytes = readFileSync(file);
     // A pipe has no size until it is read.
-    refuseOversize(file, bytes.length, syntax);
+    refuseOversize(file, bytes.length, syntax, maxBytes);
     return decode(file, bytes);
   } catch (error) {
     throw unreadable(file, error);

@@ -5,12 +5,9 @@ import { lowerDiscriminators, type Discriminator } from "./discriminator.js";
 import { refuseEndlessReferences } from "./loops.js";
 import { candidateKeys, distinctKeys, givenName, pascalCase, type Claim } from "./names.js";
 import { enter, normalise, type Normaliser, type Scope } from "./normalise.js";
-import { sourcesOf, type Registry } from "./registry.js";
+import { refuseTooMany, sourcesOf, type Registry } from "./registry.js";
 import { namedSites, resolve } from "./resolve.js";
 import { addressOf, childSite, childSites, refuse, sameSite, topOf, type Site } from "./site.js";
-
-/** Dynamic references copy a definition for each scope that reaches it, which can grow exponentially. */
-const MAX_DEFINITIONS = 100_000;
 
 /** Gives each schema that is exported or referred to a key, and then normalises them all. */
 export interface Bundler {
@@ -54,7 +51,8 @@ export function createBundler(
   const context: Normaliser = { registry, assertFormats, keyOf, onDiscriminator };
 
   function freeKey(site: Site, candidates: string[]): string {
-    if (sites.size >= MAX_DEFINITIONS) refuse(site, `more than the limit of ${MAX_DEFINITIONS} definitions.`);
+    // Dynamic references copy a definition for each scope that reaches it, which can grow exponentially.
+    refuseTooMany(site, sites.size + 1);
     let key = candidates.find((candidate) => !sites.has(candidate));
     for (let copy = 2; key === undefined || sites.has(key); copy++) key = `${candidates[0]}_${copy}`;
     sites.set(key, site);

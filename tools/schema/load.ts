@@ -11,7 +11,15 @@ import { givenName } from "./names.js";
 import type { Api } from "./openapi/api.js";
 import { readApi } from "./openapi/document.js";
 import { applyForms } from "./openapi/forms.js";
-import { addFile, addSource, createRegistry, isApiDocument, isOpenApiDocument, sourcesOf } from "./registry.js";
+import {
+  addFile,
+  addSource,
+  createRegistry,
+  isApiDocument,
+  isOpenApiDocument,
+  sourcesOf,
+  refuseTooMany,
+} from "./registry.js";
 import type { Registry } from "./registry.js";
 import { namedSites } from "./resolve.js";
 import { childSite, IN_MEMORY, placeOf, type Site } from "./site.js";
@@ -206,7 +214,10 @@ function load(
 }
 
 export function exposeDefinitions(bundler: Bundler, top: Site): string[] {
-  return namedSites(bundler.registry, top).map(([name, site]) => bundler.expose(site, name));
+  const named = namedSites(bundler.registry, top);
+  // The bundler counts too, but only after seconds of work.
+  refuseTooMany(top, named.length + Number(hasRoot(bundler.registry, top)));
+  return named.map(([name, site]) => bundler.expose(site, name));
 }
 
 export function exposeRoot(bundler: Bundler, top: Site, name?: string): string | undefined {

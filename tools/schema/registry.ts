@@ -21,6 +21,11 @@ export interface Registry {
 }
 
 export const MAX_SCHEMA_DEPTH = 128;
+const MAX_DEFINITIONS = 100_000;
+
+export function refuseTooMany(site: Site, definitions: number): void {
+  if (definitions > MAX_DEFINITIONS) refuse(site, `more than the limit of ${MAX_DEFINITIONS} definitions.`);
+}
 
 export function createRegistry(references: Record<string, unknown> = {}, map: UrlMap = {}): Registry {
   const entries = Object.entries(references).map(([uri, value]) => [absolute(uri, IN_MEMORY) ?? uri, value] as const);

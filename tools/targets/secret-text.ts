@@ -68,6 +68,10 @@ const PATTERNS: [name: string, secretInGroup: RegExp][] = [
   ["URL_TOKEN", /:\/\/([^\s:/@'"]{16,})@/dg],
   ["URL_PASSWORD", /(?<![\w:/])[\w.-]+:([^\s/'"]+)@(?:tcp|unix)\(/dg],
   ["PASSWORD", /(?:^|\s)(?:-u|--user)[ =]['"]?[a-z][\w.@-]*:([^\s'"]+)/dgi],
+  [
+    "PASSWORD",
+    /\b(?:sshpass +-p *|(?:mysql|mariadb)\b[^;&|]{0,200}? -p|(?:redis|valkey)-cli\b[^;&|]{0,200}? -a +)['"]?([^\s'";&|]+)/dg,
+  ],
   ["TOKEN", /\b(?:Bearer|Basic) +([\w.~+/=-]{4,})/dg],
 ];
 

@@ -38,6 +38,9 @@ test.each([
   ["sh -c 'TOKEN=hunter2 run'", `sh -c 'TOKEN='"$TOKEN"' run'`],
   ['run -H "Authorization: Bearer hunter2"', 'run -H "Authorization: Bearer ${TOKEN}"'],
   [`run '{"clientSecret": "hunter2"}'`, `run '{"clientSecret": "'"$CLIENT_SECRET"'"}'`],
+  ["sshpass -p hunter2 ssh -p 22 db run", 'sshpass -p "$PASSWORD" ssh -p 22 db run'],
+  ["mysql -u ada -phunter2 <reset.sql && run", 'mysql -u ada -p"$PASSWORD" <reset.sql && run'],
+  ["redis-cli -a hunter2 flushall; run -a all", 'redis-cli -a "$PASSWORD" flushall; run -a all'],
   ["TOKEN=first1 run --token=second", 'TOKEN="$TOKEN" run --token="$TOKEN_2"'],
 ])("the command %s is shown as %s", (command, shown) => {
   expect(publicCommand(command)).toBe(shown);

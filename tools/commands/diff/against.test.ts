@@ -58,9 +58,9 @@ test.each(["repo/schemas", "repo/schemas/user.json"])("a link out of the reposit
   expect(diff("repo/schemas/other.json").changes).toEqual([]);
 });
 
-test("an absolute $ref to today's file is refused", () => {
-  const { at, diff } = released({ "repo/size.json": WIDE }, () => ({}));
-  writeFileSync(at("repo/user.json"), JSON.stringify({ $ref: pathToFileURL(at("repo/size.json")).href }));
+test.each(["repo/size.json", "outside/size.json"])("an absolute $ref to today's %s is refused", (file) => {
+  const { at, diff } = released({ [file]: WIDE }, () => ({}));
+  writeFileSync(at("repo/user.json"), JSON.stringify({ $ref: pathToFileURL(at(file)).href }));
   commit(at("repo"));
   expect(() => diff("repo/user.json")).toThrow("leads out of the commit");
 });
@@ -69,6 +69,13 @@ test("a folder that stands for a URL is read as it was", () => {
   const files = { "repo/lib/size.json": WIDE, "repo/user.json": { $ref: "https://example.com/size.json" } };
   const { at } = released(files, () => ({}), "repo/lib/size.json");
   const options = { against: "HEAD", map: { "https://example.com/": at("repo/lib") } };
+  expect(diffOf(at("repo/user.json"), at("repo/user.json"), options).backward).toBe("breaking");
+});
+
+test("a mapped folder outside the repository serves both versions", () => {
+  const files = { "vendor/size.json": WIDE, "repo/user.json": { $ref: "https://example.com/size.json" } };
+  const { at } = released(files, () => ({}), "repo/user.json");
+  const options = { against: "HEAD", map: { "https://example.com/": at("vendor") } };
   expect(diffOf(at("repo/user.json"), at("repo/user.json"), options).backward).toBe("breaking");
 });
 

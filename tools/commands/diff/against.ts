@@ -10,8 +10,8 @@ import { isInside, SCHEMA_FILE, withCheckout } from "./git.js";
 export interface Past {
   pathOf(path: string): string;
   named(text: string): string;
-  /** Throws if the version was read in part from the work tree, where a change would go unseen. */
-  check(version: Version): void;
+  /** Throws if the version was read in part from today's files, where a change would go unseen, but for `mapped` ones. */
+  check(version: Version, mapped: readonly string[]): void;
 }
 
 /** Runs a comparison whose old side is `input` as it was at a git ref, and names its places as git does. */
@@ -19,7 +19,7 @@ export function diffsAgainst(ref: string, input: string, compare: (past: Past) =
   const path = resolve(input.replace(/#[^]*/, (fragment) => (existsSync(input) ? fragment : "")));
   let folder = path;
   while (!isFolder(folder)) folder = dirname(folder);
-  return withCheckout(ref, folder, ({ pathOf, named, gaps }) => {
+  return withCheckout(ref, folder, ({ pathOf, holds, named, gaps }) => {
     const explained = (gap: string): string =>
       `--against ${ref}: ${relative(".", gap)} ${gaps.get(gap)}, so what it held then is not known.`;
     // A folder with a gap in it would read as one that had fewer schemas.
@@ -31,9 +31,9 @@ export function diffsAgainst(ref: string, input: string, compare: (past: Past) =
         throw new AssayError(explained(gap));
     }
 
-    function check({ sites }: Version): void {
+    function check({ sites }: Version, mapped: readonly string[]): void {
       for (const file of new Set([...sites.values()].flatMap(({ source }) => source.file ?? [])))
-        if (pathOf(file) !== file)
+        if (!holds(file) && !mapped.some((each) => isInside(each, file)))
           throw new AssayError(
             `--against ${ref}: a $ref leads out of the commit, to today's ${file}. Make it relative, and keep it inside the repository.`,
           );

@@ -38,7 +38,7 @@ function outcomesOf(
   const mapped = Object.entries(options.map ?? {}).map(([prefix, folder]) => [prefix, past?.pathOf(folder) ?? folder]);
   const reading: [ReadOptions, ReadOptions] = [{ ...options, map: Object.fromEntries(mapped) }, options];
   function compare(...versions: [Version, Version]): VersionDiff {
-    past?.check(versions[0]);
+    past?.check(versions[0], Object.values(reading[0].map ?? {}));
     // A contract's folder that lost its openrpc.json has no operations left.
     if (versions[0].operations && homes.length === 2) versions[1].operations ??= new Map();
     for (const warning of new Set(versions.flatMap(({ warnings }) => warnings))) onWarning?.(warning);

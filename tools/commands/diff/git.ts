@@ -17,6 +17,8 @@ import { AssayError } from "../../io/error.js";
 export interface Checkout {
   /** Where a path of the work tree is found in the copy. A path outside the repository stays as it is. */
   pathOf(path: string): string;
+  /** Whether a path is in the copy. */
+  holds(path: string): boolean;
   /** The text with the copy's paths written as git writes them: `main:schemas/order.json`. */
   named(text: string): string;
   /** What the commit names but does not hold, by its path in the work tree, each with the reason. */
@@ -100,6 +102,7 @@ export function withCheckout<T>(ref: string, folder: string, job: (checkout: Che
         const route = isInside(copy, path) ? undefined : routeFrom(top, resolve(path));
         return route === undefined ? path : join(copy, route);
       },
+      holds: (path) => isInside(copy, path),
       named: (text) => spellings.reduce((result, it) => result.replaceAll(it, () => `${ref}:`), text),
       gaps,
     });
