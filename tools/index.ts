@@ -37,3 +37,4 @@ export type { Validated } from "./commands/validate.js";
 export type { Diff } from "./diff/result.js";
 export type { Initialised } from "./commands/init/init.js";
 export type { TraceResult } from "./commands/trace/trace.js";
+export { UnknownOutcome } from "./targets/unknown.js";

@@ -7,7 +7,16 @@ import type { TargetOptions } from "./targets/options.js";
 /** Every key of some options. The compiler keeps such a table complete. */
 export type Keys<Options> = Record<keyof Options, 1>;
 
-export const TARGET_OPTIONS: Keys<TargetOptions> = { module: 1, cmd: 1, kill: 1, url: 1, headers: 1, timeoutMs: 1 };
+export const MODE_OPTIONS = { clock: 1, skewMs: 1, reset: 1, faults: 1 } as const;
+export const TARGET_OPTIONS: Keys<TargetOptions> = {
+  module: 1,
+  cmd: 1,
+  kill: 1,
+  url: 1,
+  headers: 1,
+  timeoutMs: 1,
+  ...MODE_OPTIONS,
+};
 export const RUN_OPTIONS: Keys<RunOptions> = { ...TARGET_OPTIONS, seed: 1, timeMs: 1, signal: 1, onProgress: 1 };
 export const SCHEMA_OPTIONS: Keys<SchemaOptions> = { references: 1, assertFormats: 1, map: 1 };
 

@@ -7,9 +7,9 @@ import { loadContract } from "./contract/load.js";
 import { failuresText } from "./report/terminal.js";
 import { reproFiles } from "./commands/output/repros.js";
 import { writeFiles } from "./io/write.js";
-import { refuseUnknownOptions, TARGET_OPTIONS } from "./known-options.js";
+import { MODE_OPTIONS, refuseUnknownOptions, TARGET_OPTIONS } from "./known-options.js";
 import { type SuiteOptions, runSuiteOn } from "./commands/suite.js";
-import type { TargetOptions } from "./targets/options.js";
+import { checkMode, type TargetOptions } from "./targets/options.js";
 import { openExecutor } from "./run/open.js";
 import { type Executor, factoryExecutor } from "./run/executor.js";
 import { type CertifyOptions, checkOptions } from "./run/options.js";
@@ -18,7 +18,10 @@ import { propertiesOf } from "./run/properties.js";
 import { readBaseline } from "./certificate/baseline.js";
 import { faultsOfWhole } from "./certificate/whole.js";
 
-export type TestOptions = Pick<CertifyOptions, "cases" | "only" | "require" | "seed" | "runs" | "baseline"> & {
+export type TestOptions = Pick<
+  CertifyOptions,
+  "cases" | "only" | "require" | "seed" | "runs" | "baseline" | keyof typeof MODE_OPTIONS
+> & {
   /** Where a failure's repro goes. By default, `reports`. */
   out?: string;
 };
@@ -47,6 +50,7 @@ export function testContract(
     runs: 1,
     baseline: 1,
     out: 1,
+    ...MODE_OPTIONS,
   });
   if (typeof implementation !== "function")
     refuseUnknownOptions("testContract's implementation", implementation, TARGET_OPTIONS);
@@ -54,7 +58,9 @@ export function testContract(
     checkOptions(options);
     const contract = await loadContract(name);
     const cases = loadCases(contract, options.cases);
-    const target = typeof implementation === "function" ? {} : implementation;
+    const { clock, skewMs, reset, faults } = options;
+    const target = { clock, skewMs, reset, faults, ...(typeof implementation !== "function" && implementation) };
+    checkMode(target);
     const entries = options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name);
     const properties = propertiesOf(contract, [...contract.operations.values()], cases.sampleLists);
     const certificates: Certificate[] = [];
@@ -65,8 +71,8 @@ export function testContract(
     beforeAll(async () => {
       scratch = createScratch();
       executor = await (typeof implementation === "function"
-        ? factoryExecutor(contract, implementation, "the implementation", scratch.folder)
-        : openExecutor(contract, implementation, scratch.folder, false));
+        ? factoryExecutor(contract, implementation, "the implementation", scratch.folder, target)
+        : openExecutor(contract, target, scratch.folder, false));
       const { required, covered } = profilesOf(contract, executor.hello, options.require);
       const lacking = required.filter((profile) => !covered.includes(profile));
       if (lacking.length > 0) throw new Error(`Required but not covered: ${lacking.join(", ")}.`);

@@ -31,7 +31,7 @@ export declare function isRpcRequest(value: unknown): value is RpcRequest;
 export declare function validateRpcRequest(value: unknown): $Result<RpcRequest>;
 export declare function parseRpcRequest(value: unknown): RpcRequest;
 
-/** A result, or an error. Code 1 is a throw; any other is the adapter's own fault. */
+/** A result, or an error. Code 1 is a throw and 2 an unknown outcome; any other is the adapter's own fault. */
 export type RpcResponse = {
   jsonrpc?: "2.0";
   /** @integer */
@@ -200,6 +200,7 @@ export type Step =
       args?: never;
       as?: never;
       expect?: never;
+      unknown?: never;
       throws?: never;
       rule?: never;
       notRule?: never;
@@ -215,6 +216,7 @@ export type Step =
       args?: never;
       as?: never;
       expect?: never;
+      unknown?: never;
       throws?: never;
       rule?: never;
       notRule?: never;
@@ -230,6 +232,7 @@ export type Step =
       args?: never;
       as?: never;
       expect?: never;
+      unknown?: never;
       throws?: never;
       rule?: never;
       notRule?: never;
@@ -243,6 +246,7 @@ export type Step =
       args?: never;
       as?: never;
       expect?: never;
+      unknown?: never;
       throws?: never;
       rule?: never;
       notRule?: never;
@@ -270,6 +274,8 @@ export type CallStep = {
   as?: string;
   /** What the reply holds. An object lists only the keys that matter. */
   expect?: unknown;
+  /** Its reply is dropped, so that its outcome is unknown. */
+  unknown?: true;
   /** The call must throw. */
   throws?: true;
   /**
@@ -356,6 +362,7 @@ type RepeatStep$Steps =
       args?: never;
       as?: never;
       expect?: never;
+      unknown?: never;
       throws?: never;
       rule?: never;
       notRule?: never;
@@ -421,6 +428,13 @@ export type OperationCoverage = {
    * @minimum 0
    */
   wrote: number;
+  /**
+   * Calls whose outcome was unknown.
+   *
+   * @integer
+   * @minimum 1
+   */
+  unknown?: number;
   /**
    * Generated calls that succeeded.
    *
@@ -557,7 +571,7 @@ export declare function parseFailure(value: unknown): Failure;
 
 /** One line of a failure. */
 export type ShownStep = {
-  kind: "given" | "call" | "advance" | "crash";
+  kind: "given" | "call" | "advance" | "crash" | "fault";
   /** A patch, a call's arguments, or what else happened. */
   text: string;
   operation?: string;
@@ -774,6 +788,15 @@ export type Certificate = {
    * @minimum 0
    */
   crashes: number;
+  /** Present if the implementation read its own clock. */
+  clock?: {
+    /** @minimum 0 */
+    skewMs: number;
+  };
+  /** Present if it was never emptied. */
+  reset?: false;
+  /** The operations that were left out, since they reach data that other cases left. */
+  unjudged?: string[];
   /** Those of the covered profiles. */
   operations: OperationCoverage[];
   /** Those of the covered profiles. */
@@ -813,7 +836,7 @@ export declare const valuesOfBaselineEntryLayer: readonly ["shape", "state", "se
 export declare const valuesOfPatchOp: readonly ["remove", "add"];
 export declare const valuesOfResultLayer: readonly ["shape", "state", "sequence", "property", "concurrency", "crash"];
 export declare const valuesOfResultStatus: readonly ["pass", "fail", "skip", "known"];
-export declare const valuesOfShownStepKind: readonly ["given", "call", "advance", "crash"];
+export declare const valuesOfShownStepKind: readonly ["given", "call", "advance", "crash", "fault"];
 export declare const valuesOfFaultEventState: readonly ["start", "stop"];
 export declare const valuesOfCertificateVerdict: readonly ["conforms", "fails", "inconclusive"];
 export declare const valuesOfCertificateEvidence: readonly ["reference-only", "implementation"];

@@ -882,6 +882,11 @@ function CallStep$1(value) {
   if (item !== void 0) {
     count++;
   }
+  item = value.unknown;
+  if (item !== void 0) {
+    count++;
+    if (!(item === true)) return false;
+  }
   item = value.throws;
   if (item !== void 0) {
     count++;
@@ -916,7 +921,7 @@ function check$CallStep(value) {
   return isObject(value) && CallStep$1(value);
 }
 function about$CallStep() {
-  return [check$CallStep, '{"type":["object"],"properties":{"call":{"type":["string"],"minLength":1},"args":{"type":["array"]},"as":{"type":["string"],"pattern":"^[^.]+$"},"expect":true,"throws":{"enum":[true]},"rule":{"type":["string"],"minLength":1},"notRule":{"type":["string"],"minLength":1}},"required":["call"],"additionalProperties":false}', {}];
+  return [check$CallStep, '{"type":["object"],"properties":{"call":{"type":["string"],"minLength":1},"args":{"type":["array"]},"as":{"type":["string"],"pattern":"^[^.]+$"},"expect":true,"unknown":{"enum":[true]},"throws":{"enum":[true]},"rule":{"type":["string"],"minLength":1},"notRule":{"type":["string"],"minLength":1}},"required":["call"],"additionalProperties":false}', {}];
 }
 function AdvanceStep$1(value) {
   let item;
@@ -1078,6 +1083,11 @@ function OperationCoverage$1(value) {
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
   item = value.wrote;
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
+  item = value.unknown;
+  if (item !== void 0) {
+    count++;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
+  }
   item = value.generated;
   if (item !== void 0) {
     count++;
@@ -1095,7 +1105,7 @@ function check$OperationCoverage(value) {
   return isObject(value) && OperationCoverage$1(value);
 }
 function about$OperationCoverage() {
-  return [check$OperationCoverage, '{"type":["object"],"properties":{"name":{"type":["string"],"minLength":1},"calls":{"type":["integer"],"minimum":0},"succeeded":{"type":["integer"],"minimum":0},"wrote":{"type":["integer"],"minimum":0},"generated":{"type":["integer"],"minimum":0},"blockedBy":{"$ref":"Blocker"},"baselined":{"enum":[true]}},"required":["name","calls","succeeded","wrote"],"additionalProperties":false}', { "Blocker": about$Blocker }];
+  return [check$OperationCoverage, '{"type":["object"],"properties":{"name":{"type":["string"],"minLength":1},"calls":{"type":["integer"],"minimum":0},"succeeded":{"type":["integer"],"minimum":0},"wrote":{"type":["integer"],"minimum":0},"unknown":{"type":["integer"],"minimum":1},"generated":{"type":["integer"],"minimum":0},"blockedBy":{"$ref":"Blocker"},"baselined":{"enum":[true]}},"required":["name","calls","succeeded","wrote"],"additionalProperties":false}', { "Blocker": about$Blocker }];
 }
 function RuleCoverage$1(value) {
   let item;
@@ -1297,7 +1307,7 @@ function ShownStep$1(value) {
   let item;
   let count = 2;
   item = value.kind;
-  if (!(item === "given" || item === "call" || item === "advance" || item === "crash")) return false;
+  if (!(item === "given" || item === "call" || item === "advance" || item === "crash" || item === "fault")) return false;
   item = value.unexplained;
   if (item !== void 0) {
     count++;
@@ -1337,7 +1347,7 @@ function check$ShownStep(value) {
   return isObject(value) && ShownStep$1(value);
 }
 function about$ShownStep() {
-  return [check$ShownStep, '{"type":["object"],"properties":{"kind":{"enum":["given","call","advance","crash"]},"text":{"type":["string"]},"operation":{"type":["string"]},"reply":{"type":["string"]},"client":{"type":["integer"],"minimum":0},"start":{"type":["integer"],"minimum":0},"end":{"type":["integer"],"minimum":0},"unexplained":{"enum":[true]}},"required":["kind","text"],"additionalProperties":false}', {}];
+  return [check$ShownStep, '{"type":["object"],"properties":{"kind":{"enum":["given","call","advance","crash","fault"]},"text":{"type":["string"]},"operation":{"type":["string"]},"reply":{"type":["string"]},"client":{"type":["integer"],"minimum":0},"start":{"type":["integer"],"minimum":0},"end":{"type":["integer"],"minimum":0},"unexplained":{"enum":[true]}},"required":["kind","text"],"additionalProperties":false}', {}];
 }
 function ShownDifference$1(value) {
   let item;
@@ -1610,20 +1620,28 @@ function Certificate$2(value) {
   return true;
 }
 function Certificate$3(value) {
+  let item;
+  let count = 1;
+  item = value.skewMs;
+  if (!((Number.isFinite(item) || typeof item === "bigint") && item >= 0)) return false;
+  if (!hasKeyCount(value, count)) return false;
+  return true;
+}
+function Certificate$4(value) {
   for (let index = 0; index < value.length; index++) {
     const item = value[index];
     if (!check$OperationCoverage(item)) return false;
   }
   return true;
 }
-function Certificate$4(value) {
+function Certificate$5(value) {
   for (let index = 0; index < value.length; index++) {
     const item = value[index];
     if (!check$RuleCoverage(item)) return false;
   }
   return true;
 }
-function Certificate$5(value) {
+function Certificate$6(value) {
   for (let index = 0; index < value.length; index++) {
     const item = value[index];
     if (!check$Result(item)) return false;
@@ -1639,6 +1657,11 @@ function Certificate$1(value) {
   if (!(item === "conforms" || item === "fails" || item === "inconclusive")) return false;
   item = value.evidence;
   if (!(item === "reference-only" || item === "implementation")) return false;
+  item = value.reset;
+  if (item !== void 0) {
+    count++;
+    if (!(item === false)) return false;
+  }
   item = value.interrupted;
   if (item !== void 0) {
     count++;
@@ -1676,6 +1699,11 @@ function Certificate$1(value) {
   }
   item = value.profiles;
   if (!(isObject(item) && Certificate$2(item))) return false;
+  item = value.clock;
+  if (item !== void 0) {
+    count++;
+    if (!(isObject(item) && Certificate$3(item))) return false;
+  }
   item = value.lifecycle;
   if (item !== void 0) {
     count++;
@@ -1690,17 +1718,22 @@ function Certificate$1(value) {
   if (!(Array.isArray(item) && Hello$2(item))) return false;
   item = value.narrowed;
   if (!(Array.isArray(item) && Hello$2(item))) return false;
+  item = value.unjudged;
+  if (item !== void 0) {
+    count++;
+    if (!(Array.isArray(item) && Hello$2(item))) return false;
+  }
   item = value.operations;
-  if (!(Array.isArray(item) && Certificate$3(item))) return false;
-  item = value.rules;
   if (!(Array.isArray(item) && Certificate$4(item))) return false;
+  item = value.rules;
+  if (!(Array.isArray(item) && Certificate$5(item))) return false;
   item = value.staleBaseline;
   if (item !== void 0) {
     count++;
     if (!(Array.isArray(item) && ShardRecord$3(item))) return false;
   }
   item = value.results;
-  if (!(Array.isArray(item) && Certificate$5(item))) return false;
+  if (!(Array.isArray(item) && Certificate$6(item))) return false;
   if (!hasKeyCount(value, count)) return false;
   return true;
 }
@@ -1708,7 +1741,7 @@ function check$Certificate(value) {
   return isObject(value) && Certificate$1(value);
 }
 function about$Certificate() {
-  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"error":{"type":["string"]},"shard":{"$ref":"ShardRecord"},"mergedShards":{"type":["integer"],"minimum":1},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "ShardRecord": about$ShardRecord, "Result": about$Result }];
+  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"clock":{"type":["object"],"properties":{"skewMs":{"type":["number"],"minimum":0}},"required":["skewMs"],"additionalProperties":false},"reset":{"enum":[false]},"unjudged":{"type":["array"],"items":{"type":["string"]}},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"error":{"type":["string"]},"shard":{"$ref":"ShardRecord"},"mergedShards":{"type":["integer"],"minimum":1},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "ShardRecord": about$ShardRecord, "Result": about$Result }];
 }
 function HistoryEvent$1(value) {
   if (!isObject(value)) {
@@ -2017,7 +2050,7 @@ export const valuesOfBaselineEntryLayer = ["shape", "state", "sequence", "proper
 export const valuesOfPatchOp = ["remove", "add"];
 export const valuesOfResultLayer = ["shape", "state", "sequence", "property", "concurrency", "crash"];
 export const valuesOfResultStatus = ["pass", "fail", "skip", "known"];
-export const valuesOfShownStepKind = ["given", "call", "advance", "crash"];
+export const valuesOfShownStepKind = ["given", "call", "advance", "crash", "fault"];
 export const valuesOfFaultEventState = ["start", "stop"];
 export const valuesOfCertificateVerdict = ["conforms", "fails", "inconclusive"];
 export const valuesOfCertificateEvidence = ["reference-only", "implementation"];

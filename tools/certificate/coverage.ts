@@ -38,6 +38,7 @@ export function coverageOf(
       succeeded: 0,
       wrote: 0,
       ...tally.operations.get(name),
+      ...(tally.unknown.has(name) && { unknown: tally.unknown.get(name) }),
       generated: tally.generated.get(name)?.succeeded ?? 0,
       ...(!tally.generated.get(name)?.succeeded && mergeBlockers(refusalsOf(name))),
       ...(isBaselined(name) && { baselined: true as const }),

@@ -119,6 +119,7 @@ export function mergeOperations(parts: readonly Certificate[]): Certificate["ope
     calls: sum(same, ({ calls }) => calls),
     succeeded: sum(same, ({ succeeded }) => succeeded),
     wrote: sum(same, ({ wrote }) => wrote),
+    ...(same.some(({ unknown }) => unknown) && { unknown: sum(same, ({ unknown = 0 }) => unknown) }),
     ...(same[0].generated !== undefined && { generated: sum(same, ({ generated = 0 }) => generated) }),
     ...(same.every(({ generated }) => generated === 0) && mergeBlockers(same.map(({ blockedBy }) => blockedBy))),
     ...(same.some(({ baselined }) => baselined) && { baselined: true as const }),

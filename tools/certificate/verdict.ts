@@ -1,5 +1,6 @@
 import type { Certificate } from "../../generated/assay/index.js";
 import { gapsIn } from "./gaps.js";
+import { counted } from "./words.js";
 
 /** A certificate's facts, from which its verdict follows. */
 export type Facts = Omit<Certificate, "verdict" | "reasons" | "runtimeEnforcementProven">;
@@ -11,7 +12,10 @@ export function idleOperations(operations: Facts["operations"]): string[] {
   const idle = operations.filter(({ succeeded }) => succeeded === 0);
   return idle.some(({ baselined }) => baselined)
     ? []
-    : idle.map(({ name }) => `The operation ${name} never succeeded.`);
+    : idle.map(({ name, unknown }) => {
+        const lost = unknown ? ` The outcome of ${counted(unknown, "call")} was unknown.` : "";
+        return `The operation ${name} never succeeded.${lost}`;
+      });
 }
 
 /** Why a run with no failure still shows nothing. */
@@ -26,7 +30,8 @@ function doubtsAbout({ results, narrowed, operations, evidence, calls, interrupt
     return doubts.length > 0 ? doubts : [`Nothing ran: ${first ? first.reason : "no case was chosen"}.`];
   }
   if (evidence === "implementation" && calls === 0) return [...doubts, "The implementation was never called."];
-  const idle = narrowed.length > 0 ? [] : idleOperations(operations);
+  // A narrowed run need not reach every operation, but an unknown outcome is never taken for a success.
+  const idle = idleOperations(narrowed.length > 0 ? operations.filter(({ unknown }) => unknown) : operations);
   return [...doubts, ...idle];
 }
 
@@ -39,7 +44,7 @@ export function conclude(facts: Facts): Certificate {
   const doubts = failed ? (facts.interrupted ? [INTERRUPTED] : []) : doubtsAbout(facts);
   const known = results.some(({ status }) => status === "known");
   const verdict = failed ? "fails" : doubts.length > 0 ? "inconclusive" : known ? "fails" : "conforms";
-  const whole = profiles.notCovered.length + narrowed.length === 0;
+  const whole = profiles.notCovered.length + narrowed.length === 0 && !facts.unjudged;
   return {
     format,
     contract,

@@ -8,6 +8,11 @@ export interface Called {
   entry: Entry;
   /** How the checker explained it. */
   effect?: Effect;
+  /** The implementation said that its outcome is unknown, or a fault kept it from answering. */
+  unknown?: boolean;
+  /** For a live implementation, on Assay's clock. */
+  sentAt?: number;
+  returnedAt?: number;
 }
 
 /** A call in a race. `start` and `end` order the events of that race. */
@@ -40,25 +45,45 @@ export function eventsOf(calls: readonly Raced[]): { raced: Raced; returns: bool
     .sort((a, b) => a.at - b.at);
 }
 
-function callEvent({ id, operation, args, now }: Entry, client?: number): HistoryEvent {
-  return { event: "call", id, client, operation, args, now };
+/** What a history needs besides the calls. */
+export interface Circumstances {
+  /** Present if the implementation read its own clock. */
+  skewMs?: number;
+  /** A fault that was injected, on Assay's clock. Infinity stands for a moment that had not come. */
+  fault?: { name: string; startedAt: number; healedAt: number };
 }
 
-function returnEvent({ id, response }: Entry): HistoryEvent[] {
-  if (!response) return [];
-  return [
-    { event: "return", id, ...(response.kind === "reply" ? { reply: response.value } : { threw: response.message }) },
-  ];
+/** An event, and when it happened on Assay's clock. */
+type Timed = [event: HistoryEvent, at: number | undefined];
+
+function callEvent({ entry: { id, operation, args, now }, sentAt }: Called, client?: number): Timed {
+  return [{ event: "call", id, client, operation, args, now }, sentAt];
 }
 
-export function historyOf(log: readonly Logged[]): HistoryEvent[] {
-  return log.flatMap((logged): HistoryEvent[] => {
-    if (logged.kind === "race") {
-      return eventsOf(logged.calls).flatMap(({ raced, returns }) =>
-        returns ? returnEvent(raced.entry) : [callEvent(raced.entry, raced.client)],
-      );
-    }
-    const events = calledIn(logged).flatMap(({ entry }) => [callEvent(entry), ...returnEvent(entry)]);
-    return logged.kind === "crash" ? [...events, { event: "crash", now: logged.now }] : events;
-  });
+function returnEvent({ entry: { id, response, span }, unknown, returnedAt }: Called): Timed[] {
+  if (!response) return unknown ? [[{ event: "return", id, unknown }, returnedAt]] : [];
+  const outcome = response.kind === "reply" ? { reply: response.value } : { threw: response.message };
+  return [[{ event: "return", id, ...outcome, ...(span && { now: returnedAt }) }, returnedAt]];
+}
+
+function timedEvents(logged: Logged): Timed[] {
+  if (logged.kind === "race")
+    return eventsOf(logged.calls).flatMap(({ raced, returns }) =>
+      returns ? returnEvent(raced) : [callEvent(raced, raced.client)],
+    );
+  const events = calledIn(logged).flatMap((called) => [callEvent(called), ...returnEvent(called)]);
+  return logged.kind === "crash" ? [...events, [{ event: "crash", now: logged.now }, undefined]] : events;
+}
+
+export function historyOf(log: readonly Logged[], { skewMs, fault }: Circumstances = {}): HistoryEvent[] {
+  const events = log.flatMap(timedEvents);
+  for (const state of fault ? (["start", "stop"] as const) : []) {
+    const { name, startedAt, healedAt } = fault as NonNullable<typeof fault>;
+    const now = state === "start" ? startedAt : healedAt;
+    const index = events.findIndex(([, at = -Infinity]) => (state === "start" ? at >= now : at > now));
+    if (now !== Infinity)
+      events.splice(index === -1 ? events.length : index, 0, [{ event: "fault", name, state, now }, now]);
+  }
+  const clock: HistoryEvent[] = skewMs === undefined ? [] : [{ event: "clock", skew: skewMs }];
+  return [...clock, ...events.map(([event]) => event)];
 }

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { AssayError } from "../io/error.js";
 import type { TargetOptions } from "../targets/options.js";
 
@@ -16,6 +16,8 @@ export function duration(text: string): number {
   throw new InvalidArgumentError("Give a time with its unit, such as 500ms, 10s, 5m or 1h.");
 }
 
+const durationFromZero = (text: string): number => (/^0(ms|s)?$/.test(text) ? 0 : duration(text));
+
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const commaList = (text: string, earlier: string[] = []): string[] => [
@@ -30,6 +32,10 @@ export interface TargetFlags {
   url?: string;
   header?: string[];
   timeout?: number;
+  clock?: "own" | "virtual";
+  skew?: number;
+  reset?: boolean;
+  faults?: string;
 }
 
 export function withTargetFlags(command: Command): Command {
@@ -39,10 +45,20 @@ export function withTargetFlags(command: Command): Command {
     .option("--kill <command>", "for crash tests of a --cmd such as docker run or ssh: what kills the implementation")
     .option("--url <url>", "a server that takes the same messages by POST")
     .option("--header <name: value>", "a header for --url, whose value never reaches a report; may repeat", repeated)
-    .option("--timeout <time>", "the deadline of each call (default: 5s)", duration);
+    .option("--timeout <time>", "the deadline of each call (default: 5s)", duration)
+    .addOption(
+      new Option("--clock <clock>", "own, if it reads the time itself (default: what the contract says)").choices([
+        "own",
+        "virtual",
+      ]),
+    )
+    .option("--skew <time>", "how far its own clock may be from this machine's (default: 20ms)", durationFromZero)
+    .option("--no-reset", "never empty it: each case gets names that no other has used")
+    .option("--faults <file>", "shell commands that start and stop faults while clients work");
 }
 
-export function targetOf({ module, cmd, kill, url, header = [], timeout }: TargetFlags): TargetOptions {
+export function targetOf(flags: TargetFlags): TargetOptions {
+  const { module, cmd, kill, url, header = [], timeout, clock, skew, reset, faults } = flags;
   const headers = new Map<string, string>();
   for (const line of header) {
     const [, name, value = ""] = /^([\w!#$%&'*+.^`|~-]+):\s*([\t -~]*)$/.exec(line) ?? [];
@@ -51,5 +67,16 @@ export function targetOf({ module, cmd, kill, url, header = [], timeout }: Targe
     const key = name.toLowerCase();
     headers.set(key, headers.has(key) ? `${headers.get(key)}${key === "cookie" ? ";" : ","} ${value}` : value);
   }
-  return { module, cmd, kill, url, headers: Object.fromEntries(headers), timeoutMs: timeout };
+  return {
+    module,
+    cmd,
+    kill,
+    url,
+    headers: Object.fromEntries(headers),
+    timeoutMs: timeout,
+    clock,
+    skewMs: skew,
+    reset,
+    faults,
+  };
 }

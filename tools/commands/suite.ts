@@ -15,12 +15,14 @@ import type { Executor } from "../run/executor.js";
 import type { Finding } from "../run/finding.js";
 import { createLedger } from "../run/ledger.js";
 import { type CertifyOptions, checkOptions, narrowingOf } from "../run/options.js";
+import { liveExecutors, sharingOf } from "../run/live.js";
+import { isLive } from "../targets/mode.js";
 import { targetFlags } from "../targets/flags.js";
 import { profilesOf } from "../certificate/profiles.js";
 import { DEFAULT_RUNS, EFFORT, propertiesOf, type Property } from "../run/properties.js";
 import { openCorpus } from "./corpus.js";
 import { conclude } from "../certificate/verdict.js";
-import { NOT_DURABLE, runWrittenCase } from "../run/written.js";
+import { runWrittenCases, whyNoCrash } from "../run/written.js";
 
 const PROGRESS_MS = 200;
 const LONGEST_NAME = 200;
@@ -74,27 +76,31 @@ async function untilInterrupted(work: Promise<unknown>, signal?: AbortSignal): P
 export async function runSuiteOn(
   contract: Contract,
   cases: Cases,
-  executors: readonly [Executor, ...Executor[]],
+  opened: readonly [Executor, ...Executor[]],
   options: SuiteOptions,
 ): Promise<SuiteResult> {
   const { seed = 1, runs = DEFAULT_RUNS, timeMs, shard = { index: 1, count: 1 }, signal } = options;
-  const [{ hello }] = executors;
+  const [{ hello, mode }] = opened;
+  const sharing = isLive(mode) ? await sharingOf(contract) : undefined;
+  const executors = sharing ? liveExecutors(opened, sharing) : opened;
   const baseline =
     options.entries ?? (options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name));
   const profiles = profilesOf(contract, hello, options.require);
-  const covered = [...contract.operations.values()].filter(({ profile }) => profiles.covered.includes(profile));
+  const offered = [...contract.operations.values()].filter(({ profile }) => profiles.covered.includes(profile));
+  const unjudged = offered.filter(({ name }) => mode?.resets === false && sharing?.shared.includes(name));
+  const covered = offered.filter((operation) => !unjudged.includes(operation));
   const isSelected = await selectorOf(options);
   const written = cases.written.filter(isSelected).filter((_, i) => i % shard.count === shard.index - 1);
   const everyProperty = propertiesOf(contract, covered, cases.sampleLists);
   const selected = everyProperty.filter(isSelected);
-  const properties = selected.filter(({ kind }) => kind !== "crash" || hello.durable);
+  const properties = selected.filter(({ kind }) => kind !== "crash" || !whyNoCrash(hello, mode));
   const runsOf = ({ kind }: Property): number => Math.ceil(runs * EFFORT[kind].runs);
 
   const corpus = options.inherits ? openCorpus(contract.name, options.corpus) : undefined;
   const ledger = createLedger(contract);
   let campaign: Campaign | undefined;
   async function work(): Promise<void> {
-    for (const each of written) if (!signal?.aborted) await runWrittenCase(contract, executors[0], each, ledger);
+    await runWrittenCases(contract, executors[0], written, ledger, signal);
     if (properties.length === 0) return;
     const known = knownToProperties(baseline ?? [], everyProperty);
     // An entry that names no operation is matched afterwards, against every distinct failure.
@@ -132,7 +138,7 @@ export async function runSuiteOn(
   clearInterval(reporter);
   campaign?.finish();
   for (const { layer, id } of selected.filter((each) => !properties.includes(each)))
-    ledger.add({ layer, id, status: "skip", reason: NOT_DURABLE });
+    ledger.add({ layer, id, status: "skip", reason: whyNoCrash(hello, mode) });
 
   const narrowed = options.narrowedBy ? [options.narrowedBy] : narrowingOf(options);
   const interrupted = signal?.aborted || undefined;
@@ -151,6 +157,9 @@ export async function runSuiteOn(
     evidence: hello.reference ? "reference-only" : "implementation",
     narrowed,
     profiles,
+    ...(mode?.skewMs !== undefined && { clock: { skewMs: mode.skewMs } }),
+    ...(mode?.resets === false && { reset: false }),
+    ...(unjudged.length > 0 && { unjudged: unjudged.map(({ name }) => name) }),
     ...coverageOf(contract, covered, ledger.tally, ledger.results),
     staleBaseline: baseline && staleEntries(baseline, ledger.results, sight),
     interrupted,
@@ -166,10 +175,10 @@ export async function runSuiteOn(
 function observed(executor: Executor, options: SuiteOptions): Executor {
   const run: Executor["run"] = async (unit) => {
     const result = await executor.run(unit);
-    for (const finding of result.findings) options.onFinding?.(finding);
+    for (const finding of (result.each ?? [result]).flatMap(({ findings }) => findings)) options.onFinding?.(finding);
     return result;
   };
-  return { hello: executor.hello, run, close: () => executor.close() };
+  return { ...executor, run, close: () => executor.close() };
 }
 
 /** One whole run: it opens the implementation, and leaves nothing of it behind. */

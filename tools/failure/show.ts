@@ -69,7 +69,9 @@ export function showSteps(
     const issued = aliases.note(called);
     let reply = response
       ? `throws ${preview(response.kind === "throw" && response.message.slice(0, 60), 60)}`
-      : "no reply";
+      : called.unknown
+        ? "unknown outcome"
+        : "no reply";
     if (response?.kind === "reply") reply = showReply(operation, response.value);
     reply = [reply, ...issued.filter((alias) => !reply.includes(alias))].join(", ");
     const isStateCall = contract.operations.get(operation)?.answers === "stateCases" && world !== undefined;

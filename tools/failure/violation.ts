@@ -10,7 +10,16 @@ import { MUTATED } from "../targets/shared-objects.js";
 import { A_THROW, ALSO_AT, placeOf, signatureOf } from "./signature.js";
 
 /** Why a case ended early. */
-export type CaseEnd = Violation | { kind: "undecided"; reason: string } | { kind: "reference"; signature: string };
+export type CaseEnd =
+  | Violation
+  | {
+      kind: "undecided";
+      reason: string;
+      /** The case does not apply as it went, which casts no doubt on the run. */ skips?: boolean;
+    }
+  | { kind: "reference"; signature: string };
+
+export const isSkip = (end: CaseEnd | undefined): boolean => end?.kind === "undecided" && end.skips === true;
 
 export interface Violation {
   kind: "violation";

@@ -9,6 +9,8 @@ export interface Driver {
   readonly state: unknown;
   readonly now: number;
   readonly entries: readonly Entry[];
+  /** The call with the names that this run goes by, where it shares the implementation. */
+  named?(call: Call): Call;
   call(call: Call): Promise<Called | undefined>;
   advance(ms: number): Promise<void>;
   race(clients: Call[][]): Promise<void>;

@@ -30,6 +30,8 @@ export interface Plan {
   steps: PlannedStep[];
   /** Its calls may not reach their rules as they stand. */
   diverges?: boolean;
+  /** Its calls are made as they stand, whichever rules they reach. */
+  fixed?: boolean;
   /** What the reference did wrong at the last step, if it did. */
   fault?: Error;
 }

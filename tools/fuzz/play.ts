@@ -10,7 +10,7 @@ import type { Driver } from "./driver.js";
 import type { Plan, PlannedCall } from "./plan.js";
 import { FailedTrial, FIRST_SERIAL, type Simulator } from "./search/simulator.js";
 import { flip } from "./search/solve.js";
-import { HORIZON_MS, isTimestamp } from "./values/instants.js";
+import { shiftedTime } from "./values/instants.js";
 
 /** Starting a process again costs as much as hundreds of calls. */
 const KILLS_A_RUN = 3;
@@ -29,11 +29,9 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
 
   function translate(part: unknown, { twisted, now }: PlannedCall): unknown {
     if (real.has(part)) return real.get(part);
-    const lag = driver.now - now;
-    if (lag !== 0 && typeof part === "number" && Math.abs(part - now) < Math.min(HORIZON_MS, now / 2))
-      return part + lag;
-    if (lag !== 0 && isTimestamp(part) && Math.abs(Date.parse(part) - now) < HORIZON_MS)
-      return new Date(Date.parse(part) + lag).toISOString();
+    const time = shiftedTime(part, now, driver.now - now);
+    // A call that is repeated later must have the same time in it.
+    if (time !== undefined) return real.set(part, time).get(part);
     for (const [planned, actual] of twisted && typeof part === "string" ? real : []) {
       const twist = typeof planned === "string" && TWIST_NAMES.find((name) => TWISTS[name](planned) === part);
       if (twist) return TWISTS[twist](String(actual));
@@ -59,7 +57,8 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
     let { call } = planned;
     if (real.size > 0 || driver.now !== planned.now)
       call = { operation: call.operation, args: mapParts(call.args, (part) => translate(part, planned)) as unknown[] };
-    if (diverged) call = reaim(call, planned.rule);
+    call = driver.named?.(call) ?? call;
+    if (diverged && !plan.fixed) call = reaim(call, planned.rule);
     return call === planned.call || isJudged(simulator.contract, call) ? [call] : [];
   }
 

@@ -4,9 +4,11 @@ import { placesOf } from "../failure/signature.js";
 import { generatedSignature, type Violation } from "../failure/violation.js";
 import { playPlan } from "../fuzz/play.js";
 import { simulatorOf } from "../fuzz/search/simulator.js";
+import { isSkip } from "../failure/violation.js";
 import { Random } from "../json/random.js";
 import { caseOf, findingOf } from "./finding.js";
 import { corpusOf, generatePlan } from "./generated.js";
+import { withRealWaits } from "./plans.js";
 import { EFFORT } from "./properties.js";
 import { type Harness, Session } from "./session.js";
 import { shrink } from "./shrink/shrink.js";
@@ -29,7 +31,9 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
   const until = performance.now() + budgetMs;
   for (let index = first; index < first + count && (index === first || performance.now() < until); index++) {
     const random = new Random(seed, `${property.id} ${lane} ${index}`);
-    const plan = generatePlan(given, simulator, batch, index, random);
+    let plan = generatePlan(given, simulator, batch, index, random);
+    const skewMs = given.target.mode?.skewMs;
+    if (skewMs !== undefined) plan = withRealWaits(plan, skewMs, 400, random);
     const driver = await Session.open(harness, plan.start, result.tally);
     const written = await playPlan(simulator, plan, driver, random);
     for (const { entry, effect } of driver.log.flatMap(calledIn))
@@ -37,7 +41,7 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
     if (plan.fault) driver.fail(plan.fault);
     result.runs++;
     const { stop } = driver;
-    if (!stop) continue;
+    if (!stop || isSkip(stop)) continue;
     if (stop.kind === "undecided") result.undecided = stop.reason;
     for (const place of stop.kind === "undecided" ? [] : placesOf(generatedSignature(stop))) {
       if (known.has(place)) {

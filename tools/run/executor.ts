@@ -3,7 +3,8 @@ import type { Hello } from "../../generated/assay/index.js";
 import { createDataDirs } from "../targets/data-dirs.js";
 import { type Factory, moduleTarget } from "../targets/module.js";
 import { referenceTarget } from "../targets/reference.js";
-import { NoReply, type Target } from "../targets/target.js";
+import { isLive, type Mode, modeOf } from "../targets/mode.js";
+import { DEFAULT_TIMEOUT_MS, NoReply, type Target, withDeadline } from "../targets/target.js";
 import type { Contract } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import type { TargetOptions } from "../targets/options.js";
@@ -15,6 +16,7 @@ import type { Unit, UnitResult } from "./unit.js";
 /** Runs units against one copy of the implementation, one at a time. */
 export interface Executor {
   readonly hello: Hello;
+  readonly mode?: Mode;
   run(unit: Unit): Promise<UnitResult>;
   close(): Promise<void>;
 }
@@ -29,6 +31,7 @@ export function localExecutor(
   const { hello } = target;
   return {
     hello: { ...hello, name: createMask(secretsOf(options))(hello.name) },
+    mode: target.mode,
     async run(unit) {
       // An implementation in this thread never lets signals and timers in.
       await nextTurn();
@@ -44,15 +47,20 @@ export async function factoryExecutor(
   factory: Factory,
   name: string,
   scratch: string,
+  options: TargetOptions = {},
   watch: (target: Target) => Target = (target) => target,
 ): Promise<Executor> {
+  const mode = modeOf(contract, options);
   const nextDataDir = createDataDirs(scratch);
-  const target = await moduleTarget(factory, name, nextDataDir(), [...contract.operations.keys()]).catch(
+  const target = await moduleTarget(factory, name, nextDataDir(), [...contract.operations.keys()], mode).catch(
     (error: unknown) => {
       throw error instanceof NoReply ? new AssayError(`${name} did not start. ${error.message}`) : error;
     },
   );
-  return localExecutor(contract, watch(target), nextDataDir);
+  // The watchdog cannot tell which of many live calls hangs, and a case cannot be played the same way again.
+  const timed: Target["call"] = (call) =>
+    withDeadline(target.call(call), call.operation, options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  return localExecutor(contract, watch(isLive(mode) ? { ...target, call: timed } : target), nextDataDir);
 }
 
 export function referenceExecutor(contract: Contract, scratch: string): Executor {

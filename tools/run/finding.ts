@@ -102,7 +102,7 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   const own =
     session.stop?.kind === "reference"
       ? session
-      : await playCase({ ...harness, target: referenceTarget(contract) }, written);
+      : await playCase({ contract, nextDataDir: harness.nextDataDir, target: referenceTarget(contract) }, written);
   if (own.stop?.kind === "reference") throw referenceFault(own, own.stop.signature, world);
   if (isUnexplained(own)) throw referenceFault(own, contract.model.fault(CONTRADICTS_ITSELF).message, world);
   const violation = session.stop as Violation;
@@ -114,7 +114,7 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   const failure = failureIn(contract, session, blamed, world);
   const flaky = await isFlaky(harness, written, violation);
   if (flaky) Object.assign(failure, { flaky, notes: [...failure.notes, FLAKY] });
-  const history = timed || flaky ? historyOf(log) : undefined;
+  const history = timed || flaky ? historyOf(log, session.circumstances) : undefined;
   const isTooLong = history !== undefined && jsonText(history).length > LONGEST_HISTORY;
   if (isTooLong) failure.notes.push("The history as it happened is over 1 MB, and is not kept.");
   const repro =

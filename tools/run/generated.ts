@@ -11,6 +11,7 @@ import type { Random } from "../json/random.js";
 import { freeze } from "../model/freeze.js";
 import type { Call } from "../model/model.js";
 import type { Operation } from "../schema/manifest.js";
+import { hasOwnClock } from "../targets/mode.js";
 import { runsASearch } from "./properties.js";
 import type { Harness } from "./session.js";
 import type { Batch } from "./unit.js";
@@ -43,7 +44,15 @@ function streamFor(
   let stream = again ? undefined : streams.get(key);
   if (!stream) {
     const operations = names.map((name) => contract.operations.get(name) as Operation);
-    const options = { seed, label, operations, world: freeze(batch.world), written, inherited };
+    const options = {
+      seed,
+      label,
+      operations,
+      world: freeze(batch.world),
+      written,
+      inherited,
+      longestWaitMs: hasOwnClock(target.mode) ? 300 : undefined,
+    };
     const isRaced = operations.some(({ profile }) => contract.model.reference.profiles?.[profile] !== "sequential");
     const kinds = ["history", isRaced && "race", target.hello.durable && "crash"].filter(Boolean) as PlanKind[];
     stream = property.kind === "pure" ? new PureStream(simulator, options) : new PlanStream(simulator, options, kinds);

@@ -1,3 +1,4 @@
+import type { Case } from "../cases/case.js";
 import type { Contract } from "../contract/contract.js";
 import { jsonText } from "../json/text.js";
 import { isObject } from "../json/value.js";
@@ -26,6 +27,10 @@ function masked<Value>(whole: Value, mask: Mask): Value {
 
 /** An implementation may echo a secret. That is judged as it came, and hidden here, on its way to a report. */
 export function maskResult(result: UnitResult, unit: Unit, contract: Contract, target: TargetOptions): UnitResult {
+  if ("together" in unit) {
+    const each = result.each?.map((one, i) => maskResult(one, { written: unit.together[i] as Case }, contract, target));
+    return { ...result, each };
+  }
   if (result.findings.length === 0 && result.undecided === undefined) return result;
   const secrets = secretsOf(target);
   const mask = createMask(secrets);

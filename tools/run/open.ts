@@ -1,9 +1,10 @@
 import { createRequire } from "node:module";
-import { unroll } from "../cases/case.js";
+import { type Case, unroll } from "../cases/case.js";
 import type { Contract } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import { createDataDirs } from "../targets/data-dirs.js";
 import { publicCommand } from "../targets/flags.js";
+import { modeOf } from "../targets/mode.js";
 import { checkTarget, type TargetOptions } from "../targets/options.js";
 import type { Transport } from "../targets/rpc.js";
 import { DEFAULT_TIMEOUT_MS, IDLE_CLOSE } from "../targets/target.js";
@@ -24,7 +25,7 @@ async function rpcExecutor(
   const stop = (): void => void transport.close();
   if (signal?.aborted) stop();
   signal?.addEventListener("abort", stop);
-  const target = await (await import("../targets/rpc.js")).rpcTarget(transport, timeoutMs);
+  const target = await (await import("../targets/rpc.js")).rpcTarget(transport, timeoutMs, modeOf(contract, options));
   const executor = localExecutor(contract, target, createDataDirs(scratch), options);
   return {
     ...executor,
@@ -43,18 +44,20 @@ async function rpcExecutor(
 const crashes = (unit: Unit): boolean =>
   "batch" in unit
     ? unit.batch.property.kind === "crash"
-    : unit.written.layer === "sequence" && unroll(unit.written.steps).some(({ step }) => step.crash);
+    : "written" in unit &&
+      unit.written.layer === "sequence" &&
+      unroll(unit.written.steps).some(({ step }) => step.crash);
 
 /**
  * A module runs in a worker. A durable one gets a process for its crashes, since its timers and globals would outlive
  * anything less. Only one of the two is open at a time, as they may want the same port or lock.
  */
 async function moduleExecutor(contract: Contract, options: OpenOptions, scratch: string): Promise<Executor> {
-  const { module, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { module } = options;
   const { workerExecutor } = await import("./watchdog.js");
-  const inWorker = (): Promise<Executor> => workerExecutor(contract, module, scratch, timeoutMs, signal);
+  const inWorker = (): Promise<Executor> => workerExecutor(contract, options, scratch);
   let current = await inWorker();
-  const { hello } = current;
+  const { hello, mode } = current;
   if (module === undefined || !hello.durable) return current;
   const { stdioTransport } = await import("../targets/stdio.js");
   const program = createRequire(import.meta.url).resolve("#module-process");
@@ -65,6 +68,7 @@ async function moduleExecutor(contract: Contract, options: OpenOptions, scratch:
   let isInProcess = false;
   return {
     hello,
+    mode,
     async run(unit) {
       if (crashes(unit) !== isInProcess) {
         await current.close();
@@ -101,6 +105,8 @@ async function open(contract: Contract, options: OpenOptions, scratch: string, t
 
 /** Once a run is interrupted, a call that gets no reply says nothing about the implementation. */
 function withoutLosses(result: UnitResult, unit: Unit): UnitResult {
+  if ("together" in unit)
+    return { ...result, each: result.each?.map((one, i) => withoutLosses(one, { written: unit.together[i] as Case })) };
   const findings = result.findings.filter(({ failure }) => failure.rule !== "assay.no-reply");
   if (findings.length === result.findings.length) return result;
   return { ...result, findings, runs: result.runs - 1, ...("written" in unit && { undecided: "it was interrupted" }) };
@@ -114,6 +120,8 @@ export async function openExecutor(
   threaded: boolean,
 ): Promise<Executor> {
   checkTarget(options);
+  // Its mistakes are told before anything is started.
+  modeOf(contract, options);
   const { signal } = options;
   const executor = await open(contract, options, scratch, threaded).catch((error: unknown) => {
     if (signal?.aborted) throw new AssayError("The run was interrupted before the implementation had started.");

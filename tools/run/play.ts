@@ -7,9 +7,11 @@ import { type Contract, describeIssue, isJudged } from "../contract/contract.js"
 import { preview } from "../json/value.js";
 import type { Call } from "../model/model.js";
 import { type Called, calledIn } from "../check/log.js";
-import { type Harness, Session } from "./session.js";
+import { hasOwnClock } from "../targets/mode.js";
+import { startingAt } from "./timing.js";
+import { type Harness, type Send, Session } from "./session.js";
 import { A_THROW } from "../failure/signature.js";
-import { responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
+import { isSkip, responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
 import type { Tally } from "./tally.js";
 
 type Expectation = Pick<CallStep, "expect" | "throws" | "rule" | "notRule">;
@@ -21,10 +23,14 @@ function checkExpectation(
   { expect, throws, rule, notRule }: Expectation,
   whole = false,
 ): void {
-  if (!called?.effect || session.stopped) return;
+  if (!called || session.stopped) return;
+  if (session.unknown > 0 && [expect, throws, rule, notRule].some((each) => each !== undefined))
+    session.isUnchecked = true;
+  if (!called.effect || session.unknown > 0) return;
   const { entry, effect } = called;
+  const plain = (value: unknown): unknown => (session.names ? session.names.plain(value) : value);
   const actual = responseOf(entry);
-  const differences = expect === undefined ? [] : unmet(expect, actual, whole);
+  const differences = expect === undefined ? [] : unmet(plain(expect), plain(actual), whole);
   if (throws && actual !== A_THROW) differences.push({ path: [], expected: A_THROW, actual });
   const notes = ["The contract permits this reply. It is the case that expects something else."];
   if (rule !== undefined && !effect.permitted.some((outcome) => outcome.rule.id === rule)) {
@@ -49,19 +55,23 @@ async function playSteps(session: Session, { steps, samples }: CaseIn<"sequence"
       return session.stopped ? undefined : run();
     } catch (error) {
       if (!(error instanceof CaseMistake)) throw error;
-      session.stop = { kind: "undecided", reason: `cannot call ${step.call}: ${error.message}` };
+      session.stop = {
+        kind: "undecided",
+        reason: `cannot call ${step.call}: ${error.message}`,
+        skips: session.unknown > 0,
+      };
       return undefined;
     }
   }
 
-  async function take(step: CallStep, send: (call: Call) => Promise<Called | undefined>): Promise<() => void> {
+  async function take(step: CallStep, send: Send): Promise<() => void> {
     const call = attempt(step, () => {
       const built = { operation: step.call, args: resolve(step.args ?? [], lookup) as unknown[] };
       if (isJudged(session.harness.contract, built)) return built;
       throw new CaseMistake(`${session.harness.contract.malformation(built)}`);
     });
     const expect = attempt(step, () => resolve(step.expect, lookup));
-    const called = call && (await send(call));
+    const called = call && (await send(call, step.unknown));
     if (step.as !== undefined && called?.entry.response?.kind === "reply")
       named.set(step.as, called.entry.response.value);
     return () => checkExpectation(session, called, { ...step, expect });
@@ -92,7 +102,7 @@ async function playSteps(session: Session, { steps, samples }: CaseIn<"sequence"
     if (session.stopped) return;
     if (killsOnReply(index - 1)) continue;
     if (killsOnReply(index)) await crashAt(step as CallStep, Infinity);
-    else if (step.call !== undefined) (await take(step, (call) => session.call(call)))();
+    else if (step.call !== undefined) (await take(step, (call, dropsReply) => session.call(call, dropsReply)))();
     else if (step.advance !== undefined) await session.advance(step.advance);
     else if (step.parallel) await race(step.parallel);
     else if (step.crash) await (step.during ? crashAt(step.during, step.afterMs ?? 0) : session.crash());
@@ -124,7 +134,8 @@ export async function playCase(harness: Harness, written: Case, tally?: Tally): 
   const { contract } = harness;
   const start = (written.layer === "sequence" ? written.start : undefined) ?? DEFAULT_START;
   const session = await Session.open(harness, start, tally);
-  if (written.layer === "sequence") await playSteps(session, written);
+  if (written.layer === "sequence")
+    await playSteps(session, hasOwnClock(harness.target.mode) ? startingAt(written, session.start) : written);
   else if (written.layer === "shape") {
     await session.call({ operation: shapeOperationOf(contract, written) as string, args: [written.value] });
   } else
@@ -136,6 +147,6 @@ export async function playCase(harness: Harness, written: Case, tally?: Tally): 
 export async function playRepeatedly(harness: Harness, written: Case, tally?: Tally): Promise<Session> {
   for (let left = (written.layer === "sequence" && written.attempts) || 1; ; left--) {
     const session = await playCase(harness, written, tally);
-    if (session.stopped || left <= 1) return session;
+    if ((session.stop && !isSkip(session.stop)) || left <= 1) return session;
   }
 }

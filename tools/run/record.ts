@@ -26,7 +26,7 @@ function usesIn(calls: readonly Called[]): Map<unknown, { first: number; last: n
 }
 
 /** What a session did, as steps that any implementation can take: a value that it chose becomes a `$from`. */
-export function recordSteps({ log, harness: { contract } }: Session): Step[] {
+export function recordSteps({ log, names, harness: { contract } }: Session): Step[] {
   const chosen: Chosen[] = [];
   const observed: Chosen[] = [];
   const stepOfEntry = new Map<number, CallStep>();
@@ -56,17 +56,17 @@ export function recordSteps({ log, harness: { contract } }: Session): Step[] {
     return undefined;
   }
 
-  function record({ entry }: Called): CallStep {
+  function record({ entry, unknown }: Called): CallStep {
     const args = mapParts(entry.args, (part, path) => {
       if (looksLikeForm(part)) return { $literal: part };
       const { source = isObject(part) ? passedBack(part) : renamed(entry, part, path), twist } =
         sourceOf(contract, chosen, entry, part, path) ?? {};
-      if (!source) return undefined;
+      if (!source) return typeof part === "object" ? undefined : names?.plain(part);
       const name = `reply${source.entry.id}`;
       (stepOfEntry.get(source.entry.id) as CallStep).as = name;
       return { $from: [name, ...source.path].join("."), ...(twist && { $twist: twist }) };
     });
-    const step = { call: entry.operation, args } as CallStep;
+    const step = { call: entry.operation, args, ...(unknown && { unknown }) } as CallStep;
     stepOfEntry.set(entry.id, step);
     return step;
   }

@@ -1,5 +1,8 @@
 import { type Case, caseFileOf, operationsOf } from "../cases/case.js";
 import { failureOf } from "../failure/failure.js";
+import { isLive } from "../targets/mode.js";
+import { canShare, wasTooSlow, whyNotLive } from "./applies.js";
+import { openSideBySide } from "./side-by-side.js";
 import { findingOf } from "./finding.js";
 import { judgeShape, playRepeatedly } from "./play.js";
 import type { Harness, Session } from "./session.js";
@@ -15,27 +18,51 @@ function particularsOf({ stop, entries }: Session, { layer }: Case): string {
   return places.join("") + (layer === "sequence" ? `, in step ${stop.entry?.id ?? entries.length}` : "");
 }
 
-async function runWritten(harness: Harness, written: Case, result: UnitResult): Promise<void> {
-  const { contract } = harness;
-  result.runs = 1;
+const UNCHECKED = "an outcome was unknown, so what the case expects need not hold";
+const TOO_SLOW = "its calls took too long for what it expects";
+
+const emptyResult = (): UnitResult => ({ tally: createTally(), runs: 0, findings: [], known: [], shrinkMs: 0 });
+
+/** Plays a written case. What is left to do may play it again, so that waits until the other cases have ended. */
+async function playWritten(harness: Harness, written: Case): Promise<() => Promise<UnitResult>> {
+  const { contract, target } = harness;
+  const result: UnitResult = { ...emptyResult(), runs: 1 };
   const violation = written.layer === "shape" ? judgeShape(contract, written) : undefined;
   if (violation)
     result.findings.push({ failure: failureOf(violation), repro: caseFileOf(contract.name, written), stuck: false });
-  else if (operationsOf(contract, written).length > 0) {
-    const session = await playRepeatedly(harness, written, result.tally);
-    if (session.stop?.kind === "undecided") result.undecided = session.stop.reason;
-    else if (session.stop) {
+  if (isLive(target.mode)) result.skipped = await whyNotLive(harness, written);
+  if (violation || result.skipped || operationsOf(contract, written).length === 0) return async () => result;
+  const session = await playRepeatedly(harness, written, result.tally);
+  return async () => {
+    const { stop } = session;
+    if (await wasTooSlow(session, written)) result.skipped = TOO_SLOW;
+    else if (stop?.kind === "undecided") result[stop.skips ? "skipped" : "undecided"] = stop.reason;
+    else if (stop) {
       const finding = await findingOf(session, written, written.layer === "state" ? written.world : undefined);
       finding.failure.signature += particularsOf(session, written);
       result.findings.push(finding);
-    }
-  }
+    } else if (session.isUnchecked) result.skipped = UNCHECKED;
+    return result;
+  };
 }
 
-export async function runUnit(harness: Harness, unit: Unit): Promise<UnitResult> {
-  const result: UnitResult = { tally: createTally(), runs: 0, findings: [], known: [], shrinkMs: 0 };
-  if ("written" in unit) await runWritten(harness, unit.written, result);
+/** Runs cases side by side, so that their waits overlap. One that needs the implementation to itself gets it afterwards. */
+async function runTogether(harness: Harness, cases: readonly Case[]): Promise<UnitResult[]> {
+  const sideBySide = await openSideBySide(harness);
+  const played = await Promise.all(
+    cases.map(async (each) => sideBySide && (await canShare(harness, each)) && playWritten(sideBySide, each)),
+  );
+  const results = await Promise.all(played.map((finish) => finish && finish()));
+  for (const [i, each] of cases.entries()) results[i] ||= await (await playWritten(harness, each))();
+  return results as UnitResult[];
+}
+
+export async function runUnit(given: Harness, unit: Unit): Promise<UnitResult> {
+  const harness = { ...given, sharing: unit.sharing };
+  if ("written" in unit) return (await playWritten(harness, unit.written))();
+  if ("together" in unit) return { ...emptyResult(), each: await runTogether(harness, unit.together) };
+  const result = emptyResult();
   // Loading the generators takes longer than all the written cases of a contract do.
-  else await (await import("./batch.js")).runBatch(harness, unit.batch, result);
+  await (await import("./batch.js")).runBatch(harness, unit.batch, result);
   return result;
 }

@@ -9,6 +9,8 @@ export interface Tally {
   crashes: number;
   rules: Map<string, number>;
   operations: Map<string, { calls: number; succeeded: number; wrote: number }>;
+  /** By operation, the calls whose outcome was unknown. */
+  unknown: Map<string, number>;
   /** By operation, how many generated calls succeeded, and how many each rule refused. */
   generated: Map<string, { succeeded: number; refusals: Map<string, number> }>;
   /** Keyed by the JSON of `[from, to]`. */
@@ -22,6 +24,7 @@ export function createTally(): Tally {
     crashes: 0,
     rules: new Map(),
     operations: new Map(),
+    unknown: new Map(),
     generated: new Map(),
     transitions: new Map(),
   };
@@ -46,6 +49,7 @@ export function addTally(into: Tally, other: Tally): void {
     counts.succeeded += succeeded;
     for (const [id, count] of refusals) raise(counts.refusals, id, count);
   }
+  for (const [name, count] of other.unknown) raise(into.unknown, name, count);
   into.calls += other.calls;
   into.overlappingCalls += other.overlappingCalls;
   into.crashes += other.crashes;
@@ -62,6 +66,10 @@ export function addTally(into: Tally, other: Tally): void {
 export function countCall(tally: Tally, operation: string): void {
   tally.calls++;
   operationIn(tally, operation).calls++;
+}
+
+export function countUnknown(tally: Tally, operation: string): void {
+  raise(tally.unknown, operation);
 }
 
 export function countRule(tally: Tally, id: string): void {

@@ -1,6 +1,7 @@
 import type { Case, CaseIn } from "../cases/case.js";
 import type { Finding } from "./finding.js";
 import type { Property } from "./properties.js";
+import type { Sharing } from "./session.js";
 import type { Tally } from "./tally.js";
 
 /** Some runs of one property. */
@@ -26,7 +27,7 @@ export interface Batch {
 }
 
 /** A piece of work that depends on no other, so any thread or shard can do it, or do it again. */
-export type Unit = { written: Case } | { batch: Batch };
+export type Unit = ({ written: Case } | { together: Case[] } | { batch: Batch }) & { sharing?: Sharing };
 
 export interface UnitResult {
   tally: Tally;
@@ -35,6 +36,10 @@ export interface UnitResult {
   /** The known signatures that came up. */
   known: string[];
   undecided?: string;
+  /** Why a written case does not apply after all. */
+  skipped?: string;
+  /** For written cases that ran together, the result of each. */
+  each?: UnitResult[];
   shrinkMs: number;
   corpus?: readonly CaseIn<"sequence">[];
 }

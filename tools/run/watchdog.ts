@@ -4,7 +4,9 @@ import type { Contract } from "../contract/contract.js";
 import { builtOf } from "../contract/load.js";
 import { AssayError } from "../io/error.js";
 import { createHeartbeat, INTERRUPTED, LAST_ENTRY, OPEN_ENTRY, type RecordedHang } from "../targets/heartbeat.js";
-import { NoReply, settlesInTime, startTimeout } from "../targets/target.js";
+import { isLive, modeOf } from "../targets/mode.js";
+import type { TargetOptions } from "../targets/options.js";
+import { DEFAULT_TIMEOUT_MS, NoReply, settlesInTime, startTimeout } from "../targets/target.js";
 import { startThread, type Thread } from "../targets/thread.js";
 import type { Executor } from "./executor.js";
 import type { Unit, UnitResult } from "./unit.js";
@@ -20,11 +22,11 @@ const MOST_HANGS = 40;
 /** Runs a module, or else the reference, in a worker with its checker, so that a loop can be ended from outside. */
 export async function workerExecutor(
   contract: Contract,
-  module: string | undefined,
+  options: TargetOptions & { signal?: AbortSignal },
   scratch: string,
-  timeoutMs: number,
-  signal?: AbortSignal,
 ): Promise<Executor> {
+  const { module, timeoutMs = DEFAULT_TIMEOUT_MS, clock, skewMs, reset, faults, signal } = options;
+  const mode = module === undefined ? undefined : modeOf(contract, options);
   let heartbeat = createHeartbeat();
   let thread: Thread<ToWorker>;
   let closed = false;
@@ -34,7 +36,12 @@ export async function workerExecutor(
   async function start(): Promise<Hello> {
     heartbeat = createHeartbeat();
     if (signal?.aborted) interrupt();
-    const data: WorkerData = { built: builtOf(contract), module, scratch, heartbeat };
+    const data: WorkerData = {
+      built: builtOf(contract),
+      options: { module, timeoutMs, clock, skewMs, reset, faults },
+      scratch,
+      heartbeat,
+    };
     thread = startThread(createRequire(import.meta.url).resolve("#worker"), data);
     return await thread
       .ask<Hello>(undefined, () => (signal?.aborted ? 0 : startTimeout(timeoutMs)))
@@ -64,12 +71,16 @@ export async function workerExecutor(
       const hang = { entry: heartbeat[OPEN_ENTRY] || heartbeat[LAST_ENTRY] || 1, message, stuck, output: stderr };
       await start();
       // With a time budget, the second go might stop short of the hang.
-      return run("batch" in unit ? { batch: { ...unit.batch, budgetMs: undefined } } : unit, [...hangs, hang]);
+      return run("batch" in unit && !isLive(mode) ? { ...unit, batch: { ...unit.batch, budgetMs: undefined } } : unit, [
+        ...hangs,
+        hang,
+      ]);
     }
   }
 
   return {
     hello: await start(),
+    mode,
     run,
     async close() {
       closed = true;

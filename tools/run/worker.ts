@@ -3,6 +3,8 @@ import type { BuiltContract } from "../contract/built.js";
 import { openContract } from "../contract/contract.js";
 import { createMonitor, type Heartbeat, type RecordedHang } from "../targets/heartbeat.js";
 import { importFactory } from "../targets/import.js";
+import { isLive } from "../targets/mode.js";
+import type { TargetOptions } from "../targets/options.js";
 import { answerParent } from "../targets/thread.js";
 import { type Executor, factoryExecutor, referenceExecutor } from "./executor.js";
 import { maskError } from "./mask.js";
@@ -10,14 +12,17 @@ import type { Unit } from "./unit.js";
 
 export interface WorkerData {
   built: BuiltContract;
-  module: string | undefined;
+  options: TargetOptions;
   scratch: string;
   heartbeat: Heartbeat;
 }
 
 export type ToWorker = { unit: Unit; hangs: RecordedHang[] } | "close";
 
-const { built, module, scratch, heartbeat } = workerData as WorkerData;
+const LIVE_BEAT_MS = 20;
+
+const { built, options, scratch, heartbeat } = workerData as WorkerData;
+const { module } = options;
 const monitor = createMonitor(heartbeat);
 let executor: Executor;
 
@@ -26,7 +31,9 @@ async function start(): Promise<unknown> {
   executor =
     module === undefined
       ? referenceExecutor(contract, scratch)
-      : await factoryExecutor(contract, await importFactory(module), module, scratch, monitor.watch);
+      : await factoryExecutor(contract, await importFactory(module), module, scratch, options, monitor.watch);
+  // Live calls have deadlines of their own, so the watchdog is left with a thread that loops.
+  if (isLive(executor.mode)) setInterval(monitor.beat, LIVE_BEAT_MS).unref();
   return executor.hello;
 }
 

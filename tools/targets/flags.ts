@@ -76,8 +76,11 @@ function headerWord(name: string, value: string, nameOf: Namer): string {
   return expandingWord(`${name}: ${scheme}\${${variable}}`);
 }
 
+const timeWord = (ms: number): string => (ms % 1000 ? `${ms}ms` : `${ms / 1000}s`);
+
 /** The flags that reach the same implementation again, with a shell variable in place of each secret. */
-export function targetFlags({ module, cmd, kill, url, headers = {}, timeoutMs }: TargetOptions): string {
+export function targetFlags(options: TargetOptions): string {
+  const { module, cmd, kill, url, headers = {}, timeoutMs, clock, skewMs, reset, faults } = options;
   const nameOf = createNamer();
   return [
     module && `--module ${shellWord(module)}`,
@@ -85,9 +88,11 @@ export function targetFlags({ module, cmd, kill, url, headers = {}, timeoutMs }:
     kill && `--kill ${shellWord(publicCommand(kill, nameOf))}`,
     url && `--url ${urlWord(url, nameOf)}`,
     ...Object.entries(headers).map(([name, value]) => `--header ${headerWord(name, value, nameOf)}`),
-    timeoutMs &&
-      Number.isFinite(timeoutMs) &&
-      `--timeout ${timeoutMs % 1000 ? `${timeoutMs}ms` : `${timeoutMs / 1000}s`}`,
+    timeoutMs && Number.isFinite(timeoutMs) && `--timeout ${timeWord(timeoutMs)}`,
+    clock && `--clock ${clock}`,
+    skewMs !== undefined && `--skew ${timeWord(skewMs)}`,
+    reset === false && "--no-reset",
+    faults && `--faults ${shellWord(faults)}`,
   ]
     .filter(Boolean)
     .join(" ");

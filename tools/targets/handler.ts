@@ -5,7 +5,7 @@ import { jsonText, parseJsonText } from "../json/text.js";
 import { isObject } from "../json/value.js";
 import type { Call } from "../model/model.js";
 import type { Operation } from "../schema/manifest.js";
-import { THROW_CODE } from "./rpc.js";
+import { THROW_CODE, UNKNOWN_CODE } from "./rpc.js";
 import { MAX_MESSAGE_VALUES, NoReply, type Target, TOO_LARGE } from "./target.js";
 
 /** Answers one JSON-RPC message, which may be a batch. Notifications get no answer. */
@@ -84,6 +84,7 @@ export function createHandler({ target, operationOf, objection }: Served): Handl
       if (clock === undefined) void target.setClock(Date.now());
       return target.call(call);
     });
+    if (!response) return failure(UNKNOWN_CODE, "The outcome is unknown.");
     return response.kind === "reply" ? { result: response.value } : failure(THROW_CODE, response.message);
   }
 

@@ -27,6 +27,8 @@ export interface RecordedHang {
 export interface Monitor {
   watch(target: Target): Target;
   beginUnit(hangs: readonly RecordedHang[]): void;
+  /** Says that the thread is running, though it neither enters nor leaves the module. */
+  beat(): void;
 }
 
 export function createMonitor(heartbeat: Heartbeat): Monitor {
@@ -60,8 +62,9 @@ export function createMonitor(heartbeat: Heartbeat): Monitor {
       ...target,
       reset: (now, dataDir) => enter(() => target.reset(now, dataDir)),
       reopen: (now, dataDir) => enter(() => target.reopen(now, dataDir)),
-      call: (call) => enter(() => target.call(call)),
+      call: (call, mayHang) => enter(() => target.call(call, mayHang)),
     }),
+    beat,
     beginUnit(given) {
       [hangs, count] = [given, 0];
     },

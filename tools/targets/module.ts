@@ -2,10 +2,12 @@ import { AssayError, messageOf } from "../io/error.js";
 import { copyJson } from "../json/copy.js";
 import { MAX_DEPTH, TOO_DEEP } from "../json/text.js";
 import type { Call } from "../model/model.js";
+import { hasOwnClock, type Mode } from "./mode.js";
 import { type Answer, NoReply, PROTOCOL, type Target } from "./target.js";
+import { isUnknownOutcome } from "./unknown.js";
 
 export interface Environment {
-  /** Epoch milliseconds. Time moves only when a case says so. */
+  /** Epoch milliseconds. Time moves only when a case says so, except under `--clock own`. */
   clock: () => number;
   /** An empty folder for this case. After a crash it is the same one. */
   readonly dataDir: string;
@@ -47,6 +49,7 @@ export async function moduleTarget(
   name: string,
   firstDataDir: () => string,
   expected: readonly string[] = [],
+  mode?: Mode,
 ): Promise<Target> {
   let now = Date.now();
   let instance: Instance | undefined;
@@ -57,7 +60,7 @@ export async function moduleTarget(
     let made: unknown;
     try {
       made = await factory({
-        clock: () => now,
+        clock: hasOwnClock(mode) ? Date.now : () => now,
         get dataDir() {
           return dataDir();
         },
@@ -90,6 +93,7 @@ export async function moduleTarget(
       atOnce = typeof (reply as PromiseLike<unknown> | undefined)?.then !== "function";
       if (!atOnce) reply = await reply;
     } catch (error) {
+      if (isUnknownOutcome(error)) return { response: undefined };
       return { response: { kind: "throw", message: messageOf(error) }, atOnce };
     }
     let value: unknown;
@@ -111,7 +115,10 @@ export async function moduleTarget(
       operations: [...new Set([...methodsOf(first), ...expected.filter((each) => typeof first[each] === "function")])],
       durable: first.durable === true,
     },
+    mode,
     async reset(start, dataDir) {
+      now = start;
+      if (mode?.resets === false) return;
       await dispose();
       await create(start, dataDir);
     },

@@ -14,12 +14,31 @@ export interface TargetOptions {
   headers?: Record<string, string>;
   /** The deadline of each call. */
   timeoutMs?: number;
+  /** `own` if the implementation reads its own clock, so that waits are real. By default, what the contract says. */
+  clock?: "own" | "virtual";
+  /** How far its own clock may be from Assay's. */
+  skewMs?: number;
+  /** False if it is never to be emptied. Each case then has names that no other has used. */
+  reset?: boolean;
+  /** A JSON or YAML file of faults to inject, `{name: {start, stop}}`, each a shell command. */
+  faults?: string;
 }
 
-export function checkTarget({ module, cmd, kill, url, headers = {}, timeoutMs }: TargetOptions): void {
+export function checkMode({ clock, skewMs, reset }: TargetOptions): void {
+  if (![undefined, "own", "virtual"].includes(clock)) throw new AssayError("--clock is own or virtual.");
+  if (skewMs !== undefined && !(skewMs >= 0 && skewMs < Infinity))
+    throw new AssayError("--skew must be a time from zero.");
+  if (reset !== undefined && typeof reset !== "boolean") throw new AssayError("reset is true or false.");
+}
+
+export function checkTarget(options: TargetOptions): void {
+  const { module, cmd, kill, url, headers = {}, timeoutMs, faults } = options;
+  checkMode(options);
   const given = Object.entries({ module, cmd, url }).filter(([, value]) => value !== undefined);
   if (given.length > 1) throw new AssayError("Give only one of --module, --cmd and --url.");
-  for (const [flag, value] of [...given, ["kill", kill]])
+  if (given.length === 0 && faults !== undefined)
+    throw new AssayError("--faults needs an implementation: give --module, --cmd or --url.");
+  for (const [flag, value] of [...given, ["kill", kill], ["faults", faults]])
     if (value?.trim() === "") throw new AssayError(`--${flag} was given an empty value.`);
   if (url === undefined && Object.keys(headers).length > 0) throw new AssayError("--header goes with --url.");
   if (cmd === undefined && kill !== undefined) throw new AssayError("--kill goes with --cmd.");

@@ -6,7 +6,7 @@ import type { Choices } from "../model/placeholder.js";
 import { PROTOCOL, type Target } from "./target.js";
 
 /** The reference as an implementation: of what is permitted, it always does the first. */
-export function referenceTarget({ name, model, operations }: Contract): Target {
+export function referenceTarget({ name, model, operations }: Contract): Target & { state(): unknown } {
   let state = model.initial;
   let now = 0;
   let serial = 0;
@@ -22,6 +22,7 @@ export function referenceTarget({ name, model, operations }: Contract): Target {
       durable: true,
       reference: true,
     },
+    state: () => state,
     async reset(start) {
       [state, now, serial] = [model.initial, start, 0];
     },

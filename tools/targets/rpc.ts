@@ -2,7 +2,8 @@ import { type Hello, type RpcResponse, validateHello } from "../../generated/ass
 import { describeIssue, type Issue } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import { preview } from "../json/value.js";
-import { DEFAULT_TIMEOUT_MS, NoReply, startTimeout, type Target } from "./target.js";
+import { hasOwnClock, type Mode } from "./mode.js";
+import { type Answer, DEFAULT_TIMEOUT_MS, NoReply, startTimeout, type Target, withDeadline } from "./target.js";
 
 export interface Request {
   jsonrpc: "2.0";
@@ -28,8 +29,15 @@ export interface Transport {
 }
 
 export const THROW_CODE = 1;
+export const UNKNOWN_CODE = 2;
 
-export async function rpcTarget(transport: Transport, timeoutMs: number): Promise<Target> {
+/** What to do about an implementation that lacks one of the protocol's own methods. */
+const WITHOUT: Record<string, string> = {
+  "assay.reset": "If it cannot be emptied, use --no-reset.",
+  "assay.setClock": "If it reads its own clock, use --clock own.",
+};
+
+export async function rpcTarget(transport: Transport, timeoutMs: number, mode?: Mode): Promise<Target> {
   let lastId = 0;
   const send = (method: string, params: unknown[], deadline = timeoutMs): Promise<RpcResponse> =>
     transport.send({ jsonrpc: "2.0", id: ++lastId, method, params }, deadline);
@@ -37,12 +45,14 @@ export async function rpcTarget(transport: Transport, timeoutMs: number): Promis
   const adapterFault = (method: string, { code, message }: { code: number; message: string }): AssayError =>
     new AssayError(
       `${transport.label} answered ${method} with error ${code}, ${preview(message, 300)}. ` +
-        `That is the adapter's own fault: an operation's throw has code ${THROW_CODE}.`,
+        (WITHOUT[method] ??
+          `That is the adapter's own fault: an operation's throw has code ${THROW_CODE}, and an unknown outcome ${UNKNOWN_CODE}.`),
     );
 
   async function control(method: string, params: unknown[], deadline?: number): Promise<unknown> {
     const { result, error } = await send(method, params, deadline);
-    if (error?.code === THROW_CODE) throw new NoReply(`${method} threw: ${error.message}`, false);
+    if (error?.code === THROW_CODE)
+      throw new NoReply([`${method} threw: ${error.message}`, WITHOUT[method] ?? []].flat().join("\n"), false);
     if (error) throw adapterFault(method, error);
     return result;
   }
@@ -56,7 +66,18 @@ export async function rpcTarget(transport: Transport, timeoutMs: number): Promis
     );
   }
 
-  const setClock = async (now: number): Promise<void> => void (await control("assay.setClock", [now]));
+  async function setClock(now: number): Promise<void> {
+    if (!hasOwnClock(mode)) await control("assay.setClock", [now]);
+  }
+
+  async function exchange(operation: string, args: unknown[], deadline?: number): Promise<Answer> {
+    const { result, error } = await send(operation, args, deadline);
+    if (!error) return { response: { kind: "reply", value: result } };
+    if (error.code === THROW_CODE) return { response: { kind: "throw", message: error.message } };
+    if (error.code === UNKNOWN_CODE) return { response: undefined };
+    throw adapterFault(operation, error);
+  }
+
   async function start(): Promise<Hello> {
     const hello = await greet();
     if (hello.durable) await transport.inspect?.(greet);
@@ -71,24 +92,24 @@ export async function rpcTarget(transport: Transport, timeoutMs: number): Promis
 
   return {
     hello: { ...hello, durable: hello.durable === true && transport.kill !== undefined },
+    mode,
     async reset(now, dataDir) {
       if (!transport.alive) await greet();
       await transport.betweenCases?.(greet);
-      await control("assay.reset", [dataDir()]);
+      if (mode?.resets !== false) await control("assay.reset", [dataDir()]);
       await setClock(now);
     },
     setClock,
-    async call({ operation, args }) {
-      const { result, error } = await send(operation, args);
-      if (!error) return { response: { kind: "reply", value: result } };
-      if (error.code === THROW_CODE) return { response: { kind: "throw", message: error.message } };
-      throw adapterFault(operation, error);
-    },
+    // A process that misses the transport's own deadline is ended.
+    call: ({ operation, args }, mayHang) =>
+      mayHang && transport.kill
+        ? withDeadline(exchange(operation, args, Infinity), operation, timeoutMs)
+        : exchange(operation, args),
     kill: async () => transport.kill?.(Math.max(timeoutMs, DEFAULT_TIMEOUT_MS)),
     async reopen(now, dataDir) {
       await greet();
       // Recovery may stamp what it changes. An adapter that keeps its clock in its store can refuse this first one.
-      await send("assay.setClock", [now]);
+      if (!hasOwnClock(mode)) await send("assay.setClock", [now]);
       await control("assay.reopen", [dataDir()]);
       await setClock(now);
     },

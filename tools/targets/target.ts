@@ -1,6 +1,7 @@
 import type { Hello } from "../../generated/assay/index.js";
 import type { Response } from "../check/entry.js";
 import type { Call } from "../model/model.js";
+import type { Mode } from "./mode.js";
 import { maskByForm } from "./secrets.js";
 
 export const PROTOCOL = 1;
@@ -14,8 +15,24 @@ export const TOO_LARGE = "more than 32 MB, the limit for a message";
 /** A timer fires at once if it is set for longer than this, nearly 25 days. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export const startDeadline = (ms: number, expire: () => void): NodeJS.Timeout =>
-  setTimeout(expire, Math.min(ms, LONGEST_TIMER_MS));
+const DEADLINE_TICKS = 8;
+
+/**
+ * Ticks are counted, not time. So when Assay's own process has stood still, one tick is lost, and the reply that came
+ * meanwhile is read before the deadline passes.
+ */
+export function startDeadline(ms: number, expire: () => void): NodeJS.Timeout {
+  let left = DEADLINE_TICKS;
+  const timer = setInterval(
+    () => {
+      if (--left > 0) return;
+      clearInterval(timer);
+      expire();
+    },
+    Math.min(ms / DEADLINE_TICKS, LONGEST_TIMER_MS),
+  );
+  return timer;
+}
 
 export const missedDeadline = (name: string, ms: number): string => `It did not answer ${name} within ${ms / 1000} s.`;
 
@@ -28,7 +45,8 @@ export function settlesInTime(promise: Promise<unknown>, ms: number): Promise<bo
 }
 
 export interface Answer {
-  response: Response;
+  /** Undefined for an unknown outcome: the call may have taken effect, may yet, or may never. */
+  response: Response | undefined;
   /** The call was over as soon as it was made, so nothing overlapped it. */
   atOnce?: boolean;
   /** From a module, the very objects that went in and came out. */
@@ -38,10 +56,13 @@ export interface Answer {
 /** An implementation, however it is reached. A method throws `NoReply` when it hangs or dies. */
 export interface Target {
   readonly hello: Hello;
-  /** Starts empty. `dataDir` makes the folder when it is first asked for. */
+  /** By default it takes Assay's clock, and is emptied for each case. */
+  readonly mode?: Mode;
+  /** Starts a case: empty, if its mode says so. `dataDir` makes the folder when it is first asked for. */
   reset(now: number, dataDir: () => string): Promise<void>;
   setClock(now: number): Promise<void>;
-  call(call: Call): Promise<Answer>;
+  /** With `mayHang`, a missed deadline fails this call alone, and the implementation is left running. */
+  call(call: Call, mayHang?: boolean): Promise<Answer>;
   /**
    * Ends it without warning. A call in flight gets `NoReply`, or its answer if that was on its way. It throws
    * `Undecidable` unless the implementation is known to have had no chance to clean up.
@@ -61,6 +82,17 @@ export class NoReply extends Error {
   ) {
     super(message);
   }
+}
+
+/** Holds a call to a deadline without ending the implementation, which is still answering others. */
+export function withDeadline(answer: Promise<Answer>, name: string, ms: number): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const timer = startDeadline(ms, () => reject(new NoReply(missedDeadline(name, ms), true)));
+    answer.then(
+      (value) => (clearTimeout(timer), resolve(value)),
+      (error: unknown) => (clearTimeout(timer), reject(error)),
+    );
+  });
 }
 
 /** Nobody's fault: Assay cannot know what happened, so the case is undecided. The message is the reason. */

@@ -43,7 +43,8 @@ export async function record(
     run(unit) {
       let index = "batch" in unit ? unit.batch.first : 0;
       origin = "written" in unit ? "written" : "generated";
-      nextName = () => ("written" in unit ? unit.written.id : `${unit.batch.property.id} ${++index}`);
+      nextName = () =>
+        "batch" in unit ? `${unit.batch.property.id} ${++index}` : "written" in unit ? unit.written.id : "";
       return runUnit(harness, unit);
     },
     close: harness.target.close,

@@ -17,7 +17,7 @@ export const prettyJson = (value: unknown): string => `${jsonText(value, 2)}\n`;
 /** Enough to show every fault of a run that is killed, and too few to slow one in which everything fails. */
 const MOST_EARLY = 100;
 
-const HISTORY = /^\{"event":"(call|crash)"/;
+const HISTORY = /^\{"event":"(call|crash|clock|fault)"/;
 
 /** Where a file can go without replacing a user's, such as a repro that they have edited: here, or under a number. */
 function placed(path: string, text: string): File {

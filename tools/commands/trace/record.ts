@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { HistoryEvent } from "../../../generated/assay/index.js";
 import { messageOf } from "../../io/error.js";
 import { jsonText } from "../../json/text.js";
+import { isUnknownOutcome } from "../../targets/unknown.js";
 import type { CallCover } from "./secrets.js";
 
 export interface RecordOptions {
@@ -38,7 +39,8 @@ export function record<Environment extends { clock: () => number }, Implementati
     };
     const threw = (error: unknown): never => {
       call.open = false;
-      note({ event: "return", id, threw: cover.message(messageOf(error)) });
+      const outcome = isUnknownOutcome(error) ? { unknown: true as const } : { threw: cover.message(messageOf(error)) };
+      note({ event: "return", id, ...outcome });
       throw error;
     };
     note({ event: "call", id, operation, args: cover.args, now });

@@ -24,3 +24,15 @@ export function instantsAhead(value: unknown, now: number): number[] {
   found.delete(now);
   return [...found].sort((a, b) => a - b);
 }
+
+const YEAR_SECONDS = 365 * 86_400;
+
+/** A time near `now`, moved by `ms`, in the form that it has. Undefined for any other value. */
+export function shiftedTime(value: unknown, now: number, ms: number): unknown {
+  if (ms === 0) return undefined;
+  if (isTimestamp(value))
+    return Math.abs(Date.parse(value) - now) < HORIZON_MS ? new Date(Date.parse(value) + ms).toISOString() : undefined;
+  if (typeof value !== "number") return undefined;
+  if (Math.abs(value - now) < Math.min(HORIZON_MS, now / 2)) return value + ms;
+  return Math.abs(value - now / 1000) < Math.min(YEAR_SECONDS, now / 2e4) ? value + Math.ceil(ms / 1000) : undefined;
+}

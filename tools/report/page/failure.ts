@@ -23,7 +23,7 @@ function comparison(differences: readonly ShownDifference[]): Markup[] {
 
 function stepRow({ kind, text, operation, reply, client, unexplained, number }: Numbered): Markup {
   if (kind !== "call") {
-    const label = { given: "with", advance: "clock", crash: "crash" }[kind];
+    const label = { given: "with", advance: "clock", crash: "crash", fault: "" }[kind];
     return markup`<tr class="${kind}"><td></td><td colspan="3"><span class="dim">${label}</span> ${text}</td></tr>\n`;
   }
   const raced = client !== undefined && markup`<span class="client">│ client ${client}</span> `;

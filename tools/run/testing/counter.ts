@@ -58,7 +58,7 @@ export async function certifyCounter(factory: Factory, options: SuiteOptions = {
   const contract = await loadContract("counter");
   const scratch = createScratch();
   try {
-    const executor = await factoryExecutor(contract, factory, "counter", scratch.folder);
+    const executor = await factoryExecutor(contract, factory, "counter", scratch.folder, options);
     const { certificate, findings } = await runSuiteOn(contract, loadCases(contract, options.cases), [executor], {
       runs: 40,
       ...options,

@@ -1,0 +1,28 @@
+/** When one fault started and was stopped. The main thread runs its commands, and a worker's calls read this. */
+export interface FaultTimes {
+  name: string;
+  /** Epoch milliseconds, or 0 until then. The memory is shared between threads. */
+  times: BigInt64Array;
+}
+
+const MOMENTS = ["working", "started", "healed"] as const;
+type Moment = (typeof MOMENTS)[number];
+
+export const createFaultTimes = (name: string): FaultTimes => ({
+  name,
+  times: new BigInt64Array(new SharedArrayBuffer(MOMENTS.length * BigInt64Array.BYTES_PER_ELEMENT)),
+});
+
+export const mark = ({ times }: FaultTimes, moment: Moment): void =>
+  void Atomics.store(times, MOMENTS.indexOf(moment), BigInt(Date.now()));
+
+/** Infinity until then. */
+export const timeOf = ({ times }: FaultTimes, moment: Moment): number =>
+  Number(Atomics.load(times, MOMENTS.indexOf(moment))) || Infinity;
+
+/** A rule's `healedAt` for a call that was open from one time to another. */
+export function healedAtFor(fault: FaultTimes, sentAt: number, returnedAt: number): number {
+  const [started, healed] = [timeOf(fault, "started"), timeOf(fault, "healed")];
+  if (returnedAt < started) return -Infinity;
+  return sentAt > healed ? healed : Infinity;
+}
