@@ -1,20 +1,10 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
-import { valueAt, withValueAt } from "../../tools/json/value.js";
-import { drawDecision } from "./draw/worlds.js";
+import { stateCall } from "../../tools/cases/case.js";
+import { loadCases } from "../../tools/cases/load.js";
+import { loadContract } from "../../tools/contract/load.js";
+import { withValueAt } from "../../tools/json/value.js";
 import reference from "./index.js";
 import { instantOf } from "./records.js";
-
-const { samples, world } = parse(readFileSync("cases/chat-control/samples.yaml", "utf8"));
-
-function expand(value) {
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(expand);
-  if (!value.$from) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, expand(part)]));
-  const [name, ...path] = value.$from.split(".");
-  return value.$with ? { ...expand(samples[name]), ...expand(value.$with) } : valueAt(expand(samples[name]), path);
-}
 
 const pathsIn = (value, path = []) =>
   typeof value === "object" && value !== null
@@ -29,17 +19,19 @@ function decide(...args) {
   }
 }
 
-/** The nth act's request, with no change made to it. */
-const unchanged = (n) =>
-  drawDecision({
-    world: expand(world),
-    chance: () => false,
-    pick: (items) => (items.length > 20 ? items[n] : items[0]),
-  });
+const contract = await loadContract("chat-control");
+/** For each act, the arguments of a written case in which it succeeds. */
+const succeeding = new Map(
+  loadCases(contract)
+    .written.filter(({ layer }) => layer === "state")
+    .map((written) => stateCall(contract, written).args)
+    .filter((args) => !decide(...args).startsWith("refused"))
+    .map((args) => [args[2] === "dispatch" ? "dispatch" : args[1].command.operation, args]),
+);
 
-test.each([...Array(21).keys()])("drawn request %i succeeds, and is answered whatever breaks in its world", (n) => {
-  const [base, request, phase] = unchanged(n);
-  expect(decide(base, request, phase)).not.toMatch(/^refused/);
+test("every act has a written case in which it succeeds", () => expect(succeeding.size).toBe(21));
+
+test.each([...succeeding])("%s is answered whatever breaks in its world", (_act, [base, request, phase]) => {
   const answers = pathsIn(base).flatMap((path) =>
     [undefined, null, "x"].map((part) => decide(withValueAt(base, path, part), request, phase)),
   );

@@ -3,17 +3,13 @@ import type * as Chat from "../../generated/chat-control/index.js";
 import { OPERATIONS } from "./decisions/common.js";
 import { situationOf } from "./decisions/situation.js";
 import { tableFor } from "./decisions/table.js";
-import { drawActions } from "./draw/actions.js";
-import { drawRequest } from "./draw/requests.js";
-import { drawStream } from "./draw/streams.js";
-import { drawDecision } from "./draw/worlds.js";
 import { connect, disconnect, reconnect, revoke } from "./lifecycle/clients.js";
 import { corrupt, emit, raiseApproval, recordDelivery, resolveNatively } from "./lifecycle/engine.js";
 import { type Host, initial } from "./lifecycle/host.js";
 import { invariants } from "./lifecycle/invariants.js";
 import { dispatch, submit } from "./lifecycle/requests.js";
 import { attest, configure, launch, reconcile } from "./lifecycle/supervisor.js";
-import { inspect, readReceipt, reads } from "./lifecycle/views.js";
+import { inspect, readReceipt } from "./lifecycle/views.js";
 import { show } from "./show.js";
 import { foldRules } from "./transcript.js";
 
@@ -62,13 +58,6 @@ export default defineReference<Chat.Implementation, Host>({
     readReceipt,
     inspect,
   },
-  draw: { decide: drawDecision, fold: drawStream, submit: drawRequest, ...drawActions },
-  reads,
-  deadlines: ({ grants, confirmations, cursors, approvals }) =>
-    [...confirmations, ...cursors, ...grants]
-      .map(({ expiresAt }) => expiresAt)
-      .concat(approvals.flatMap(({ deadline }) => deadline ?? []))
-      .map(Date.parse),
   sampleCalls: ({ streamRecords, newMessageRecords }) => [...foldsOf(streamRecords), ...foldsOf(newMessageRecords)],
   equivalentFaults: {
     "write-despite-refusal channel.unknown": ONLY_A_CURSOR,

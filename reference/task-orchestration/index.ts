@@ -1,11 +1,5 @@
-import { type CallTo, defineReference, refuse, rule, valueAt } from "assay-contracts";
+import { defineReference, refuse, rule } from "assay-contracts";
 import type { Implementation } from "../../generated/task-orchestration/index.js";
-import { drawCatalog } from "./draw/catalog.js";
-import { deliveryDraws } from "./draw/deliveries.js";
-import { executionDraws } from "./draw/executions.js";
-import { drawAnyGraph } from "./draw/graph.js";
-import { intakeDraws } from "./draw/intake.js";
-import { taskDraws } from "./draw/tasks.js";
 import { invariants } from "./invariants.js";
 import { publish } from "./rules/catalog.js";
 import { acceptDelivery, recordReceipt, sendDelivery } from "./rules/deliveries.js";
@@ -25,13 +19,6 @@ import { show, showReply } from "./show.js";
 import { detailOf, type State, type Task, taskOf, tenantOf } from "./state.js";
 
 const allTasks = (state: State): Task[] => state.flatMap(({ tasks }) => tasks);
-
-/** A call's first argument is its tenant's id, or holds it. One for a stranger may have hit anybody. */
-function reads(state: State, written?: CallTo<Implementation>): CallTo<Implementation>[] {
-  const first = written?.args[0];
-  const named = state.filter(({ tenantId }) => tenantId === (valueAt(first, ["tenantId"]) ?? first));
-  return (named.length > 0 ? named : state).map(({ tenantId }) => ({ operation: "listTasks", args: [tenantId] }));
-}
 
 export default defineReference<Implementation, State>({
   initial: [],
@@ -80,16 +67,6 @@ export default defineReference<Implementation, State>({
     ],
   },
   invariants,
-  draw: {
-    checkGraph: (draw) => [drawAnyGraph(draw)],
-    publish: (draw) => [drawCatalog(draw)],
-    ...intakeDraws,
-    ...taskDraws,
-    ...executionDraws,
-    ...deliveryDraws,
-  },
-  reads,
-  deadlines: (state) => allTasks(state).flatMap(({ wait }) => wait?.deadline ?? []),
   show,
   showReply,
   lifecycle: {

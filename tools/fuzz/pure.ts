@@ -142,27 +142,34 @@ export class PureSearch {
   }
 
   private candidate(): Trial | undefined {
-    const { random, walk, chooser, operation, simulator } = this;
-    const isHinted = simulator.model.reference.draw?.[operation.name] !== undefined;
-    const base = isHinted || random.chance(0.1) ? undefined : this.coverage.choose(random)?.trial;
+    const { random, operation, simulator } = this;
+    if (simulator.model.reference.draw?.[operation.name]) return this.chooser.draw(operation, {});
+    const base = random.chance(0.1) ? undefined : this.coverage.choose(random)?.trial;
+    try {
+      const trial = base ? this.varied(base) : this.chooser.draw(operation, {});
+      return trial && this.isFair(trial.call, base?.call) ? trial : undefined;
+    } catch (error) {
+      if (error instanceof FailedTrial && !this.isFair(error.call, base?.call)) return undefined;
+      throw error;
+    }
+  }
+
+  private varied(base: Trial): Trial | undefined {
+    const { random, walk, chooser } = this;
     const roll = random.fraction();
-    let trial: Trial | undefined;
-    if (!base) trial = chooser.draw(operation, {});
-    else if (roll < 0.35) trial = this.crossed(base);
-    else if (roll < 0.45) trial = random.pick(atBoundary(walk, chooser, base));
-    else if (roll < 0.55) trial = chooser.draw(operation, { example: base.call.args, fidelity: EXACT });
-    else trial = nearMiss(walk, chooser, base)?.near;
-    if (!trial || isHinted) return trial;
-    // Written cases may break a world on purpose, in the ways that the contract speaks of.
-    const [world, ...rest] = trial.call.args;
-    const { contract } = simulator;
-    if (!operation.answers) return trial;
-    const isSound = (value: unknown, i: number): boolean => contract.is(operation.params[i]?.definition ?? "", value);
-    const keepsWorld =
-      world === base?.call.args[0] ||
-      (isSound(world, 0) && this.worldDefinitions.every((name) => contract.is(name, world)));
-    const isComplete = operation.params.every(({ required }, i) => !required || i <= rest.length);
-    return keepsWorld && isComplete && rest.every((value, i) => isSound(value, i + 1)) ? trial : undefined;
+    if (roll < 0.35) return this.crossed(base);
+    if (roll < 0.45) return random.pick(atBoundary(walk, chooser, base));
+    if (roll < 0.55) return chooser.draw(this.operation, { example: base.call.args, fidelity: EXACT });
+    return nearMiss(walk, chooser, base)?.near;
+  }
+
+  /** A state case is judged even if it breaks the schemas, but only its author knows which breaks the contract speaks of. */
+  private isFair(call: Call, base: Call | undefined): boolean {
+    const { contract } = this.simulator;
+    if (!this.operation.answers) return true;
+    const [world] = call.args;
+    const isKept = world === base?.args[0] || this.worldDefinitions.every((name) => contract.is(name, world));
+    return isKept && contract.isWellFormed(call);
   }
 
   /** The call with some of what makes another differ from it, or with one part copied from elsewhere in itself. */

@@ -1,6 +1,5 @@
-import { type CallTo, rule, type RulesFor } from "assay-contracts";
+import { rule, type RulesFor } from "assay-contracts";
 import type * as Chat from "../../../generated/chat-control/index.js";
-import { byId } from "../records.js";
 import { type Host, receiptFor } from "./host.js";
 
 function pick<Whole, Key extends keyof Whole>(whole: Whole, ...keys: Key[]): Pick<Whole, Key> {
@@ -54,16 +53,3 @@ export const readReceipt: RulesFor<Host, Chat.Implementation["readReceipt"]> = [
     reply(null),
   ),
 ];
-
-/** After a write, the receipts that it may have changed are its own and those of prompts. */
-export function reads(host: Host, written?: CallTo<Chat.Implementation>): CallTo<Chat.Implementation>[] {
-  const prompts = host.queue.flatMap(({ request }) => byId(host.requests, request) ?? []);
-  const requests = written ? new Set([...prompts.slice(-2), ...host.requests.slice(-1)]) : host.requests;
-  return [
-    { operation: "inspect", args: [] },
-    ...[...requests].map(({ actor, clientRequest }): CallTo<Chat.Implementation> => ({
-      operation: "readReceipt",
-      args: [actor, clientRequest],
-    })),
-  ];
-}
