@@ -1,6 +1,7 @@
 import { defineReference, refuse, rule } from "assay-contracts";
 import type { Implementation } from "../../generated/task-orchestration/index.js";
 import { invariants } from "./invariants.js";
+import { partition } from "./partition.js";
 import { publish } from "./rules/catalog.js";
 import { acceptDelivery, recordReceipt, sendDelivery } from "./rules/deliveries.js";
 import {
@@ -67,6 +68,7 @@ export default defineReference<Implementation, State>({
     ],
   },
   invariants,
+  partition,
   show,
   showReply,
   lifecycle: {

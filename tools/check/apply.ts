@@ -11,8 +11,10 @@ export interface Judged {
   readonly entry: Entry;
   readonly model: Model;
   readonly prepared: Prepared;
-  /** Its partition's key. With none, it touches all. */
+  /** The key that stands for its partition. With none, it touches all. */
   readonly key: unknown;
+  /** The first key that the reference gave it, which stays the same when partitions are joined. */
+  readonly ownKey: unknown;
   /** The instant of its span that a later reply has shown. */
   instant?: number;
 }
@@ -45,7 +47,7 @@ export interface Situation {
 export const seenIn = ({ response }: Entry): unknown => (response?.kind === "reply" ? response.value : undefined);
 
 export function judged(model: Model, entry: Entry): Judged {
-  return { entry, model, prepared: model.prepare(entry, seenIn(entry)), key: undefined };
+  return { entry, model, prepared: model.prepare(entry, seenIn(entry)), key: undefined, ownKey: undefined };
 }
 
 const byPlaceholder = (bindings: readonly Binding[]): Map<string, unknown> =>
@@ -58,15 +60,16 @@ const NO_BINDINGS: readonly Binding[] = [];
  * computed again with them, so that whatever the reference derives from an id, such as a digest or an order, is real.
  */
 export function effectsAt(
-  { entry, model, prepared }: Judged,
+  { entry, model, prepared, ownKey }: Judged,
   before: unknown,
   now: number,
   onClock?: () => void,
 ): Effect[] {
   const { id, span } = entry;
-  const doubt = span && span.to !== Infinity ? span.to - span.from : 0;
+  const laterMs = span ? span.to - span.from : 0;
+  const maker = { key: ownKey, laterMs, earlierMs: span?.to === Infinity ? entry.now - span.from : laterMs };
   const made: string[] = [];
-  const { fresh, free } = placeholders(id, undefined, doubt);
+  const { fresh, free } = placeholders(id, undefined, maker);
   const noting: Choices = {
     fresh: (kind, options, index) => (made[index] = fresh(kind, options, index) as string),
     free,
@@ -79,7 +82,7 @@ export function effectsAt(
       const own = bindingsIn(replyOf(first), seen).filter((b) => isMadeBy(b.placeholder, id));
       own.sort((a, b) => made.indexOf(a.placeholder) - made.indexOf(b.placeholder));
       const again =
-        own.length > 0 && model.stepPrepared(before, prepared, now, placeholders(id, byPlaceholder(own), doubt));
+        own.length > 0 && model.stepPrepared(before, prepared, now, placeholders(id, byPlaceholder(own), maker));
       if (again && again[index]?.rule === first.rule) [outcome, bindings] = [again[index], own];
     }
     const hidesFresh = bindings.length < made.length && outcome.next !== before;
@@ -100,7 +103,7 @@ const increasingAmong = (made: readonly string[], shown: readonly Binding[]): Bi
  * `then` has what had been issued when the call took effect, if that was earlier.
  */
 export function explain(
-  { model, key }: Judged,
+  { model }: Judged,
   effect: Effect,
   at: Situation,
   values: IssuedValues,
@@ -123,7 +126,7 @@ export function explain(
     effect = { ...effect, bindings: [...effect.bindings, ...late] };
   }
   if (effect.bindings.length + effect.unshown.length === 0) return { state, issued, effect };
-  const bound = values.bind(issued, [...effect.unshown, ...effect.bindings], key);
+  const bound = values.bind(issued, [...effect.unshown, ...effect.bindings]);
   return bound.refused ? undefined : { state, issued: bound.issued, effect };
 }
 

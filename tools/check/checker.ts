@@ -25,7 +25,8 @@ export function createChecker(model: Model): Checker {
   return {
     open(entry) {
       const prepared = model.prepare(entry, seenIn(entry));
-      const call = { entry, model, prepared, key: partitions.join(model.keysOf(prepared, entry.now)) };
+      const keys = model.keysOf(prepared, entry.now);
+      const call = { entry, model, prepared, key: partitions.join(keys), ownKey: keys[0] };
       if (entry.response) open.set(entry, call);
       search.send(call);
     },

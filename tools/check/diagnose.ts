@@ -54,7 +54,7 @@ export function diagnose(call: Judged, configurations: readonly Configuration[],
     return effectsOf(call, earlier ? earlier.effect.before : state, slack).map((effect) => {
       const comparable = response?.kind === "reply" && !effect.outcome.throws;
       const found = comparable
-        ? differencesOf(effect, response.value, (all) => values.bind(issued, all, call.key).refused)
+        ? differencesOf(effect, response.value, (all) => values.bind(issued, all).refused)
         : [];
       const unrelated = effect.index > 0 && found.some(({ path }) => path.length <= 1);
       const size = found.reduce((sum, { expected, actual }) => sum + leafCount(expected) + leafCount(actual), 0);
@@ -75,10 +75,10 @@ function reversed(value: unknown): unknown {
   return Object.fromEntries(entries.reverse());
 }
 
-/** Whether the call's answer follows the order of the state's keys, as a list made with `Object.values` does. */
+/** Whether what the call does follows the order of the state's keys, as a list made with `Object.values` does. */
 export function readsKeyOrder(call: Judged, state: unknown): boolean {
   const answersIn = (before: unknown): unknown[] =>
-    effectsOf(call, before).map(({ outcome }) => [outcome.rule.id, replyOf(outcome)]);
+    effectsOf(call, before).map(({ outcome }) => [outcome.rule.id, replyOf(outcome), outcome.next]);
   return !jsonEqual(answersIn(state), answersIn(reversed(state)));
 }
 

@@ -88,9 +88,10 @@ export class HiddenInstants {
   }
 }
 
+/** The times that the reply has where the nearest outcome has not. */
 function wrongTimes({ differences }: Diagnosis): number[] {
-  const expected = new Set(
-    differences.flatMap((each) => (typeof each.expected === "object" ? timesIn(each.expected) : [])),
-  );
-  return differences.flatMap(({ actual }) => timesIn(actual)).filter((time) => !expected.has(time));
+  return differences.flatMap(({ expected, actual }) => {
+    const right = new Set(timesIn(expected));
+    return timesIn(actual).filter((time) => !right.has(time));
+  });
 }

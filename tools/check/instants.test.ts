@@ -148,6 +148,12 @@ describe("values that the server picks", () => {
     expect(judge(model, hide, list([T - 50]), list([T - 51]))).toBe("unexplained at 2");
   });
 
+  test("`near` the time of a lost call may be any later time", () => {
+    const model = picking(({ near, now }) => near(now, 100));
+    const shown = (at) => judge(model, [0, null, "hide", []], [5000, 5000, "list", [], [T + at]]);
+    expect([4000, -200].map(shown)).toEqual(["explained", "unexplained at 1"]);
+  });
+
   test("an increasing one is between those made before and after it, whenever it is shown", () => {
     const model = picking(({ fresh }) => fresh("revision", { increasing: true }));
     expect([10, 9].map((next) => judge(model, show(9), show(next)))).toEqual(["explained", "unexplained at 1"]);

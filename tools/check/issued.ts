@@ -31,15 +31,15 @@ export class IssuedValues {
   /** Another owner that has bound a value which this one has too. */
   rival: unknown;
 
-  /** What has been issued after these too, or the first that cannot be. `key` is that of the call's partition. */
-  bind(issued: Issued | undefined, bindings: readonly Binding[], key: unknown): { issued?: Issued; refused?: Binding } {
+  /** What has been issued after these too, or the first that cannot be. */
+  bind(issued: Issued | undefined, bindings: readonly Binding[]): { issued?: Issued; refused?: Binding } {
     for (const binding of bindings) {
       const { placeholder, value } = binding;
       const demand = demandOf(placeholder);
       const text =
         typeof value === "object" ? `${fingerprint(value)}` : `${typeof value === "string" ? '"' : ""}${value}`;
       const name = `${demand === "new" ? groupOf(placeholder) : placeholder} ${text}`;
-      const series = demand === "increasing" ? this.placeOf(placeholder, issued, key) : undefined;
+      const series = demand === "increasing" ? this.seriesOf(placeholder, issued) : undefined;
       for (const link of this.since(series?.name ?? name, issued)) {
         if (link.placeholder === placeholder) continue;
         if (demand === "new" && link.name === name) return { refused: binding };
@@ -55,8 +55,8 @@ export class IssuedValues {
     return { issued };
   }
 
-  private placeOf(placeholder: string, issued: Issued | undefined, key: unknown): NonNullable<Issued["series"]> {
-    const name = `series ${groupOf(placeholder)} ${String(key)}`;
+  private seriesOf(placeholder: string, issued: Issued | undefined): NonNullable<Issued["series"]> {
+    const name = `series ${groupOf(placeholder)}`;
     let rank: number | undefined;
     for (const link of this.since(name, issued)) {
       if (link.series && link.placeholder === placeholder) return { ...link.series, isLate: true };

@@ -1,3 +1,4 @@
+import { jsonEqual } from "../json/value.js";
 import type { Model } from "../model/model.js";
 import { seenIn } from "./apply.js";
 import type { Entry } from "./entry.js";
@@ -46,12 +47,15 @@ export class LogChecker {
   /** Their search is past its budget. The other keys may still show a failure. */
   private readonly undecided = new Set<unknown>();
   private age = 0;
+  /** The states that the crashes so far may have left a key that has had no call. */
+  private untouched: readonly unknown[];
 
   constructor(
     private readonly models: { model: Model; fastModel: Model },
     private readonly pass: Pass,
     private readonly kept: { calls: number; returns: number } = { calls: KEPT_CALLS, returns: KEPT_RETURNS },
   ) {
+    this.untouched = [models.fastModel.initial];
     if (pass.joined !== "all") for (const keys of pass.joined) this.partitions.join(keys);
     this.surroundings = { model: models.fastModel, values: new IssuedValues(), areRelated: this.partitions.areJoined };
   }
@@ -60,6 +64,7 @@ export class LogChecker {
     const model = this.age++ < FROZEN_CALLS ? this.models.model : this.models.fastModel;
     const prepared = model.prepare(entry, seenIn(entry));
     let keys: readonly unknown[] = model.keysOf(prepared, entry.now);
+    const ownKey = keys[0];
     if (!this.isWhole && keys.length !== 1) {
       if (keys.length === 0) return this.joining("all");
       // A key that has had no call yet can join another at no cost.
@@ -69,7 +74,7 @@ export class LogChecker {
       if (used.length > 1) return this.joining(used);
       keys = [...used, ...keys];
     }
-    const call = { entry, model, prepared, key: this.partitions.join(keys) };
+    const call = { entry, model, prepared, key: this.partitions.join(keys), ownKey };
     if (entry.response) this.calls.set(entry, call);
     const partition = this.partitionOf(call);
     if (!this.undecided.has(partition)) this.searchOf(partition).send(call);
@@ -101,7 +106,13 @@ export class LogChecker {
 
   /** False if that is past the budget. */
   crash(now: number): boolean {
-    return [...this.searches.values()].every((search) => search.crash(now, this.age));
+    const { model, values } = this.surroundings;
+    const states = this.untouched.flatMap((state) => model.restart(state, now));
+    this.untouched = states.filter((state, i) => states.findIndex((other) => jsonEqual(other, state)) === i);
+    return [...this.searches].every(([partition, search]) => {
+      values.owner = partition;
+      return search.crash(now, this.age);
+    });
   }
 
   /** Whether a call's reply satisfies its schema, which was found when it was opened. */
@@ -124,7 +135,10 @@ export class LogChecker {
 
   private searchOf(partition: unknown): Search {
     let search = this.searches.get(partition);
-    if (!search) this.searches.set(partition, (search = new Search(this.surroundings, this.isExhaustive(partition))));
+    if (!search) {
+      search = new Search(this.surroundings, this.isExhaustive(partition), this.untouched);
+      this.searches.set(partition, search);
+    }
     return search;
   }
 

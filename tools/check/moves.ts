@@ -44,7 +44,7 @@ export function movesOf(
     const outcome = effect.permitted[effect.index] as Permitted;
     const unbound = effect.bindings.length === 0 ? effect : { ...effect, outcome, bindings: [], hidesFresh: true };
     if (isReadLater) {
-      const bound = fit?.effect === effect ? undefined : values.bind(issued, effect.bindings, call.key);
+      const bound = fit?.effect === effect ? undefined : values.bind(issued, effect.bindings);
       if (bound && !bound.refused) moves.writes.push({ ...unexplained(call, effect, from), issued: bound.issued });
       if (unbound !== effect) moves.writes.push(unexplained(call, unbound, from));
     } else if (next !== state) moves.ruledOut.push(unbound);

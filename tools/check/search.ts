@@ -51,14 +51,17 @@ export class Search implements Expanding {
   private hidden: HiddenInstants | undefined;
   /** Set once the history is known to fail, while the search looks for the first return at which it does. */
   private failure: Diagnosis | undefined;
+  /** Once orders of keys are set aside: the latest call that each rule has changed the state for. */
+  private writes: Map<unknown, { call: Pending; before: unknown }> | undefined;
 
   constructor(
     readonly surroundings: Surroundings,
     private readonly exhaustive: boolean,
+    states: readonly unknown[] = [surroundings.model.initial],
   ) {
     this.frontier = new Frontier(exhaustive);
-    this.current = settled(surroundings.model.initial);
-    this.frontier.reach(this.last, this.current, false);
+    this.current = settled(states[0]);
+    for (const state of states.toReversed()) this.frontier.reach(this.last, settled(state), false);
   }
 
   /** It has dropped nothing, and has had too few returns for an exhaustive search to have a larger budget. */
@@ -72,9 +75,9 @@ export class Search implements Expanding {
       [this.open, call.ruledOut] = [[...this.open, call], []];
       return;
     }
-    const { operation, args, now } = call.entry;
+    const { operation, args, now, healedAt } = call.entry;
     const isTwin = ({ entry }: Pending): boolean =>
-      entry.operation === operation && entry.now === now && jsonEqual(entry.args, args);
+      entry.operation === operation && entry.now === now && entry.healedAt === healedAt && jsonEqual(entry.args, args);
     [call.bit, call.twinBit] = [1n << BigInt(this.lost.length), this.lost.findLast(isTwin)?.bit];
     this.lost = [...this.lost, call];
   }
@@ -102,9 +105,13 @@ export class Search implements Expanding {
     this.hidden?.keepOnly(isKept);
   }
 
-  pass({ next }: Event, to: Configuration, effect?: Effect): void {
+  pass({ next, returning }: Event, to: Configuration, effect?: Effect): void {
     this.frontier.reach(next, to, false);
-    if (next === this.last) [this.current, this.passed] = [to, { effect }];
+    if (next !== this.last) return;
+    [this.current, this.passed] = [to, { effect }];
+    const { reordered, skippedKeyOrders } = this.frontier;
+    if (returning && effect && (reordered.length > 0 || skippedKeyOrders) && effect.outcome.next !== effect.before)
+      (this.writes ??= new Map()).set(effect.outcome.rule, { call: returning, before: effect.before });
   }
 
   ruleOut({ ruledOut = [] }: Pending, place: Place): void {
@@ -159,6 +166,7 @@ export class Search implements Expanding {
     let diagnosis: Diagnosis | undefined = diagnosed();
     if (this.hidden) {
       const starts = new Map<Position, Place[]>();
+      let isInBudget = true;
       diagnosis = this.hidden.mend(diagnosis, (first) => {
         if (!starts.has(first))
           starts.set(
@@ -167,13 +175,16 @@ export class Search implements Expanding {
           );
         for (let each: Position | undefined = first; each; each = each.event?.next) each.visited = new Visited();
         this.frontier.clear();
-        this.runFrom(starts.get(first) as Place[]);
+        isInBudget &&= this.runFrom(starts.get(first) as Place[]);
         return this.passed ? undefined : at.visited.all.length > 0 ? diagnosed() : "worse";
       });
       if (!diagnosis) return undefined;
-      if (this.hidden.couldExplain(diagnosis)) return { kind: "undecided", reason: UNKNOWN_INSTANTS };
+      if (!isInBudget || this.hidden.couldExplain(diagnosis)) return { kind: "undecided", reason: UNKNOWN_INSTANTS };
     }
-    if (this.frontier.skippedKeyOrders && readsKeyOrder(call, diagnosis.before)) return UNDECIDED;
+    // An earlier write may have looked at the order too, as one that evicts the oldest key does.
+    const suspects = [{ call, before: diagnosis.before }, ...(this.writes?.values() ?? [])];
+    if (this.frontier.skippedKeyOrders && suspects.some((each) => readsKeyOrder(each.call, each.before)))
+      return UNDECIDED;
     // The replies of open calls are known in advance. So a read that saw a write fails first, though it is the write's
     // own reply that is wrong. From here on a call's reply counts only when it returns.
     [this.failure, this.limit] = [diagnosis, this.frontier.reached + SECOND_BUDGET];

@@ -104,6 +104,17 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     }
   }
 
+  /** A reply that is read later runs outside its rule, and is still the rule's fault if it throws. */
+  function guarded(rule: AnyRule, read: (later: unknown) => unknown): (later: unknown) => unknown {
+    return (later) => {
+      try {
+        return read(later);
+      } catch (error) {
+        throw thrownBy(`rule ${rule.id}`, error);
+      }
+    };
+  }
+
   function outcomesOf(rule: AnyRule, context: Context<unknown, unknown>, args: unknown[], into: Permitted[]): void {
     try {
       const answer = rule.answer(context, ...args);
@@ -112,7 +123,9 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
         if (typeof outcome.throws !== "boolean") throw fault(`rule ${rule.id} must answer with reply() or throws().`);
         const next = outcome.next === undefined ? context.state : protect(outcome.next);
         if (rule.kind === "refuse" && next !== context.state) throw fault(`refusal ${rule.id} changes the state.`);
-        into.push({ rule, throws: outcome.throws, reply: outcome.reply, next });
+        const given = outcome.reply;
+        const reply = typeof given === "function" ? guarded(rule, given as (later: unknown) => unknown) : given;
+        into.push({ rule, throws: outcome.throws, reply, next });
       }
     } catch (error) {
       throw thrownBy(`rule ${rule.id}`, error);

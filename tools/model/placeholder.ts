@@ -26,7 +26,7 @@ export function isPlaceholder(value: unknown): value is string {
   return typeof value === "string" && value.startsWith(`${MARK}fresh `);
 }
 
-/** The kind and scope within which a placeholder's value must be new. */
+/** The kind and scope within which a placeholder's value must be new, or increase. */
 export function groupOf(placeholder: string): string {
   return placeholder.slice(placeholder.indexOf(":") + 1);
 }
@@ -56,23 +56,34 @@ export function canStandFor(placeholder: string, value: unknown): boolean {
 export function describe(placeholder: string): string {
   const [demand = "new", type, ...ends] = termsOf(placeholder);
   if (demand !== "near") return `${{ any: "any", increasing: "a greater" }[demand] ?? "a new"} ${kindOf(placeholder)}`;
-  return `a time from ${ends.map((end) => (type === "string" ? new Date(Number(end)).toISOString() : end)).join(" to ")}`;
+  const [from, to] = ends
+    .filter((end) => Number.isFinite(Number(end)))
+    .map((end) => (type === "string" ? new Date(Number(end)).toISOString() : end));
+  return `a time from ${from} ${to === undefined ? "on" : `to ${to}`}`;
 }
 
-function termsFor({ increasing, mayRepeat, near }: ChoiceOptions, doubtMs: number): string {
+/** What a call's placeholders depend on, besides its id. */
+export interface Maker {
+  /** Its own partition key, within which values increase. */
+  key?: unknown;
+  /** By how much its true instant may be before and after the one at which it is stepped. */
+  earlierMs?: number;
+  laterMs?: number;
+}
+
+function termsFor({ increasing, mayRepeat, near }: ChoiceOptions, { earlierMs = 0, laterMs = 0 }: Maker): string {
   if (!near) return increasing ? " increasing" : mayRepeat ? " any" : "";
-  const [time, reach] = [timeOf(near.time), near.toleranceMs + doubtMs];
-  return ` near ${typeof near.time} ${time - reach} ${time + reach}`;
+  const time = timeOf(near.time);
+  return ` near ${typeof near.time} ${time - near.toleranceMs - earlierMs} ${time + near.toleranceMs + laterMs}`;
 }
 
-/**
- * Placeholders are named after their call, so that calls taken in another order reach equal states. `doubtMs` is how
- * much of the call's instant is not known.
- */
-export function placeholders(callId: number, bound?: ReadonlyMap<string, unknown>, doubtMs = 0): Choices {
+/** Placeholders are named after their call, so that calls taken in another order reach equal states. */
+export function placeholders(callId: number, bound?: ReadonlyMap<string, unknown>, maker: Maker = {}): Choices {
   return {
     fresh(kind, options = {}, index) {
-      const placeholder = `${MARK}fresh ${callId}.${index}${termsFor(options, doubtMs)}:${kind}${MARK}${options.within ?? ""}`;
+      const series = options.increasing ? `${MARK}${typeof maker.key} ${String(maker.key)}` : "";
+      const group = `${kind}${MARK}${options.within ?? ""}${series}`;
+      const placeholder = `${MARK}fresh ${callId}.${index}${termsFor(options, maker)}:${group}`;
       return bound?.has(placeholder) ? bound.get(placeholder) : placeholder;
     },
     free: () => FREE,

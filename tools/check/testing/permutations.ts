@@ -46,7 +46,7 @@ export function firstUnexplained(table, events): number {
 }
 
 /** The same from a checker, or else how it ended. */
-function indexFrom(checker, events) {
+export function indexFrom(checker, events) {
   for (const [index, { kind, entry }] of events.entries()) {
     const end =
       kind === "call"
@@ -60,7 +60,7 @@ function indexFrom(checker, events) {
   return events.length;
 }
 
-function indexFromLog(model, events, pass, kept?) {
+export function indexFromLog(model, events, pass, kept?) {
   const end = indexFrom(new LogChecker({ model, fastModel: model }, pass, kept), events);
   return end.kind === "again" ? indexFromLog(model, events, end.pass, kept) : end;
 }
