@@ -9,7 +9,7 @@ import { grouped } from "../json/grouped.js";
 import { factsOf, type Stored } from "./read.js";
 import { listed } from "./words.js";
 
-type Part = Certificate & { shard: ShardRecord };
+type ShardCertificate = Certificate & { shard: ShardRecord };
 
 const sum = <Each>(all: readonly Each[], count: (each: Each) => number): number =>
   all.reduce((total, each) => total + count(each), 0);
@@ -17,7 +17,7 @@ const sum = <Each>(all: readonly Each[], count: (each: Each) => number): number 
 const otherNarrowing = ({ narrowed }: Certificate): string[] => narrowed.filter((flag) => !flag.startsWith("--shard "));
 
 /** What makes shards parts of one run. */
-function identityOf(part: Part): Record<string, string | number> {
+function identityOf(part: ShardCertificate): Record<string, string | number> {
   const { target, profiles, shard } = part;
   return {
     "the contract": part.contract,
@@ -38,12 +38,12 @@ function identityOf(part: Part): Record<string, string | number> {
 }
 
 /** Every shard of one run, once each and in order. */
-function partsOf(stored: readonly Stored[]): [Part, ...Part[]] {
-  const byIndex = new Map<number, { file: string; part: Part }>();
+function partsOf(stored: readonly Stored[]): [ShardCertificate, ...ShardCertificate[]] {
+  const byIndex = new Map<number, { file: string; part: ShardCertificate }>();
   for (const { file, certificate } of stored) {
     if (!certificate.shard)
       throw new AssayError(`${file} is not a shard. Give one certificate to render, or all the shards of one run.`);
-    const part = certificate as Part;
+    const part = certificate as ShardCertificate;
     const { index, count } = part.shard;
     if (part.interrupted) throw new AssayError(`${file}: shard ${index}/${count} was interrupted. Run it again.`);
     if (part.error !== undefined)
@@ -60,7 +60,7 @@ function partsOf(stored: readonly Stored[]): [Part, ...Part[]] {
     if (twin) throw new AssayError(`Shard ${index}/${count} is given twice: ${twin.file} and ${file}.`);
     byIndex.set(index, { file, part });
   }
-  const parts = [...byIndex].sort(([a], [b]) => a - b).map(([, { part }]) => part) as [Part, ...Part[]];
+  const parts = [...byIndex].sort(([a], [b]) => a - b).map(([, { part }]) => part) as [ShardCertificate, ...ShardCertificate[]];
   const { count } = parts[0].shard;
   if (parts.length === count) return parts;
   const missing = Array.from({ length: Math.min(count, parts.length + 6) }, (_, i) => i + 1)
@@ -71,7 +71,7 @@ function partsOf(stored: readonly Stored[]): [Part, ...Part[]] {
 }
 
 /** Written cases were dealt out in turn, so taking one from each in turn restores their order. */
-function mergeWritten(parts: readonly Part[]): Result[] {
+function mergeWritten(parts: readonly ShardCertificate[]): Result[] {
   const hands = parts.map(({ results }) => results.filter(isWritten));
   const total = sum(hands, ({ length }) => length);
   return Array.from({ length: total }, (_, i) => {
@@ -83,7 +83,7 @@ function mergeWritten(parts: readonly Part[]): Result[] {
 }
 
 /** A property passes only if it did in every shard. Of each failure, the shortest case is kept. */
-function mergeProperties(parts: readonly Part[]): Result[] {
+function mergeProperties(parts: readonly ShardCertificate[]): Result[] {
   const generated = parts.flatMap(({ results }, part) =>
     results.filter((result) => !isWritten(result)).map((result) => ({ part, result })),
   );
@@ -126,7 +126,7 @@ export function mergeOperations(parts: readonly Certificate[]): Certificate["ope
   }));
 }
 
-function mergeCoverage(parts: readonly Part[]): Partial<Certificate> {
+function mergeCoverage(parts: readonly ShardCertificate[]): Partial<Certificate> {
   const rules = grouped(
     parts.flatMap((part) => part.rules),
     ({ id }) => id,

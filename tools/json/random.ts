@@ -1,3 +1,5 @@
+import { mixed } from "./fingerprint.js";
+
 /** Seeded random numbers: a Weyl sequence through MurmurHash3's finaliser. Fast, and not for secrets. */
 export class Random {
   #state: number;
@@ -9,7 +11,7 @@ export class Random {
 
   /** From 0 up to but not including 1. */
   fraction(): number {
-    return mixed((this.#state = (this.#state + 0x9e3779b9) | 0)) / 2 ** 32;
+    return (mixed((this.#state = (this.#state + 0x9e3779b9) | 0)) >>> 0) / 2 ** 32;
   }
 
   /** From 0 up to but not including `count`. */
@@ -41,12 +43,6 @@ export class Random {
     }
     return result;
   }
-}
-
-function mixed(bits: number): number {
-  bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
-  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-  return (bits ^ (bits >>> 16)) >>> 0;
 }
 
 function hashOf(text: string): number {

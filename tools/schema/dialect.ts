@@ -1,4 +1,4 @@
-import { vocabulariesOf, type Draft, type Keywords, type Shape } from "./keywords.js";
+import { vocabulariesOf, type Draft, type Keywords, type KeywordShape } from "./keywords.js";
 
 export interface Dialect {
   /** For messages. */
@@ -29,16 +29,16 @@ export function keywordsOf(draft: Draft, names?: string[]): Keywords {
   return new Map(vocabularies.flatMap(([, vocabulary]) => Object.entries(vocabulary)));
 }
 
-function row(name: string, draft: Draft, rest: Partial<Dialect>, more: Record<string, Shape> = {}): Dialect {
+function row(name: string, draft: Draft, rest: Partial<Dialect>, more: Record<string, KeywordShape> = {}): Dialect {
   const keywords = new Map([...keywordsOf(draft), ...Object.entries(more)]);
   return { name, draft, keywords, id: "$id", tolerates: ["boolean bounds"], ...rest };
 }
 
-const TUPLES: Record<string, Shape> = { items: "schemaOrSchemas", additionalItems: "schema" };
-const OPENAPI: Record<string, Shape> = { ...TUPLES, discriminator: "any", nullable: "boolean", example: "any" };
+const TUPLES: Record<string, KeywordShape> = { items: "schemaOrSchemas", additionalItems: "schema" };
+const OPENAPI: Record<string, KeywordShape> = { ...TUPLES, discriminator: "any", nullable: "boolean", example: "any" };
 
 /** Validators have long applied these in any draft, so real schemas of draft-04 and draft-06 count on them. */
-const OF_DRAFT_07: Record<string, Shape> = {
+const OF_DRAFT_07: Record<string, KeywordShape> = {
   const: "any",
   contains: "schema",
   propertyNames: "schema",

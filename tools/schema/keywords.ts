@@ -41,12 +41,12 @@ export const SHAPES = {
   schemasByKey: ["an object of schemas", isObject],
 } satisfies Record<string, [words: string, test: (value: unknown) => boolean]>;
 
-export type Shape = keyof typeof SHAPES;
-export type Keywords = ReadonlyMap<string, Shape>;
+export type KeywordShape = keyof typeof SHAPES;
+export type Keywords = ReadonlyMap<string, KeywordShape>;
 
 /** The keywords of a draft, by the last segment of their vocabulary's URI. */
-export function vocabulariesOf(draft: Draft): Record<string, Record<string, Shape>> {
-  const only = (drafts: Draft[], keywords: Record<string, Shape>): Record<string, Shape> =>
+export function vocabulariesOf(draft: Draft): Record<string, Record<string, KeywordShape>> {
+  const only = (drafts: Draft[], keywords: Record<string, KeywordShape>): Record<string, KeywordShape> =>
     drafts.includes(draft) ? keywords : {};
   const recent: Draft[] = ["2019-09", "2020-12"];
   const since07: Draft[] = ["07", ...recent];

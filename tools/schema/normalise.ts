@@ -6,7 +6,7 @@ import { childOf, isObject, preview } from "../json/value.js";
 import type { Schema, SchemaObject, TypeName } from "./bundle.js";
 import { DIALECTS, type Dialect } from "./dialect.js";
 import { excuseFor, modernise, orNull, typeMeantBy, type ReadKeywords } from "./habits.js";
-import { ANNOTATIONS, FORMATS, SHAPES, TYPE_NAMES, type Shape } from "./keywords.js";
+import { ANNOTATIONS, FORMATS, SHAPES, TYPE_NAMES, type KeywordShape } from "./keywords.js";
 import { isForeign, unicodePattern } from "./pattern.js";
 import { MAX_SCHEMA_DEPTH, type Registry } from "./registry.js";
 import { dereference, fragmentOf, resolve } from "./resolve.js";
@@ -83,7 +83,7 @@ function saysNothing(keywords: string[], dialect: Dialect): boolean {
 }
 
 /** False for a malformed keyword that can be left out. Any other is refused. */
-function hasShape(context: Normaliser, keyword: string, shape: Shape, site: Site, dialect: Dialect): boolean {
+function hasShape(context: Normaliser, keyword: string, shape: KeywordShape, site: Site, dialect: Dialect): boolean {
   const [words, test] = SHAPES[shape];
   if ((keyword === "const" || keyword === "enum") && !isJson(site.value))
     refuse(site, `"${keyword}" can hold only JSON values, and no undefined, NaN, class instance or cycle.`);
@@ -122,7 +122,7 @@ function targetOf({ registry }: Normaliser, keyword: string, site: Site, scope: 
 function readKeyword(
   context: Normaliser,
   keyword: string,
-  shape: Shape,
+  shape: KeywordShape,
   site: Site,
   subschema: (site: Site) => Schema,
 ): unknown {

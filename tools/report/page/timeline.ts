@@ -5,7 +5,7 @@ import { type Markup, markup } from "../markup.js";
 /** A step, with the number that the table of steps gives its call. */
 export type Numbered = ShownStep & { number: number };
 
-type Raced = Numbered & { client: number; start: number; end: number };
+type RacedStep = Numbered & { client: number; start: number; end: number };
 
 /** A case that was not shrunk may race again and again. It is the last races that matter. */
 const MOST_RACES = 3;
@@ -13,19 +13,19 @@ const MOST_CALLS = 64;
 /** Longer ones would stretch a bar, and are left to the table. */
 const LONGEST_ARGUMENTS = 20;
 
-const isRaced = (step: Numbered): step is Raced =>
+const isRaced = (step: Numbered): step is RacedStep =>
   step.client !== undefined && step.start !== undefined && step.end !== undefined;
 
 /** Calls are listed as they were sent, and each race counts its events from 0. */
-function racesIn(steps: readonly Numbered[]): Raced[][] {
-  const races: Raced[][] = [];
+function racesIn(steps: readonly Numbered[]): RacedStep[][] {
+  const races: RacedStep[][] = [];
   for (const step of steps.filter(isRaced)) if (step.start === 0 || !races.at(-1)?.push(step)) races.push([step]);
   return races;
 }
 
 /** A lane for each client, and a column for each event. `later` is a call after the race that shows its fault. */
 function timeline(
-  race: readonly Raced[],
+  race: readonly RacedStep[],
   later: Numbered | undefined,
   blame: string,
   caption = `The race of calls ${race[0]?.number} to ${race.at(-1)?.number}.`,

@@ -17,7 +17,7 @@ interface Opened {
   uses: Uses;
 }
 
-interface Context {
+interface ExplainContext {
   uses: Uses;
   /** Without this, unions inside a recursive schema would take exponential time. */
   readings: Map<Definition, Map<unknown, Reading>>;
@@ -43,7 +43,7 @@ export function explain(definition: Definition, value: unknown): Issue[] {
   return reported.slice(0, MAX_ISSUES).map(issueOf);
 }
 
-function readDefinition({ readings }: Context, definition: Definition, value: unknown): Reading {
+function readDefinition({ readings }: ExplainContext, definition: Definition, value: unknown): Reading {
   const known = readings.get(definition) ?? new Map<unknown, Reading>();
   readings.set(definition, known);
   const { schema, uses } = open(definition);
@@ -51,7 +51,7 @@ function readDefinition({ readings }: Context, definition: Definition, value: un
   return known.get(value)!;
 }
 
-function read(context: Context, schema: Schema, value: unknown): Reading {
+function read(context: ExplainContext, schema: Schema, value: unknown): Reading {
   const reading: Reading = { faults: [], seen: new Set(), declared: [], patterns: [], deciding: [] };
   if (schema === true) return reading;
   const wrong = mismatch(schema || { enum: [] }, value);
@@ -70,7 +70,7 @@ function read(context: Context, schema: Schema, value: unknown): Reading {
   return reading;
 }
 
-function faultsOf(context: Context, schema: Schema, value: unknown): Fault[] {
+function faultsOf(context: ExplainContext, schema: Schema, value: unknown): Fault[] {
   if (schema === true) return [];
   const isReference = typeof schema === "object" && schema.$ref !== undefined && Object.keys(schema).length === 1;
   if (isReference && open(context.uses[schema.$ref!] as Definition).check(value)) return [];
@@ -78,7 +78,7 @@ function faultsOf(context: Context, schema: Schema, value: unknown): Fault[] {
 }
 
 function readChild(
-  context: Context,
+  context: ExplainContext,
   schema: Schema,
   parent: unknown,
   key: Key,
@@ -103,7 +103,7 @@ function readChild(
       into.faults.push({ ...inner, path: [key, ...inner.path], because });
 }
 
-function readProperties(context: Context, schema: SchemaObject, object: object, into: Reading): void {
+function readProperties(context: ExplainContext, schema: SchemaObject, object: object, into: Reading): void {
   const { properties = {}, patternProperties = {}, additionalProperties, propertyNames = true } = schema;
   const keys = presentKeys(object);
   into.declared = Object.keys(properties).filter((key) => properties[key] !== false);
@@ -130,7 +130,7 @@ function readProperties(context: Context, schema: SchemaObject, object: object, 
     if (childOf(object, key) !== undefined) for (const other of others) demand(other, `, which ${preview(key)} needs`);
 }
 
-function readItems(context: Context, schema: SchemaObject, items: unknown[], into: Reading): void {
+function readItems(context: ExplainContext, schema: SchemaObject, items: unknown[], into: Reading): void {
   const { prefixItems = [], contains } = schema;
   const end = [...prefixItems, schema.items].indexOf(false);
   if (schema.items !== undefined) into.seen.add(ALL);
@@ -151,7 +151,7 @@ function readItems(context: Context, schema: SchemaObject, items: unknown[], int
   if (count) into.faults.push(fault(`${count.expected[0]} matching ${preview(contains)}`, count.found));
 }
 
-function readInPlace(context: Context, schema: SchemaObject, value: unknown, into: Reading): void {
+function readInPlace(context: ExplainContext, schema: SchemaObject, value: unknown, into: Reading): void {
   const apply = (part: Schema): Reading => read(context, part, value);
   const holds = ({ faults }: Reading): boolean => faults.length === 0;
   const absorb = ({ faults, seen, declared, patterns, deciding }: Reading, because: string[] = []): void => {
