@@ -60,7 +60,10 @@ function partsOf(stored: readonly Stored[]): [ShardCertificate, ...ShardCertific
     if (twin) throw new AssayError(`Shard ${index}/${count} is given twice: ${twin.file} and ${file}.`);
     byIndex.set(index, { file, part });
   }
-  const parts = [...byIndex].sort(([a], [b]) => a - b).map(([, { part }]) => part) as [ShardCertificate, ...ShardCertificate[]];
+  const parts = [...byIndex].sort(([a], [b]) => a - b).map(([, { part }]) => part) as [
+    ShardCertificate,
+    ...ShardCertificate[],
+  ];
   const { count } = parts[0].shard;
   if (parts.length === count) return parts;
   const missing = Array.from({ length: Math.min(count, parts.length + 6) }, (_, i) => i + 1)

@@ -6,7 +6,7 @@ import { Partitions } from "./partitions.js";
 import type { Pending } from "./position.js";
 import { type Judgement, Search } from "./search.js";
 
-/** Judges a history as it happens. After any judgement but `explained` it is spent. */
+/** Judges a history as it happens. It must not be used after any judgement but `explained`. */
 export interface Checker {
   /** The call was sent. Its response must be known by now: one with none is lost, and is never closed. */
   open(entry: Entry): void;

@@ -53,9 +53,7 @@ export function diagnose(call: Judged, configurations: readonly Configuration[],
     // An outcome other than the reference's own is only blamed for a reply that agrees with it at the top.
     return effectsOf(call, earlier ? earlier.effect.before : state, slack).map((effect) => {
       const comparable = response?.kind === "reply" && !effect.outcome.throws;
-      const found = comparable
-        ? differencesOf(effect, response.value, (all) => values.bind(issued, all).refused)
-        : [];
+      const found = comparable ? differencesOf(effect, response.value, (all) => values.bind(issued, all).refused) : [];
       const unrelated = effect.index > 0 && found.some(({ path }) => path.length <= 1);
       const size = found.reduce((sum, { expected, actual }) => sum + leafCount(expected) + leafCount(actual), 0);
       return { distance: comparable && !unrelated ? size : Number.MAX_VALUE, effect, found, order };
@@ -83,7 +81,7 @@ export function readsKeyOrder(call: Judged, state: unknown): boolean {
 }
 
 /** Whether the text or list that a state would reply with is other than the start of the one that came. */
-export function isOffCourse({ entry, model, prepared }: Judged, state: unknown): boolean {
+export function diverges({ entry, model, prepared }: Judged, state: unknown): boolean {
   const [outcome] = model.stepPrepared(state, prepared, entry.now, placeholders(entry.id));
   const [expected, actual] = [replyOf(outcome), seenIn(entry)];
   const isText = typeof expected === "string" && typeof actual === "string";

@@ -4,12 +4,12 @@ import { type Configuration, takenIn } from "./configuration.js";
 import type { Frontier, Task } from "./frontier.js";
 import type { IssuedValues } from "./issued.js";
 import { after, afterReturn, type Moves, movesOf, noteRead, settled, unexplained } from "./moves.js";
-import type { Event, Pending, Place, Position } from "./position.js";
+import type { SearchEvent, Pending, SearchNode, SearchPosition } from "./position.js";
 
 // What follows from one configuration. The preferred move is always given last, and so is tried first.
 
 /** What the searches of one history share. */
-export interface Surroundings {
+export interface SearchEnvironment {
   readonly model: Model;
   readonly values: IssuedValues;
   /** Whether calls with these keys may bear on each other. */
@@ -18,43 +18,47 @@ export interface Surroundings {
 
 /** The search that a task is done for. */
 export interface Expanding {
-  readonly surroundings: Surroundings;
+  readonly environment: SearchEnvironment;
   readonly frontier: Frontier;
   /** `to` is past the event. `effect` is that of the call which returned. */
-  pass(event: Event, to: Configuration, effect?: Effect): void;
+  pass(event: SearchEvent, to: Configuration, effect?: Effect): void;
   /** An open call has made a change that its reply rules out. */
-  ruleOut(call: Pending, place: Place): void;
+  ruleOut(call: Pending, node: SearchNode): void;
   /** A call has made a change whose instant its reply does not show. */
-  doubt(call: Pending, effect: Effect, at: Position): void;
+  noteHiddenInstant(call: Pending, effect: Effect, at: SearchPosition): void;
 }
 
 const hasNoKey = ({ key }: Pending): boolean => key === undefined;
 
 /** The calls that could have to take effect before the event. Those of other keys may as well come after it. */
-function related({ surroundings }: Expanding, calls: readonly Pending[], { returning, open, lost }: Event): Pending[] {
+function related(
+  { environment }: Expanding,
+  calls: readonly Pending[],
+  { returning, open, lost }: SearchEvent,
+): Pending[] {
   const key = returning?.key;
   const isAll = key === undefined || open.some(hasNoKey) || lost.some(hasNoKey);
-  return calls.filter((call) => call !== returning && (isAll || surroundings.areRelated(call.key, key)));
+  return calls.filter((call) => call !== returning && (isAll || environment.areRelated(call.key, key)));
 }
 
-const toCome = (search: Expanding, from: Configuration, event: Event): Pending[] =>
+const toCome = (search: Expanding, from: Configuration, event: SearchEvent): Pending[] =>
   related(search, event.open, event).filter((call) => !takenIn(from.taken, call));
 
-function movesAt(search: Expanding, { at, from }: Place, call: Pending, canWait: boolean): Moves {
-  const moves = movesOf(call, from, search.surroundings.values, canWait, (at.event as Event).now);
-  for (const { step } of moves.writes) if (step.effect.uncertain) search.doubt(call, step.effect, at);
+function movesAt(search: Expanding, { at, from }: SearchNode, call: Pending, canWait: boolean): Moves {
+  const moves = movesOf(call, from, search.environment.values, canWait, (at.event as SearchEvent).now);
+  for (const { step } of moves.writes) if (step.effect.uncertain) search.noteHiddenInstant(call, step.effect, at);
   return moves;
 }
 
 /** Before a state is left, the open calls that it explains as reads are noted. */
-function noteReads(search: Expanding, place: Place, calls: readonly Pending[]): void {
+function noteReads(search: Expanding, node: SearchNode, calls: readonly Pending[]): void {
   for (const call of calls)
-    if (!takenIn(place.from.reads, call)) noteRead(place.from, movesAt(search, place, call, false).read);
+    if (!takenIn(node.from.reads, call)) noteRead(node.from, movesAt(search, node, call, false).read);
 }
 
-function tryOwn(search: Expanding, task: Task, event: Event): void {
+function tryOwn(search: Expanding, task: Task, event: SearchEvent): void {
   const { at, from } = task;
-  const { frontier, surroundings } = search;
+  const { frontier, environment } = search;
   const call = event.returning;
   const taken = call && takenIn(from.taken, call);
   if (call && taken?.explained) return search.pass(event, afterReturn(from, call), taken.effect);
@@ -68,14 +72,14 @@ function tryOwn(search: Expanding, task: Task, event: Event): void {
   if (hasLost) frontier.add("lost", at, from, read !== undefined);
   if (others.length > 0) frontier.add("open", at, from, read !== undefined);
   if (!call) {
-    for (const state of surroundings.model.restart(from.state, event.now).reverse())
+    for (const state of environment.model.restart(from.state, event.now).reverse())
       search.pass(event, settled(state, from));
     return;
   }
   if (moves && moves.writes.length > 0) {
     noteReads(search, task, others);
     for (const write of moves.writes.toReversed()) {
-      for (const to of after(from, write, surroundings.values)) {
+      for (const to of after(from, write, environment.values)) {
         if (write.step.explained) search.pass(event, afterReturn(to, call), write.step.effect);
         else frontier.reach(at, to, false);
       }
@@ -84,9 +88,9 @@ function tryOwn(search: Expanding, task: Task, event: Event): void {
   if (read && !task.mustWrite) search.pass(event, afterReturn(from, call), read.effect);
 }
 
-function tryOthers(search: Expanding, task: Task, event: Event): void {
+function tryOthers(search: Expanding, task: Task, event: SearchEvent): void {
   const { kind, at, from, mustWrite } = task;
-  const { values } = search.surroundings;
+  const { values } = search.environment;
   let calls = toCome(search, from, event);
   if (kind === "lost") {
     noteReads(search, task, calls);
@@ -105,5 +109,5 @@ function tryOthers(search: Expanding, task: Task, event: Event): void {
 }
 
 export function expand(search: Expanding, task: Task): void {
-  (task.kind === "own" ? tryOwn : tryOthers)(search, task, task.at.event as Event);
+  (task.kind === "own" ? tryOwn : tryOthers)(search, task, task.at.event as SearchEvent);
 }

@@ -1,33 +1,33 @@
 import TinyQueue from "tinyqueue";
 import type { Configuration } from "./configuration.js";
-import type { Place, Position } from "./position.js";
+import type { SearchNode, SearchPosition } from "./position.js";
 
 /** A lost call is tried once the other orders of this many returns have been. */
 const LOST_CALL_COST = 12;
 const MOST_REORDERED = 30_000;
 
-/** Which calls to try at a place: the one that returns, the other open ones, or the lost ones. */
-export interface Task extends Place {
+/** Which calls to try at a node: the one that returns, the other open ones, or the lost ones. */
+export interface Task extends SearchNode {
   readonly kind: "own" | "open" | "lost";
   readonly rank: number;
   readonly serial: number;
   /** Set while the search is steered away from its state. */
-  isOffCourse: boolean;
+  diverges: boolean;
 }
 
-const byRank = (a: Task, b: Task): number => +a.isOffCourse - +b.isOffCourse || b.rank - a.rank || b.serial - a.serial;
+const byRank = (a: Task, b: Task): number => +a.diverges - +b.diverges || b.rank - a.rank || b.serial - a.serial;
 
 /** What a search has still to try, in order: the furthest first or, if it is `exhaustive`, the earliest. */
 export class Frontier {
   /** How many configurations have been reached. */
   reached = 0;
   /** Most references never look at the order of a state's keys, so other orders are set aside. */
-  reordered: Place[] = [];
+  reordered: SearchNode[] = [];
   keepsKeyOrder = false;
   skippedKeyOrders = false;
   private tasks = new TinyQueue<Task>([], byRank);
   private serial = 0;
-  private isOffCourse: ((state: unknown) => boolean) | undefined;
+  private diverges: ((state: unknown) => boolean) | undefined;
 
   constructor(private readonly exhaustive: boolean) {}
 
@@ -45,16 +45,16 @@ export class Frontier {
   }
 
   /** Tasks of one rank are taken latest first. */
-  add(kind: Task["kind"], at: Position, from: Configuration, mustWrite: boolean): void {
+  add(kind: Task["kind"], at: SearchPosition, from: Configuration, mustWrite: boolean): void {
     // Those that have used fewer lost calls come first, since they cover the others.
     const cost = from.lostCount + (kind === "lost" ? 1 : 0);
     const rank = this.exhaustive ? -at.index * 2 ** 20 - cost : at.index - cost * LOST_CALL_COST;
-    const isOffCourse = this.isOffCourse?.(from.state) ?? false;
-    this.tasks.push({ kind, at, from, mustWrite, rank, serial: this.serial++, isOffCourse });
+    const diverges = this.diverges?.(from.state) ?? false;
+    this.tasks.push({ kind, at, from, mustWrite, rank, serial: this.serial++, diverges });
   }
 
   /** Adds a configuration, unless one that covers it has been there. */
-  reach(at: Position, from: Configuration, mustWrite: boolean): void {
+  reach(at: SearchPosition, from: Configuration, mustWrite: boolean): void {
     this.reached++;
     const found = at.visited.add(from, this.keepsKeyOrder);
     if (found === "new") this.add("own", at, from, mustWrite);
@@ -63,14 +63,14 @@ export class Frontier {
     else this.skippedKeyOrders = true;
   }
 
-  /** Puts the states that are off course last. It changes only the order in which they are tried. */
-  steer(isOffCourse: Frontier["isOffCourse"]): void {
-    for (const task of this.tasks.data) task.isOffCourse = isOffCourse?.(task.from.state) ?? false;
-    [this.isOffCourse, this.tasks] = [isOffCourse, new TinyQueue(this.tasks.data, byRank)];
+  /** Puts the states that diverge from the reply last. It changes only the order in which they are tried. */
+  steer(diverges: Frontier["diverges"]): void {
+    for (const task of this.tasks.data) task.diverges = diverges?.(task.from.state) ?? false;
+    [this.diverges, this.tasks] = [diverges, new TinyQueue(this.tasks.data, byRank)];
   }
 
   /** Says whether that was all of the tasks. */
-  keepOnly(isKept: (place: Place) => boolean): boolean {
+  keepOnly(isKept: (node: SearchNode) => boolean): boolean {
     const [tasks, reordered] = [this.tasks.data.filter(isKept), this.reordered.filter(isKept)];
     const isAll = tasks.length === this.tasks.length;
     this.skippedKeyOrders ||= reordered.length < this.reordered.length;

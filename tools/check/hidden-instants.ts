@@ -1,15 +1,15 @@
 import { timesIn } from "../json/time.js";
 import type { Effect } from "./apply.js";
 import type { Diagnosis } from "./diagnose.js";
-import type { Pending, Position } from "./position.js";
+import type { Pending, SearchPosition } from "./position.js";
 
 /** Only the latest calls get another instant, since each try judges the history again from the first of them. */
 const MOST_CALLS = 16;
 const MOST_TRIES = 120;
 
-interface Hidden {
+interface HiddenInstant {
   /** The first position at which it took effect. */
-  at: Position;
+  at: SearchPosition;
   /** Where the times that it stored stand from its instant. */
   offsets: readonly number[];
   isShown: boolean;
@@ -17,18 +17,18 @@ interface Hidden {
 
 /** The calls that stored a time which their replies did not show. A later reply may show it. */
 export class HiddenInstants {
-  private readonly calls = new Map<Pending, Hidden>();
+  private readonly calls = new Map<Pending, HiddenInstant>();
   /** The spans of those that were let go before they were shown. */
   private dropped = { from: Infinity, to: -Infinity };
 
-  note(call: Pending, { uncertain }: Effect, at: Position): void {
+  note(call: Pending, { uncertain }: Effect, at: SearchPosition): void {
     const known = this.calls.get(call);
     if (known) known.at = at.index < known.at.index ? at : known.at;
     else this.calls.set(call, { at, offsets: uncertain?.offsets ?? [], isShown: false });
   }
 
   /** Lets go of all but the latest, and of those whose position is not kept. */
-  keepOnly(isKept: (at: Position) => boolean = () => true): void {
+  keepOnly(isKept: (at: SearchPosition) => boolean = () => true): void {
     for (const [call, { at, offsets, isShown }] of this.calls) {
       if (this.calls.size <= MOST_CALLS && isKept(at)) continue;
       this.calls.delete(call);
@@ -45,7 +45,10 @@ export class HiddenInstants {
    * Gives one call after another the instant that would explain a failed reply, and keeps each that brings it closer.
    * `judgeFrom` judges again from a position, and gives nothing once the reply is explained.
    */
-  mend(failure: Diagnosis, judgeFrom: (at: Position) => Diagnosis | "worse" | undefined): Diagnosis | undefined {
+  tryInstants(
+    failure: Diagnosis,
+    judgeFrom: (at: SearchPosition) => Diagnosis | "worse" | undefined,
+  ): Diagnosis | undefined {
     const [first] = [...this.calls.values()].map(({ at }) => at).sort((a, b) => a.index - b.index);
     const tries = this.triesFor(failure);
     for (let left = MOST_TRIES, next = tries.shift(); first && next && left > 0; next = tries.shift(), left--) {
@@ -57,7 +60,7 @@ export class HiddenInstants {
         call.instant = earlier;
         continue;
       }
-      (this.calls.get(call) as Hidden).isShown = isShown;
+      (this.calls.get(call) as HiddenInstant).isShown = isShown;
       if (!result) return undefined;
       tries.splice(0, tries.length, ...this.triesFor((failure = result)));
     }

@@ -111,12 +111,12 @@ export function effectsOf(call: Judged, before: unknown, slack = 0, latest = -In
     );
   let effects = all();
   if (!effects.some(fits)) {
-    const mended = effects.flatMap(
+    const restampedEffects = effects.flatMap(
       (effect) => (timeDifferences(effect).length > 0 && restamped(effect, neighbourOf(effect), from, to)) || [],
     );
     // Those made from the reply come first, since they are the closest to it.
     effects = [
-      ...mended.filter(fits).slice(0, 1),
+      ...restampedEffects.filter(fits).slice(0, 1),
       ...effects.filter(({ now }) => now !== likeliest && now !== earliest && now !== last),
       ...effects,
     ];

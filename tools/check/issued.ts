@@ -29,7 +29,7 @@ export class IssuedValues {
   /** Whose calls are being judged, where keys are judged apart. */
   owner: unknown;
   /** Another owner that has bound a value which this one has too. */
-  rival: unknown;
+  otherOwner: unknown;
 
   /** What has been issued after these too, or the first that cannot be. */
   bind(issued: Issued | undefined, bindings: readonly Binding[]): { issued?: Issued; refused?: Binding } {
@@ -89,7 +89,7 @@ export class IssuedValues {
 
   private register(name: string): void {
     const first = this.firstOf(name) ?? { serial: this.serial, owner: this.owner };
-    if (first.owner !== this.owner) this.rival = first.owner;
+    if (first.owner !== this.owner) this.otherOwner = first.owner;
     if (this.recent.set(name, first).size <= REMEMBERED_VALUES) return;
     // Cutting a list here and there is enough to let its old part go.
     const isKept = ({ serial }: Issued): boolean => serial >= this.serial - 2 * REMEMBERED_VALUES;

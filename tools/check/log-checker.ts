@@ -2,7 +2,7 @@ import { jsonEqual } from "../json/value.js";
 import type { Model } from "../model/model.js";
 import { seenIn } from "./apply.js";
 import type { Entry } from "./entry.js";
-import type { Surroundings } from "./expand.js";
+import type { SearchEnvironment } from "./expand.js";
 import { IssuedValues } from "./issued.js";
 import { Partitions } from "./partitions.js";
 import type { Pending } from "./position.js";
@@ -13,8 +13,8 @@ const KEPT_CALLS = 20_000;
 const KEPT_RETURNS = 200;
 /** Freezing shows a reference that changes its state in place, and costs too much for a whole log. */
 const FROZEN_CALLS = 500;
-/** Each pass costs the whole log, so after this many the next one takes no more chances. */
-const HOPEFUL_PASSES = 3;
+/** Each pass costs the whole log, so after this many the next one joins all keys, or follows every order of all. */
+const OPTIMISTIC_PASSES = 3;
 
 /** How to judge a log. The first pass assumes what is cheapest, and each later one knows what the last ran into. */
 export interface Pass {
@@ -43,7 +43,7 @@ export class LogChecker {
   private readonly partitions = new Partitions();
   private readonly searches = new Map<unknown, Search>();
   private readonly calls = new Map<Entry, Pending>();
-  private readonly surroundings: Surroundings;
+  private readonly environment: SearchEnvironment;
   /** Their search is past its budget. The other keys may still show a failure. */
   private readonly undecided = new Set<unknown>();
   private age = 0;
@@ -57,7 +57,7 @@ export class LogChecker {
   ) {
     this.untouched = [models.fastModel.initial];
     if (pass.joined !== "all") for (const keys of pass.joined) this.partitions.join(keys);
-    this.surroundings = { model: models.fastModel, values: new IssuedValues(), areRelated: this.partitions.areJoined };
+    this.environment = { model: models.fastModel, values: new IssuedValues(), areRelated: this.partitions.areJoined };
   }
 
   open(entry: Entry): Again | undefined {
@@ -86,13 +86,13 @@ export class LogChecker {
   close(entry: Entry): Judgement | Again {
     const call = this.calls.get(entry) as Pending;
     this.calls.delete(entry);
-    const { values } = this.surroundings;
+    const { values } = this.environment;
     const partition = (values.owner = this.partitionOf(call));
     if (this.undecided.has(partition)) return { kind: "undecided", reason: PAST_BUDGET };
     const search = this.searchOf(partition);
     const judgement = search.close(call, this.age);
     // Whether a chosen value is new is the one thing that keys share.
-    if (values.rival !== undefined) return this.joining([partition, values.rival]);
+    if (values.otherOwner !== undefined) return this.joining([partition, values.otherOwner]);
     if (judgement.kind !== "undecided") return judgement;
     if (this.isExhaustive(partition) || search.isShort || judgement.reason !== PAST_BUDGET) {
       this.undecided.add(partition);
@@ -100,13 +100,13 @@ export class LogChecker {
       return judgement;
     }
     const { number, joined, exhaustive } = this.pass;
-    const keys = number >= HOPEFUL_PASSES || exhaustive === "all" ? "all" : [...exhaustive, partition];
+    const keys = number >= OPTIMISTIC_PASSES || exhaustive === "all" ? "all" : [...exhaustive, partition];
     return { kind: "again", pass: { number: number + 1, joined, exhaustive: keys } };
   }
 
   /** False if that is past the budget. */
   crash(now: number): boolean {
-    const { model, values } = this.surroundings;
+    const { model, values } = this.environment;
     const states = this.untouched.flatMap((state) => model.restart(state, now));
     this.untouched = states.filter((state, i) => states.findIndex((other) => jsonEqual(other, state)) === i);
     return [...this.searches].every(([partition, search]) => {
@@ -136,7 +136,7 @@ export class LogChecker {
   private searchOf(partition: unknown): Search {
     let search = this.searches.get(partition);
     if (!search) {
-      search = new Search(this.surroundings, this.isExhaustive(partition), this.untouched);
+      search = new Search(this.environment, this.isExhaustive(partition), this.untouched);
       this.searches.set(partition, search);
     }
     return search;
@@ -144,7 +144,7 @@ export class LogChecker {
 
   private joining(keys: readonly unknown[] | "all"): Again {
     const { number, joined, exhaustive } = this.pass;
-    const isAll = keys === "all" || joined === "all" || number >= HOPEFUL_PASSES;
+    const isAll = keys === "all" || joined === "all" || number >= OPTIMISTIC_PASSES;
     return { kind: "again", pass: { number: number + 1, joined: isAll ? "all" : [...joined, keys], exhaustive } };
   }
 }

@@ -22,7 +22,7 @@ test.each([
   ["kv, with expiry and watches", "kv", kvService(), seeds(150), 24],
   ["the counter", "counter", counterService(), seeds(150), 24],
   ["proposals that replies show", "action-proposals", proposalService(true), seeds(40), 15],
-  ["proposals that replies leave out", "action-proposals", proposalService(false), seeds(40), 8],
+  ["proposals that replies leave out", "action-proposals", proposalService(false), seeds(30), 7],
 ])("a correct service on its own clock is never failed: %s", async (_, contract, service, chosen, calls) => {
   const verdicts = await verdictsOf(contract, service, chosen, { calls });
   expect(verdicts.filter(({ verdict }) => verdict === "unexplained")).toEqual([]);

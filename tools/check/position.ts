@@ -7,17 +7,17 @@ export interface Pending extends Judged {
   bit?: bigint;
   twinBit?: bigint;
   /** While it is open: where it could have made a change that its reply rules out. */
-  ruledOut?: Place[];
+  ruledOut?: SearchNode[];
 }
 
 /** The point of a history just before a return or a crash. The last position waits for its event. */
-export interface Position {
+export interface SearchPosition {
   readonly index: number;
   visited: Visited;
-  event?: Event;
+  event?: SearchEvent;
 }
 
-export interface Event {
+export interface SearchEvent {
   /** Absent for a crash. */
   readonly returning: Pending | undefined;
   /** The latest that the implementation's clock can have been. */
@@ -26,12 +26,12 @@ export interface Event {
   readonly lost: readonly Pending[];
   /** Rises with each call of the whole history. */
   readonly age: number;
-  readonly next: Position;
+  readonly next: SearchPosition;
 }
 
 /** A configuration at a position. */
-export interface Place {
-  readonly at: Position;
+export interface SearchNode {
+  readonly at: SearchPosition;
   readonly from: Configuration;
   /** The call that returns was explained as a read before the last move, which only helps it to be a write. */
   readonly mustWrite: boolean;

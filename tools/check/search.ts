@@ -1,12 +1,12 @@
 import { jsonEqual } from "../json/value.js";
 import type { Effect } from "./apply.js";
 import { type Configuration, Visited } from "./configuration.js";
-import { type Diagnosis, diagnose, isOffCourse, readsKeyOrder } from "./diagnose.js";
-import { expand, type Expanding, type Surroundings } from "./expand.js";
+import { type Diagnosis, diagnose, diverges, readsKeyOrder } from "./diagnose.js";
+import { expand, type Expanding, type SearchEnvironment } from "./expand.js";
 import { Frontier } from "./frontier.js";
 import { HiddenInstants } from "./hidden-instants.js";
 import { settled } from "./moves.js";
-import type { Event, Pending, Place, Position } from "./position.js";
+import type { SearchEvent, Pending, SearchNode, SearchPosition } from "./position.js";
 
 /** How many configurations the search may reach for one return. What it spends comes back at `REFUND` a return. */
 const SEARCH_BUDGET = 1_200_000;
@@ -43,7 +43,7 @@ export class Search implements Expanding {
   private isComplete = true;
   private open: readonly Pending[] = [];
   private lost: readonly Pending[] = [];
-  private last: Position = { index: 0, visited: new Visited() };
+  private last: SearchPosition = { index: 0, visited: new Visited() };
   /** The count of configurations at which the budget ends. */
   private limit = SEARCH_BUDGET;
   /** How the latest event was passed, once it has been. */
@@ -55,9 +55,9 @@ export class Search implements Expanding {
   private writes: Map<unknown, { call: Pending; before: unknown }> | undefined;
 
   constructor(
-    readonly surroundings: Surroundings,
+    readonly environment: SearchEnvironment,
     private readonly exhaustive: boolean,
-    states: readonly unknown[] = [surroundings.model.initial],
+    states: readonly unknown[] = [environment.model.initial],
   ) {
     this.frontier = new Frontier(exhaustive);
     this.current = settled(states[0]);
@@ -100,12 +100,13 @@ export class Search implements Expanding {
 
   /** Drops the alternatives from before `age` that are more than `returns` behind. */
   forget(age: number, returns: number): void {
-    const isKept = (at: Position): boolean => (at.event?.age ?? age) >= age || at.index >= this.last.index - returns;
+    const isKept = (at: SearchPosition): boolean =>
+      (at.event?.age ?? age) >= age || at.index >= this.last.index - returns;
     if (!this.frontier.keepOnly(({ at }) => isKept(at))) this.isComplete = false;
     this.hidden?.keepOnly(isKept);
   }
 
-  pass({ next, returning }: Event, to: Configuration, effect?: Effect): void {
+  pass({ next, returning }: SearchEvent, to: Configuration, effect?: Effect): void {
     this.frontier.reach(next, to, false);
     if (next !== this.last) return;
     [this.current, this.passed] = [to, { effect }];
@@ -114,16 +115,16 @@ export class Search implements Expanding {
       (this.writes ??= new Map()).set(effect.outcome.rule, { call: returning, before: effect.before });
   }
 
-  ruleOut({ ruledOut = [] }: Pending, place: Place): void {
-    if (this.failure) this.frontier.reach(place.at, place.from, place.mustWrite);
-    else if (ruledOut.length < SECOND_BUDGET) ruledOut.push(place);
+  ruleOut({ ruledOut = [] }: Pending, node: SearchNode): void {
+    if (this.failure) this.frontier.reach(node.at, node.from, node.mustWrite);
+    else if (ruledOut.length < SECOND_BUDGET) ruledOut.push(node);
   }
 
-  doubt(call: Pending, effect: Effect, at: Position): void {
+  noteHiddenInstant(call: Pending, effect: Effect, at: SearchPosition): void {
     (this.hidden ??= new HiddenInstants()).note(call, effect, at);
   }
 
-  private advance(returning: Pending | undefined, now: number, age: number): Position {
+  private advance(returning: Pending | undefined, now: number, age: number): SearchPosition {
     const at = this.last;
     this.last = { index: at.index + 1, visited: new Visited() };
     at.event = { returning, now, open: this.open, lost: this.lost, age, next: this.last };
@@ -147,43 +148,43 @@ export class Search implements Expanding {
     const { frontier } = this;
     if (this.exhaustive) return this.run();
     if (this.run(Math.min(this.limit, frontier.reached + UNSTEERED + frontier.size))) return true;
-    frontier.steer((state) => isOffCourse(call, state));
+    frontier.steer((state) => diverges(call, state));
     const isInBudget = this.run();
     frontier.steer(undefined);
     return isInBudget;
   }
 
-  private runFrom(places: readonly Place[]): boolean {
-    for (const { at, from, mustWrite } of places) this.frontier.reach(at, from, mustWrite);
+  private runFrom(nodes: readonly SearchNode[]): boolean {
+    for (const { at, from, mustWrite } of nodes) this.frontier.reach(at, from, mustWrite);
     return this.run(this.frontier.reached + SECOND_BUDGET);
   }
 
   /** Nothing explains the return. This tries what was set aside, and gives a judgement unless some of that does. */
-  private lookAgain(call: Pending, at: Position): Judgement | undefined {
-    const diagnosed = (): Diagnosis => diagnose(call, at.visited.all, this.surroundings.values);
+  private lookAgain(call: Pending, at: SearchPosition): Judgement | undefined {
+    const diagnosed = (): Diagnosis => diagnose(call, at.visited.all, this.environment.values);
     if (this.failure) return { kind: "unexplained", diagnosis: diagnosed() };
     if (this.tryKeyOrders()) return undefined;
     let diagnosis: Diagnosis | undefined = diagnosed();
     if (this.hidden) {
-      const starts = new Map<Position, Place[]>();
+      const starts = new Map<SearchPosition, SearchNode[]>();
       let isInBudget = true;
-      diagnosis = this.hidden.mend(diagnosis, (first) => {
+      diagnosis = this.hidden.tryInstants(diagnosis, (first) => {
         if (!starts.has(first))
           starts.set(
             first,
             first.visited.all.map((from) => ({ at: first, from, mustWrite: false })),
           );
-        for (let each: Position | undefined = first; each; each = each.event?.next) each.visited = new Visited();
+        for (let each: SearchPosition | undefined = first; each; each = each.event?.next) each.visited = new Visited();
         this.frontier.clear();
-        isInBudget &&= this.runFrom(starts.get(first) as Place[]);
+        isInBudget &&= this.runFrom(starts.get(first) as SearchNode[]);
         return this.passed ? undefined : at.visited.all.length > 0 ? diagnosed() : "worse";
       });
       if (!diagnosis) return undefined;
       if (!isInBudget || this.hidden.couldExplain(diagnosis)) return { kind: "undecided", reason: UNKNOWN_INSTANTS };
     }
     // An earlier write may have looked at the order too, as one that evicts the oldest key does.
-    const suspects = [{ call, before: diagnosis.before }, ...(this.writes?.values() ?? [])];
-    if (this.frontier.skippedKeyOrders && suspects.some((each) => readsKeyOrder(each.call, each.before)))
+    const readers = [{ call, before: diagnosis.before }, ...(this.writes?.values() ?? [])];
+    if (this.frontier.skippedKeyOrders && readers.some((each) => readsKeyOrder(each.call, each.before)))
       return UNDECIDED;
     // The replies of open calls are known in advance. So a read that saw a write fails first, though it is the write's
     // own reply that is wrong. From here on a call's reply counts only when it returns.

@@ -63,7 +63,8 @@ export const counterService =
     let [count, lease, serial, known] = [0, { token: "", expiresAt: 0 }, 0, "none"];
     const methods = {
       read: () => count,
-      add: (token, n) => (token === lease.token && clock() < lease.expiresAt + graceMs ? ((count += n), "added") : "no-lease"),
+      add: (token, n) =>
+        token === lease.token && clock() < lease.expiresAt + graceMs ? ((count += n), "added") : "no-lease",
     };
     function acquire(ms, isLost) {
       if (clock() < lease.expiresAt) return null;
@@ -100,7 +101,9 @@ export const proposalService = (showsProposals) => (random, clock) => {
   const [ids, leases] = [[], new Map()];
   function next() {
     const id = random.pick(ids.slice(-4));
-    const kind = id ? random.pick("create create decide decide claim claim extend settle get get list".split(" ")) : "create";
+    const kind = id
+      ? random.pick("create create decide decide claim claim extend settle get get list".split(" "))
+      : "create";
     const leaseMs = random.pick([20, 500]);
     const { token, generation } = leases.get(id) ?? { token: "none", generation: 1 };
     if (kind === "create") ids.push(`p${random.integer(100, 999)}`);
