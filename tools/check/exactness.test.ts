@@ -8,3 +8,7 @@ test("on random models, the checker stops at the same return as a search of all 
   expect(linearizable).toBeGreaterThan(500);
   expect(results.length - linearizable).toBeGreaterThan(500);
 });
+
+test.each([2279, 12_791, 15_523, 513_487])("it does so on a rare kind of history (seed %i)", (seed) => {
+  expect(compareWithAllOrders(seed).disagreements).toEqual([]);
+});

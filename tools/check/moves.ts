@@ -39,7 +39,7 @@ export function movesOf(
       else moves.writes.push({ state: fit.state, issued: fit.issued, step });
     }
     const isReadLater = canWait && typeof reply === "function" && call.entry.response?.kind === "reply";
-    if (fit && !isReadLater && effect.bindings.length === 0) continue;
+    if (fit && !isReadLater && fit.effect.bindings.length === 0) continue;
     // What the reply shows in the place of a fresh value may be another call's, or just wrong.
     const outcome = effect.permitted[effect.index] as Permitted;
     const unbound = effect.bindings.length === 0 ? effect : { ...effect, outcome, bindings: [], hidesFresh: true };
