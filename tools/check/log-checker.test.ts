@@ -75,11 +75,12 @@ test("a log is not failed for an order of keys that was forgotten, and that an e
       has: ({ state, reply }, key) => reply(key in state),
     },
   });
-  for (const [first, second] of ["ab", "ba"]) {
-    const [a, b] = [call("put", ["a"]), call("put", ["b"])];
-    const reads = [call("has", ["c"], false), call("has", ["c"], false)];
-    const events = [a[0], b[0], a[1], b[1], reads, call("evict", []), call("has", [first], true)].flat(2);
-    const end = indexFromLog(model, [...events, ...call("has", [second], false)], FIRST_PASS, { calls: 1, returns: 0 });
-    expect([events.length + 2, "undecided"]).toContain(end.kind ?? end);
+  for (const evicted of "abc") {
+    const puts = [..."abc"].map((key) => call("put", [key]));
+    const reads = [call("has", ["d"], false), call("has", ["d"], false)];
+    const [sent, returned] = [0, 1].map((end) => puts.map((put) => put[end]));
+    const events = [sent, returned, ...reads, call("evict", []), call("has", [evicted], false)].flat();
+    const end = indexFromLog(model, events, FIRST_PASS, { calls: 1, returns: 0 });
+    expect([events.length, "undecided"]).toContain(end.kind ?? end);
   }
 });
