@@ -1,3 +1,4 @@
+import { looksLikeTime } from "../json/time.js";
 import { isObject, jsonEqual } from "../json/value.js";
 import { type Permitted, replyOf } from "../model/model.js";
 import { placeholders, substitute } from "../model/placeholder.js";
@@ -32,6 +33,11 @@ function leafCount(value: unknown): number {
   return Object.values(value).reduce<number>((sum, child) => sum + leafCount(child), 1);
 }
 
+/** On an own clock a wrong time counts for little, since it may be only the checker's guess at a hidden instant. */
+function sizeOf({ expected, actual }: Difference, { span }: Entry): number {
+  return span && looksLikeTime(expected) && looksLikeTime(actual) ? 1 / 1024 : leafCount(expected) + leafCount(actual);
+}
+
 function differencesOf(
   { outcome, bindings }: Effect,
   actual: unknown,
@@ -55,7 +61,7 @@ export function diagnose(call: Judged, configurations: readonly Configuration[],
       const comparable = response?.kind === "reply" && !effect.outcome.throws;
       const found = comparable ? differencesOf(effect, response.value, (all) => values.bind(issued, all).refused) : [];
       const unrelated = effect.index > 0 && found.some(({ path }) => path.length <= 1);
-      const size = found.reduce((sum, { expected, actual }) => sum + leafCount(expected) + leafCount(actual), 0);
+      const size = found.reduce((sum, each) => sum + sizeOf(each, entry), 0);
       return { distance: comparable && !unrelated ? size : Number.MAX_VALUE, effect, found, order };
     });
   });

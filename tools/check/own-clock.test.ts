@@ -37,6 +37,14 @@ test("a read that a write overtook may be the first to show an earlier call's st
   }
 });
 
+test("a lost write may be shown, with its stamps, by a repeat that is unchanged", async () => {
+  const { fastModel } = await loadContract("action-proposals");
+  for (const seed of [798, 821]) {
+    const events = simulate(seed, proposalService(true), { calls: 60 }).slice(0, 18);
+    expect(indexFrom(createChecker(fastModel), events)).toBe(events.length);
+  }
+});
+
 test.each([
   ["a store that expires keys and delivers changes late", "kv", kvService(4000)],
   ["a counter that honours a lease after its end", "counter", counterService(400)],
