@@ -13,6 +13,7 @@ import type { LoggedCall } from "./events.js";
 
 const REMEMBERED_CALLS = 1000;
 const MOST_WRITES = 5;
+const MOST_OVERLAPPING = 16;
 const MOST_OPEN = 6;
 const MOST_READS = 2;
 
@@ -61,7 +62,9 @@ function callsAround(
     [...calls]
       .filter((call) => call !== culprit && call.id < (culprit.returnLine as number) && isRelated(call))
       .slice(-count);
-  const written = latest(writes, MOST_WRITES);
+  // Writes that overlap are shown together, since any of them may have come last.
+  const firstSent = Math.min(...latest(writes, MOST_WRITES).map(({ id }) => id));
+  const written = latest(writes, MOST_OVERLAPPING).filter(({ returnLine = 0 }) => returnLine > firstSent);
   const since = written[0]?.id ?? 0;
   // A lost call is shown if the order needs it, or if it is recent.
   const unsettled = [

@@ -135,10 +135,10 @@ export async function* eventsIn(
     }
   } catch (error) {
     // A violation above a broken line is still the first thing wrong.
-    timing.tick();
+    timing.end();
     yield held;
     throw unreadable(name, error);
   }
-  timing.tick();
+  timing.end();
   yield held;
 }

@@ -1,6 +1,9 @@
 import type { FaultEvent } from "../../../generated/assay/index.js";
 import type { Entry } from "../../check/entry.js";
 
+/** How long a call is taken to have lasted at most, where no time in the log follows its return. */
+const LAST_CALL_MS = 60_000;
+
 /** Gives the calls of a log their spans and their `healedAt`, as its lines go by. */
 export class Timing {
   private readonly faults = new Set<string>();
@@ -13,10 +16,14 @@ export class Timing {
   constructor(public skew: number | undefined) {}
 
   /** A line says that the time is `now`. */
-  tick(now: number = this.latest): void {
+  tick(now: number): void {
     this.latest = Math.max(this.latest, now);
     if (this.unbounded.length === 0) return;
     for (const { span } of this.unbounded.splice(0)) if (span) span.to = this.latest + (this.skew ?? 0);
+  }
+
+  end(): void {
+    this.tick(this.latest + LAST_CALL_MS);
   }
 
   sent(entry: Entry): void {

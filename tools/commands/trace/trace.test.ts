@@ -131,6 +131,8 @@ test("sixteen appends at once are explained in the order that a read shows", asy
   const letters = [..."abcdefghijklmnop"];
   const appends = atOnce(letters.map((letter, i) => both(i, "append", ["k", letter], null)));
   expect((await judgeKv(appends, both(0, "get", ["k"], "pkcagmeoibnfdlhj"))).verdict).toBe("conforms");
+  const seven = appends.map((events) => events.slice(0, 7));
+  expect((await judgeKv(seven, both(0, "get", ["k"], "abcdef"))).stepLines).toEqual([1, 2, 3, 4, 5, 6, 7, 15]);
 });
 
 test("writes to different keys are judged apart, and a failure shows only its own key", async () => {
@@ -186,6 +188,7 @@ test("on its own clock, a call happened between its two lines, and no bound coun
   const reading = (ms) => both(2, "get", ["k"], "v", T + ms);
   const fault = (state, ms) => ({ event: "fault", name: "pause", state, now: T + ms });
   expect((await judgeKv(start, reading(1550))).verdict).toBe("conforms");
+  expect((await judgeKv(start, both(2, "get", ["k"], null, T + 10))).verdict).toBe("conforms");
   expect((await judgeKv(start, reading(1900))).verdict).toBe("fails");
   const paused = [start, fault("start", 600), reading(5000), fault("stop", 6000), reading(6900)];
   expect((await judgeKv(paused)).verdict).toBe("conforms");
