@@ -7,11 +7,10 @@ import { compileBundle, compileSchema } from "../../tools/codegen/validators/com
 import { messageOf } from "../../tools/io/error.js";
 import { jsonText } from "../../tools/json/text.js";
 import { preview } from "../../tools/json/value.js";
-import { bundleOf, loadApi, type LoadedBundle, loadSchemas } from "../../tools/schema/load.js";
+import { bundleOf, type LoadedBundle, loadSchemas } from "../../tools/schema/load.js";
 
 const SUITE = "../shared/data/json-schema-test-suite";
 const STORE = "../shared/data/schemastore/schemas/json";
-const APIS = "../shared/data/openapi";
 /** In characters of JSON. */
 const LARGEST = 32_000;
 const REAL = [
@@ -95,13 +94,3 @@ for (const file of filesIn(STORE, false)) {
 }
 console.log(`sampled ${stored} schemas of SchemaStore`);
 if (stored < 70) process.exitCode = 1;
-
-for (const file of readdirSync(APIS, { recursive: true, encoding: "utf8" }).filter((it) => /\bnew\.\w+$/.test(it))) {
-  const loaded = loadApi(`${APIS}/${file}`);
-  const { is } = compileBundle(loaded.bundle);
-  const bodies = loaded.api.operations.flatMap(({ body, responses }) => [...(body ? [body] : []), ...responses]);
-  const keys = new Set(bodies.flatMap(({ content }) => content.flatMap(({ schema }) => schema ?? [])));
-  for (const root of keys)
-    check(`${file}#${root}`, { ...loaded, bundle: { ...loaded.bundle, root } }, is(root), 10, [true]);
-  console.log(`sampled ${keys.size} bodies of ${file}`);
-}

@@ -1,19 +1,12 @@
 import type { Bundle, Schema } from "../schema/bundle.js";
 import { pascalCase } from "../schema/names.js";
-import type { Api, HttpOperation, HttpParameter } from "../schema/openapi/api.js";
+import { everyOperation, type Api, type HttpOperation, type HttpParameter } from "../schema/openapi/api.js";
 import { define } from "./define.js";
 
 export const PLACES = ["path", "query", "header", "cookie"] as const;
 
 /** The keys of the objects that hold an operation's parameters, by place, and its responses' headers, by status. */
 export type ParameterKeys = Map<HttpOperation, Map<string, string>>;
-
-/** Those that the API sends too: its webhooks and callbacks. */
-export function everyOperation({ operations, webhooks }: Api): HttpOperation[] {
-  const all = [...operations, ...webhooks];
-  for (const { callbacks } of all) all.push(...callbacks);
-  return all;
-}
 
 /** The definitions that the operations name. */
 export function schemaKeys(api: Api): string[] {

@@ -1,5 +1,5 @@
-import type { Api, Content, HttpOperation } from "../schema/openapi/api.js";
-import { everyOperation, parametersIn, PLACES, type ParameterKeys } from "./parameters.js";
+import { everyOperation, type Api, type Content, type HttpOperation } from "../schema/openapi/api.js";
+import { parametersIn, PLACES, type ParameterKeys } from "./parameters.js";
 import { docComment } from "./types/comment.js";
 import { memberName } from "./types/print.js";
 

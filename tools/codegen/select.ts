@@ -3,6 +3,7 @@ import type { LoadedSchemas } from "../schema/load.js";
 import { splitArgument } from "../schema/lookup.js";
 import { pascalCase } from "../schema/names.js";
 import type { Api } from "../schema/openapi/api.js";
+import { withImpliedObjects } from "../schema/openapi/implied.js";
 import { reachableFrom } from "../schema/parts.js";
 import type { OutputOptions } from "./config.js";
 import { define } from "./define.js";
@@ -18,18 +19,22 @@ export interface Selection {
 
 /** What the arguments ask for. A file gives all that it defines, and `file#Definition` that and what it refers to. */
 export function select(args: string[], loaded: LoadedSchemas, { name, indexSignatures }: OutputOptions): Selection {
-  const { definitions, exported } = loaded.bundle;
   const given = args.map(splitArgument).map(([file, wanted], index) => {
     return { isWhole: wanted === "", keys: loaded.keysOf[index]!, api: loaded.apis.find((api) => api.file === file) };
   });
   const fromJsonSchema = [...loaded.also, ...given.flatMap(({ keys, api }) => (api ? [] : keys))];
+  const written = loaded.bundle.definitions;
+  const literal = loaded.apis.length === 0 ? undefined : reachableFrom(fromJsonSchema, written);
+  const fromOpenApi = Object.keys(written).filter((key) => literal?.has(key) === false);
+  const bundle = { ...loaded.bundle, definitions: { ...written, ...withImpliedObjects(fromOpenApi, written) } };
+  const { definitions, exported } = bundle;
   const indexed =
     (indexSignatures ?? loaded.apis.length === 0)
       ? Object.keys(definitions)
       : indexSignatures === false
         ? []
         : fromJsonSchema;
-  if (given.every(({ isWhole }) => isWhole)) return { bundle: loaded.bundle, apis: loaded.apis, indexed };
+  if (given.every(({ isWhole }) => isWhole)) return { bundle, apis: loaded.apis, indexed };
 
   const apis = loaded.apis.filter((api) => given.some((it) => it.isWhole && it.api === api));
   const wanted = given.flatMap(({ keys }) => keys);

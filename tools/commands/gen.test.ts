@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { watch } from "../codegen/watch.js";
 import { writeFiles } from "../io/write.js";
 import { generate, generateConfigured } from "./gen.js";
@@ -187,6 +187,28 @@ describe("an OpenAPI document", () => {
       ["s", "m"],
       ["merge", "replace"],
     ]);
+  });
+
+  test("properties with no type mean an object to the guard too, unless another schema of the value allows more", async () => {
+    const base = { properties: { a: string } };
+    const schemas = {
+      ...SHOP.components.schemas,
+      Base: base,
+      Maybe: { type: ["object", "null"], allOf: [ref("Base")] },
+    };
+    put("api.json", { ...SHOP, components: { schemas } });
+    put("note.json", base);
+    const { isError, isEither, isMaybe, isNote } = await load({}, ["api.json", "note.json"]);
+    expect([{ code: "" }, null, "text"].map(isError)).toEqual([true, false, false]);
+    expect([isEither("text"), isEither(1), isMaybe(null), isNote(1)]).toEqual([true, false, true, true]);
+  });
+
+  test("nothing is printed with VERBOSE in the environment", async () => {
+    const info = vi.spyOn(console, "info");
+    vi.stubEnv("VERBOSE", "1");
+    await gen({ emit: "types" });
+    expect([info.mock.calls, process.env.VERBOSE]).toEqual([[], "1"]);
+    vi.unstubAllEnvs();
   });
 
   test("index signatures follow each input's kind unless a flag says otherwise, and change no validator", async () => {

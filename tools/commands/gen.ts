@@ -1,9 +1,9 @@
 import { EMITS, readConfig, type OutputOptions } from "../codegen/config.js";
 import { outputOf } from "../codegen/emit.js";
 import { noticeOf, settle, type Generated, type Output } from "../codegen/output.js";
-import { everyOperation } from "../codegen/parameters.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
+import { everyOperation } from "../schema/openapi/api.js";
 import { loadSchemas } from "../schema/load.js";
 
 export interface GenerateOptions extends OutputOptions {

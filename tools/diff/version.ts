@@ -8,7 +8,9 @@ import { type Bundler, createBundler } from "../schema/bundler.js";
 import { addFiles, type ReadOptions } from "../schema/load.js";
 import { findDefinition, hasRoot, refuseUnknown, splitArgument } from "../schema/lookup.js";
 import { givenName } from "../schema/names.js";
-import { addFile, addSource, createRegistry, isApiDocument } from "../schema/registry.js";
+import { readApi } from "../schema/openapi/document.js";
+import { applyForms } from "../schema/openapi/forms.js";
+import { addFile, addSource, createRegistry, isApiDocument, isOpenApiDocument } from "../schema/registry.js";
 import { namedSites } from "../schema/resolve.js";
 import { childSite, childSites, IN_MEMORY, type Site } from "../schema/site.js";
 import { type ApiVersion, readApis } from "./api/load.js";
@@ -69,7 +71,7 @@ function hasMethods(top: Site): boolean {
 }
 
 function bundlerFor({ assertFormats = true, map }: ReadOptions): Bundler {
-  return createBundler(createRegistry({}, map), assertFormats);
+  return createBundler(createRegistry({}, map), { assertFormats, keepsEncodings: true });
 }
 
 /** `file`, `file#Definition` or `file#/json/pointer`. A file of definitions alone has no root. */
@@ -81,14 +83,22 @@ export function fileVersion(argument: string, options: ReadOptions): Version {
   const named = exposed(bundler, namedSites(registry, top));
   const whole = hasRoot(registry, top) ? bundler.expose(top, givenName(top)!) : undefined;
   if (wanted !== "") {
-    const site = findDefinition(registry, top, wanted) ?? refuseUnknown(registry, top, wanted);
-    return versionOf(bundler, named, [], dirname(file), top, bundler.keyOf(site));
+    const site = findDefinition(registry, top, wanted);
+    const key = site ? bundler.keyOf(site) : derivedKey(bundler, top, wanted);
+    return versionOf(bundler, named, [], dirname(file), top, key);
   }
   const contract = hasMethods(top) ? contractOf(readOpenRpc(file, file), top, bundler) : undefined;
   const version = { ...versionOf(bundler, named, [top], dirname(file), top, whole), ...contract };
   if (whole === undefined && named.length === 0 && !contract && version.apis.length === 0)
     throw new AssayError(`${file}: there is no schema in it.`);
   return version;
+}
+
+/** A name that the operations of an OpenAPI document give, such as `PetRequest` or `CreatePetBody`. */
+function derivedKey(bundler: Bundler, top: Site, wanted: string): string {
+  if (isOpenApiDocument(top)) applyForms([readApi(bundler, top)], bundler);
+  const { exported } = bundler.finish();
+  return exported.includes(wanted) ? wanted : refuseUnknown(bundler.registry, top, wanted, exported);
 }
 
 export function memoryVersion(value: unknown, options: ReadOptions): Version {

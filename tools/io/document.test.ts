@@ -10,6 +10,7 @@ test.each([
   ["a.json", '\ufeff{\r\n  "list": [1,\r\n    {"deep": true}]\r\n}', "3:14", "3:6", "3:5"],
   ["a.yaml", "list:\r  - 1\r  - deep: true\r", "3:11", "3:5", "3:5"],
   ["a.yaml", "\ufefflist:\r\n  - 1\r\n  - deep: true\r\n", "3:11", "3:5", "3:5"],
+  ["a.yaml", "# schema\n\ufefflist:\n- 1\n- deep: true", "4:9", "4:3", "4:3"],
   ["a.jsonc", '/* é€ */ {\n  "list": [1, // ]\n    {"deep": true,},],}', "3:14", "3:6", "3:5"],
   ["a.json", Buffer.from('\ufeff{\r\n"list": [1,\r\n{"deep": true}]}', "utf16le"), "3:10", "3:2", "3:1"],
   ["a.yaml", Buffer.from("\ufefflist:\n- 1\n- 'deep': true", "utf16le").swap16(), "3:11", "3:3", "3:3"],

@@ -37,6 +37,8 @@ export function readDocument(file: string, limits: JsonLimits = {}): Document {
 
 /** A YAML text can hold several. */
 export function* documentsOf(file: string, text: string, syntax: Syntax, maxJsonValues?: number): Generator<Document> {
+  // YAML allows a byte order mark after the opening comments, where it ends up when a tool prepends a line.
+  if (syntax === "yaml") text = text.replace(/^((?:#[^\r\n]*[\r\n]+){1,100})\ufeff/, "$1");
   const place = placesIn(file, text, 1);
   if (syntax === "yaml") for (const parsed of parseYaml(text, place)) yield documentOf(file, parsed, place);
   else if (syntax === "toml") yield documentOf(file, parseToml(text, place), place);

@@ -27,6 +27,8 @@ export interface SchemaObject {
   format?: string;
   /** A format that checks nothing here, such as `int32` or `password`. Other validators may assert it. */
   unassertedFormat?: string;
+  /** How the value is written, which no validator checks. Kept only for a comparison of APIs. */
+  encoding?: ValueEncoding;
 
   prefixItems?: Schema[];
   items?: Schema;
@@ -64,6 +66,16 @@ export interface SchemaObject {
   deprecated?: boolean;
   readOnly?: boolean;
   writeOnly?: boolean;
+}
+
+export interface ValueEncoding {
+  contentEncoding?: Json;
+  contentMediaType?: Json;
+  /** The key of a definition. */
+  contentSchema?: string;
+  /** Of a list inside a list, in Swagger. */
+  collectionFormat?: Json;
+  xml?: Json;
 }
 
 /** Schemas resolved and normalised once, as plain JSON. Validators, types, arbitraries and diffs all read this. */

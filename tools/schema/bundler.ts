@@ -2,7 +2,7 @@ import { AssayError } from "../io/error.js";
 import { childOf, isObject, preview } from "../json/value.js";
 import type { Schema, SchemaObject } from "./bundle.js";
 import { lowerDiscriminators, type Discriminator } from "./discriminator.js";
-import { refuseEndlessReferences } from "./loops.js";
+import { dropSelfExtensions, refuseEndlessReferences } from "./loops.js";
 import { candidateKeys, distinctKeys, givenName, pascalCase, type Claim } from "./names.js";
 import { enter, normalise, type Normaliser, type Scope } from "./normalise.js";
 import { refuseTooMany, sourcesOf, type Registry } from "./registry.js";
@@ -35,11 +35,11 @@ export interface Bundled {
   contested: ReadonlyMap<string, string>;
 }
 
-export function createBundler(
-  registry: Registry,
-  assertFormats: boolean,
-  contested: Bundled["contested"] = new Map(),
-): Bundler {
+export interface BundlerOptions extends Pick<Normaliser, "assertFormats" | "keepsEncodings"> {
+  contested?: Bundled["contested"];
+}
+
+export function createBundler(registry: Registry, { contested, ...options }: BundlerOptions): Bundler {
   const keys = new Map<string, string>();
   const sites = new Map<string, Site>();
   const queue: [key: string, scope: Scope][] = [];
@@ -48,7 +48,7 @@ export function createBundler(
   const names = new Map<string, string>();
   const claims = new Map<string, (Claim & { key: string })[]>();
   const discriminators: Discriminator[] = [];
-  const context: Normaliser = { registry, assertFormats, keyOf, onDiscriminator };
+  const context: Normaliser = { registry, ...options, keyOf, onDiscriminator };
 
   function freeKey(site: Site, candidates: string[]): string {
     // Dynamic references copy a definition for each scope that reaches it, which can grow exponentially.
@@ -73,7 +73,7 @@ export function createBundler(
     if (known) return known.key;
     // A schema and a bare `$ref` to it can share a name.
     const isShared = rivals.some((rival) => [site, target].some((it) => sameSite(dealias(registry, rival.site), it)));
-    const wanted = isShared ? plain : (contested.get(addressOf(site) + plain) ?? plain);
+    const wanted = isShared ? plain : (contested?.get(addressOf(site) + plain) ?? plain);
     const key = enqueue(site, [wanted, ...candidateKeys(site, [])]);
     names.set(key, name);
     if (isShared) return key;
@@ -141,6 +141,7 @@ export function createBundler(
     normaliseAll();
     const derive = (from: string, suffix: string, schema: Schema): string =>
       define(sites.get(from)!, from + suffix, { schema, isExported: exported.has(from) });
+    dropSelfExtensions(definitions, sites, registry.warnings);
     lowerDiscriminators(discriminators.splice(0), { definitions, names, derive });
     refuseEndlessReferences(definitions, sites);
     const disputes = [...claims].filter(([, rivals]) => rivals.length > 1);

@@ -234,10 +234,17 @@ describe("the normal form", () => {
     [String.raw`(?i)^[^a-c]\d(?-i)x$`, ["D1x"], ["B1x", "d1X"]],
     [String.raw`(?i)^[-a]\x41(?<name>b)$`, ["-aB", "AAb"], ["0ab"]],
     [String.raw`(?s)\A(?P<n>.)\p{Alnum}[\p{Punct}]\z`, ["\na!"], ["\né!", "\na!x"]],
+    ["^(?<n>a)$|^(?<n>b)[(?<n>]$", ["a", "bn"], ["b"]],
     [String.raw`^\(?i\)[(?i)]$`, ["(i)?"], ["(I)?"]],
   ])("the pattern %s means what it does in other languages", (pattern, matches, others) => {
     const regex = new RegExp(rootOf({ pattern }).pattern, "u");
     expect([...matches, ...others].filter((each) => regex.test(each))).toEqual(matches);
+  });
+
+  test("a schema that lists itself in its allOf is read without that entry", () => {
+    const { bundle, warnings } = bundleOf({ allOf: [{ $ref: "#" }, text] });
+    expect(bundle.definitions.Root).toEqual({ allOf: [{}, TEXT] });
+    expect(warnings).toEqual([expect.stringContaining('its own "allOf"')]);
   });
 
   test("a dynamic reference is settled for each scope that reaches it", () => {
@@ -280,6 +287,7 @@ describe("bad schemas", () => {
     [{ properties: { a: { required: true } } }, 'List the key in the "required" of the object'],
     [{ enum: ["a", undefined] }, '#/enum: "enum" can hold only JSON values'],
     [{ const: circular }, '#/const: "const" can hold only JSON values'],
+    [{ pattern: String.raw`(?:(?<n>a)|(?<n>b))\k<n>` }, "could mean two groups"],
     [{ $ref: "#nowhere" }, "no such anchor"],
     [{ $schema: "http://json-schema.org/draft-03/schema#" }, "#/$schema: unknown dialect"],
     [{ anyOf: [text, { $ref: "#" }] }, "refers to itself"],

@@ -127,7 +127,7 @@ export function addFiles(registry: Registry, files: string[]): { tops: Site[]; p
     .filter((it) => !isBare(it))
     .map(add)
     .filter(isOpenApiDocument);
-  const scout = createBundler(registry, true);
+  const scout = createBundler(registry, { assertFormats: true });
   for (const top of bare.length > 0 ? apis : []) {
     exposeDefinitions(scout, top);
     readApi(scout, top);
@@ -185,7 +185,7 @@ function load(
   pick: (bundler: Bundler) => Picked,
 ): LoadedSchemas {
   function attempt(contested?: Bundled["contested"]): Bundled & Picked {
-    const bundler = createBundler(registry, assertFormats, contested);
+    const bundler = createBundler(registry, { assertFormats, contested });
     const picked = pick(bundler);
     if (picked.apis?.length) applyForms(picked.apis, bundler);
     return { ...picked, ...bundler.finish() };

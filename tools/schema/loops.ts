@@ -1,6 +1,21 @@
-import type { Schema } from "./bundle.js";
+import type { Schema, SchemaObject } from "./bundle.js";
 import { MAX_CHAIN } from "./resolve.js";
 import { refuse, type Site } from "./site.js";
+import type { Warnings } from "./warnings.js";
+
+/** Documents that are made from code list a class among its own parents. That adds nothing to what else it says. */
+export function dropSelfExtensions(
+  definitions: Record<string, Schema>,
+  sites: ReadonlyMap<string, Site>,
+  warnings: Warnings,
+): void {
+  for (const [key, schema] of Object.entries(definitions)) {
+    const isItself = (part: Schema): boolean => typeof part === "object" && part.$ref === key;
+    if (typeof schema === "boolean" || !schema.allOf?.some(isItself) || schema.allOf.every(isItself)) continue;
+    warnings.add(sites.get(key)!, 'a schema that is in its own "allOf" is read without that entry.');
+    for (const part of schema.allOf.filter(isItself)) delete (part as SchemaObject).$ref;
+  }
+}
 
 /** A definition that applies itself to the same value would never give a verdict. */
 export function refuseEndlessReferences(definitions: Record<string, Schema>, sites: ReadonlyMap<string, Site>): void {

@@ -18,6 +18,7 @@ export type Scope = ReadonlyMap<string, Site>;
 export interface Normaliser {
   readonly registry: Registry;
   readonly assertFormats: boolean;
+  readonly keepsEncodings?: boolean;
   /** The key of the definition for a reference's target. */
   keyOf(target: Site, scope: Scope): string;
   /** Told of each `discriminator`, which can be applied only when every definition is known. */
@@ -70,9 +71,19 @@ export function normalise(context: Normaliser, site: Site, outer: Scope, depth =
   const modern = modernise(read, origin, dialect.draft !== "2020-12" && seen.has("unevaluatedItems"));
   const schema = settleFormat(context, modern, site, dialect);
   if (!dialect.isOpenApi) return schema;
+  if (context.keepsEncodings) keepEncoding(context, schema, site, scope);
   if (written.discriminator) context.onDiscriminator(childSite(site, "discriminator"), schema);
   const isNullable = ["nullable", "x-nullable"].some((key) => written[key] === true && dialect.keywords.has(key));
   return isNullable ? orNull(schema, origin) : schema;
+}
+
+function keepEncoding(context: Normaliser, schema: SchemaObject, site: Site, scope: Scope): void {
+  for (const [keyword, child] of childSites(site)) {
+    if (!/^(content(Encoding|MediaType|Schema)|collectionFormat|xml)$/.test(keyword)) continue;
+    if (child.value === null || (keyword === "collectionFormat" && child.value === "csv")) continue;
+    const value = keyword === "contentSchema" ? context.keyOf(child, scope) : child.value;
+    schema.encoding = { ...schema.encoding, [keyword]: value };
+  }
 }
 
 function saysNothing(keywords: string[], dialect: Dialect): boolean {

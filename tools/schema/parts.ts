@@ -19,15 +19,22 @@ export function mapSubschemas(schema: SchemaObject, change: (part: Schema, keywo
   return result;
 }
 
-/** The schema and every subschema in it, at any depth. References are not followed. */
-export function subschemasOf(schema: Schema, into: SchemaObject[] = []): SchemaObject[] {
-  if (typeof schema === "boolean") return into;
-  into.push(schema);
+/** The subschemas directly in a schema. */
+export function childSchemasOf(schema: SchemaObject): Schema[] {
+  const children: Schema[] = [];
   for (const keyword in schema) {
     const [shape, value] = [SUBSCHEMAS.get(keyword), schema[keyword as "not"]];
     if (shape === undefined || value === undefined) continue;
-    for (const part of shape === "schema" ? [value] : Object.values(value)) subschemasOf(part as Schema, into);
+    for (const part of shape === "schema" ? [value] : Object.values(value)) children.push(part as Schema);
   }
+  return children;
+}
+
+/** The schema and every subschema in it, at any depth, outermost first. References are not followed. */
+export function subschemasOf(schema: Schema, into: SchemaObject[] = []): SchemaObject[] {
+  if (typeof schema === "boolean") return into;
+  into.push(schema);
+  for (const child of childSchemasOf(schema)) subschemasOf(child, into);
   return into;
 }
 

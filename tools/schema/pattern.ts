@@ -24,10 +24,22 @@ const POSIX: Record<string, string> = {
  * what has only one reading: `\-`, `\_`, a lone `{` or `]`, and the hyphen in `[\w-.]`. Throws a SyntaxError otherwise.
  */
 export function unicodePattern(pattern: string): string {
-  if (!hasInlineFlags(pattern) && compiles(pattern)) return pattern;
-  const respelled = withoutInlineFlags(pattern.replace(TOKEN, respell));
+  if (!hasInlineFlags(pattern) && compiles(pattern)) return withDistinctGroups(pattern);
+  const respelled = withDistinctGroups(withoutInlineFlags(pattern.replace(TOKEN, respell)));
   RegExp(respelled, "u");
   return respelled;
+}
+
+const GROUP = new RegExp(String.raw`${ESCAPE}|\[(?:\\[^]|[^\]\\])*\]|\(\?<([^=!][^>]*)>`, "gu");
+
+/** Only Node 23 and later let two groups share a name. A name that nothing refers to means nothing, so it can go. */
+function withDistinctGroups(pattern: string): string {
+  const names = new Set<string>();
+  return pattern.replace(GROUP, (token, name?: string) => {
+    if (name === undefined || names.size < names.add(name).size) return token;
+    if (pattern.includes(`\\k<${name}>`)) throw new SyntaxError(`a backreference to ${name} could mean two groups`);
+    return "(";
+  });
 }
 
 /** Whether the pattern has syntax that JavaScript lacks, and that `unicodePattern` translates. */

@@ -1,6 +1,5 @@
 import { comparable } from "../../json/number.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { namedKinds } from "./named.js";
 import { objectsType } from "./objects.js";
 import {
   ANY_OBJECT,
@@ -37,17 +36,14 @@ export function typeOfDefinition(
     return known.get(schema)!;
   }
 
-  const meant = (owner: string, schema: Schema, shapes: Shape[]): Shape[] =>
-    namedKeysOnly.has(owner) ? namedKinds(shapes, schema, definitions) : shapes;
-
   function lower(schema: SchemaObject, unfolded: string[][]): Type {
-    const all = meant(key, schema, solver.shapesOf(schema));
+    const all = solver.shapesOf(schema);
     const left = new Set(all);
     const names: Type[] = [];
     const narrowed: string[] = [];
     const references = new Set(referencesIn(schema));
     for (const reference of references) {
-      const shapes = meant(reference, definitions[reference]!, solver.shapesOfDefinition(reference));
+      const shapes = solver.shapesOfDefinition(reference);
       const isWhole = shapes.every((shape) => left.has(shape));
       // A lone object among others is named later, together with what sets it apart from them.
       const isNamedLater = all.length > 1 && shapes.length === 1 && isObjectShape(shapes[0]!);

@@ -12,9 +12,16 @@ const MAX_REPEATED = 6;
 /** `type name = …;`, followed by the declarations of the parts that it would otherwise repeat. */
 export function printType(name: string, type: Type): string {
   const aliases = nameRepeated(name, type);
-  return [[type, name] as const, ...aliases]
-    .map(([part, alias]) => `type ${alias} =${layOut(expressionOf(treeOf(part, aliases)))};\n`)
-    .join("");
+  // With this variable set, json-schema-to-typescript prints every tree that it is given.
+  const { VERBOSE } = process.env;
+  delete process.env.VERBOSE;
+  try {
+    return [[type, name] as const, ...aliases]
+      .map(([part, alias]) => `type ${alias} =${layOut(expressionOf(treeOf(part, aliases)))};\n`)
+      .join("");
+  } finally {
+    if (VERBOSE !== undefined) process.env.VERBOSE = VERBOSE;
+  }
 }
 
 const OPTIONS = { strictIndexSignatures: false } as Options;

@@ -2,11 +2,12 @@ import { _, CodeGen, ValueScope, type Code, type Name } from "ajv/dist/compile/c
 import { _Code } from "ajv/dist/compile/codegen/code.js";
 import { jsonText } from "../../json/text.js";
 import type { Bundle, Schema } from "../../schema/bundle.js";
+import { subschemasOf } from "../../schema/parts.js";
 import { schemaLiteralOf, VALUE, type Emitter } from "./code.js";
 import { conditionOf } from "./conditions.js";
 import { stringFormat } from "../../logic/formats/table.js";
 import { repeatingDefinitions } from "./recursion.js";
-import { schemasWithin, simplify } from "./simplify.js";
+import { simplify } from "./simplify.js";
 
 /**
  * JavaScript that declares, for each key, `check$Key` (the verdict) and `about$Key` (what messages are made from).
@@ -62,7 +63,7 @@ export function programOf({ definitions }: Bundle): string {
 
 /** The definitions and formats that a schema names. */
 function usesOf(schema: Schema): [keyword: string, name: string][] {
-  return schemasWithin(schema).flatMap((part) =>
+  return subschemasOf(schema).flatMap((part) =>
     (["$ref", "format"] as const).flatMap((keyword): [string, string][] =>
       part[keyword] === undefined ? [] : [[keyword, part[keyword]]],
     ),

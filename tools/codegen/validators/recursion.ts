@@ -1,5 +1,5 @@
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { schemasWithin } from "./simplify.js";
+import { subschemasOf } from "../../schema/parts.js";
 
 /** Past this many, a schema is taken to repeat without a further look. That costs a little speed, never a verdict. */
 const MAX_PARTS = 1000;
@@ -10,11 +10,11 @@ const MAX_PARTS = 1000;
  */
 export function repeatingDefinitions(schemas: Map<string, Schema>): Set<string> {
   const uses = [...schemas].flatMap(([key, schema]) =>
-    schemasWithin(schema).flatMap(({ $ref }): Edge[] => ($ref === undefined ? [] : [[key, $ref]])),
+    subschemasOf(schema).flatMap(({ $ref }): Edge[] => ($ref === undefined ? [] : [[key, $ref]])),
   );
   const cycles = withoutDeadEnds(withoutDeadEnds(uses).map(([from, to]) => [to, from]));
   const recursive = [...new Set(cycles.map(([key]) => key))];
-  return new Set(recursive.filter((key) => schemasWithin(schemas.get(key)!).some((part) => mayRepeat(part, schemas))));
+  return new Set(recursive.filter((key) => subschemasOf(schemas.get(key)!).some((part) => mayRepeat(part, schemas))));
 }
 
 type Edge = [from: string, to: string];

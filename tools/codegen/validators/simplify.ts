@@ -32,15 +32,3 @@ function simplifyKeyword([keyword, value]: [string, unknown]): [string, unknown]
 function sole(schema: Schema, keyword: "allOf" | "anyOf" | "oneOf"): Schema[] | undefined {
   return typeof schema === "object" && Object.keys(schema).length === 1 ? schema[keyword] : undefined;
 }
-
-export function subschemasOf(schema: SchemaObject): Schema[] {
-  return Object.entries(schema).flatMap(([keyword, value]) => {
-    const shape = SHAPES.get(keyword)!;
-    return shape === "schemasByKey" ? Object.values(value) : shape.startsWith("schema") ? value : [];
-  });
-}
-
-/** The schema and every one inside it, outermost first. References are not followed. */
-export function schemasWithin(schema: Schema): SchemaObject[] {
-  return typeof schema === "boolean" ? [] : [schema, ...subschemasOf(schema).flatMap(schemasWithin)];
-}

@@ -67,7 +67,7 @@ export function readSources(from: string, home: string, map?: UrlMap): Sources {
   const [given, wanted] = splitArgument(from);
   const isFolder = existsSync(given) && statSync(given).isDirectory();
   const registry = createRegistry({}, map);
-  const bundler = createBundler(registry, true);
+  const bundler = createBundler(registry, { assertFormats: true });
   const { tops: entries } = addFiles(registry, isFolder ? documentsOfFolder(given) : [given]);
 
   // `gen` exports all that a file defines, and a definition that the entry does not use may need further files.

@@ -1,12 +1,74 @@
-/** Changes that no validator sees, and a client may: a deprecation, a default, a format that checks nothing. */
-import { remembered } from "../../json/memo.js";
-import { jsonEqual, preview } from "../../json/value.js";
-import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { withoutNull } from "../../schema/parts.js";
-import { code, inside, sentence, withKey, withSuffix, type Located } from "../changes/place.js";
-import { child, opened, type SchemaPart } from "../changes/view.js";
-import { AGES, both, type Both, type Effect, type ValueSlot } from "./exchange.js";
-import { locatedOf } from "./values.js";
+/** Changes that no validator sees, and a client may: a default, a format that checks nothing, a property that moves. */
+import { jsonEqual, preview, type Json } from "../../json/value.js";
+import type { SchemaObject } from "../../schema/bundle.js";
+import { code, sentence, type SchemaPlace } from "../changes/place.js";
+import type { SchemaPart } from "../changes/view.js";
+import { and, not } from "../formula/formula.js";
+import type { Comparison } from "../subject.js";
+import { counterpartsIn, partsOf, propertiesOf } from "./counterparts.js";
+import { meaningAt } from "./example.js";
+import { AGES, both, otherThan, type Age, type Both, type ValueSlot } from "./exchange.js";
+
+interface Remark {
+  place: SchemaPlace;
+  predicate: string;
+  kind?: "deprecated";
+  /** Why a message from one of these versions may not be understood by the other. */
+  doubt?: [why: string, ages: readonly Age[]];
+  /** The slots in which it is listed, and those in which the doubt holds. By default, all. */
+  isListedIn?(slot: ValueSlot): boolean;
+  isDoubtedIn?(slot: ValueSlot): boolean;
+}
+
+type Parts = Both<SchemaPart[]>;
+
+export function compareAnnotations(comparison: Comparison, slots: ValueSlot[]): void {
+  for (const { parts, slots: holders } of counterpartsIn(slots)) {
+    const remarks = [deprecations, defaults, formats, encodings, contents, moves].flatMap((of) =>
+      of(parts, comparison),
+    );
+    for (const slot of remarks.length > 0 ? holders() : [])
+      for (const { place, predicate, kind, doubt, isListedIn, isDoubtedIn } of remarks) {
+        if (isListedIn?.(slot) === false) continue;
+        const ages = isDoubtedIn?.(slot) === false ? [] : (doubt?.[1] ?? []);
+        slot.exchange.report({
+          message: sentence(place, predicate),
+          where: [place.side === comparison.sides[0] ? 0 : 1, place.site],
+          effects: ages.map((age) => ({ sender: slot.sender, age, doubt: doubt![0] })),
+          kind,
+          in: slot.in,
+        });
+      }
+  }
+}
+
+/** Nothing if both versions say the same, and else the one difference. */
+function changed<T extends Json>(
+  parts: Parts,
+  noun: string,
+  read: (schema: SchemaObject) => T | undefined,
+): (Remark & { values: Both<T | undefined> })[] {
+  const [old, now] = parts.map((list) => list.find(({ schema }) => read(schema) !== undefined));
+  const values = [old && read(old.schema), now && read(now.schema)] as const;
+  if (jsonEqual(...values)) return [];
+  const [was, is] = values.map((it) => code(typeof it === "string" && noun !== "default" ? it : preview(it)));
+  const predicate = now ? `now has the ${noun} ${is}${old ? ` (was ${was})` : ""}` : `no longer has the ${noun} ${was}`;
+  return [{ place: (now ?? old)!.place, predicate, values }];
+}
+
+function deprecations(parts: Parts): Remark[] {
+  return changed(parts, "mark", ({ deprecated }) => deprecated || undefined).map(({ place, values: [, now] }) =>
+    now ? { place, predicate: "is deprecated", kind: "deprecated" } : { place, predicate: "is no longer deprecated" },
+  );
+}
+
+function defaults(parts: Parts): Remark[] {
+  return changed(parts, "default", (schema) => schema.default).map((remark) => ({
+    ...remark,
+    doubt: ["a request that leaves it out is still valid, but may now mean something else", AGES],
+    isDoubtedIn: (slot) => slot.in === "request" && !remark.values.includes(undefined),
+  }));
+}
 
 /** Each format holds all that those before it do. */
 const WIDENING = [
@@ -15,113 +77,61 @@ const WIDENING = [
   ["float", "double"],
 ];
 
-/** What each version says of one value. */
-interface Counterparts {
-  parts: Both<SchemaPart[]>;
-}
+/** These rule out values that a schema with no format allows. The others, such as `password` or `int64`, hardly do. */
+const RESTRICTING = /^(int(8|16|32)|uint\d+|byte|base64(url)?|binary)$/;
 
-function partsOf(located: Located): SchemaPart[] {
-  const { parts } = opened([located]);
-  const nullable = parts.filter(({ schema }) => withoutNull(schema) !== schema);
-  return [...parts, ...opened(nullable.map(({ schema, place }) => ({ schema: withoutNull(schema), place }))).parts];
-}
-
-/** The schemas inside, by what pairs them with the other version's. */
-function innerOf(parts: SchemaPart[]): Map<string, Located> {
-  const entries = parts.flatMap((part): [string, Located][] => {
-    const { properties = {}, items, additionalProperties, anyOf = [], oneOf = [] } = part.schema;
-    const under = (suffix: string, keyword: string, schema?: Schema): [string, Located][] =>
-      schema ? [[suffix, { schema, place: withSuffix(inside(part.place, keyword), suffix) }]] : [];
-    const branches = [...anyOf, ...oneOf].filter(
-      (it): it is SchemaObject => typeof it === "object" && it.$ref !== undefined,
-    );
-    return [
-      ...Object.entries(properties).map(([key, schema]): [string, Located] => [
-        `/${key}`,
-        { schema, place: withKey(inside(part.place, "properties", key), key) },
-      ]),
-      ...under("[]", "items", items),
-      ...under(".*", "additionalProperties", additionalProperties),
-      ...branches.map((branch): [string, Located] => [`#${branch.$ref}`, child(part, branch)]),
-    ];
-  });
-  return new Map(entries.reverse());
-}
-
-export function compareAnnotations(slots: ValueSlot[]): void {
-  const known = new Map<Schema, Map<Schema, Counterparts>>();
-  const waiting: Counterparts[] = [];
-  function counterpartsOf(located: Both<Located>): Counterparts {
-    return remembered(
-      remembered(known, located[0].schema, () => new Map()),
-      located[1].schema,
-      () => {
-        waiting.push({ parts: both((age) => partsOf(located[age])) });
-        return waiting.at(-1)!;
-      },
-    );
-  }
-  const tops = slots.map((slot) => counterpartsOf(both((age) => locatedOf(slot, age))));
-  const parents = new Map<Counterparts, Counterparts[]>();
-  for (const each of waiting) {
-    const [olds, news] = each.parts.map(innerOf);
-    for (const [key, now] of news!)
-      if (olds!.has(key)) remembered(parents, counterpartsOf([olds!.get(key)!, now]), () => []).push(each);
-  }
-  for (const each of waiting.filter(({ parts }) => KEYWORDS.some((keyword) => differs(parts, keyword)))) {
-    const above = new Set([each]);
-    for (const it of above) for (const parent of parents.get(it) ?? []) above.add(parent);
-    for (const [index, slot] of slots.entries()) if (above.has(tops[index]!)) report(each.parts, slot);
-  }
-}
-
-const KEYWORDS = ["deprecated", "default", "unassertedFormat"] as const;
-type KeywordName = (typeof KEYWORDS)[number];
-
-function holderOf(parts: SchemaPart[], keyword: KeywordName): SchemaPart | undefined {
-  return parts.find(({ schema }) => (keyword === "deprecated" ? schema.deprecated : schema[keyword] !== undefined));
-}
-
-function differs(parts: Both<SchemaPart[]>, keyword: KeywordName): boolean {
-  const [was, is] = parts.map((it) => holderOf(it, keyword)?.schema[keyword]);
-  return !jsonEqual(was, is);
-}
-
-function report(parts: Both<SchemaPart[]>, slot: ValueSlot): void {
-  const { sender, exchange } = slot;
-  for (const keyword of KEYWORDS.filter((it) => differs(parts, it))) {
-    const [old, now] = parts.map((it) => holderOf(it, keyword));
-    const { place } = (now ?? old)!;
-    const say = (predicate: string, effects: Effect[] = [], kind?: "deprecated"): void =>
-      exchange.report({
-        message: sentence(place, predicate),
-        where: [now ? 1 : 0, place.site],
-        effects,
-        kind,
-        in: slot.in,
-      });
-    const [was, is] = [old, now].map(
-      (it) => it && code(keyword === "default" ? preview(it.schema.default) : String(it.schema[keyword])),
-    );
-    const noun = keyword === "default" ? "default" : "format";
-    if (keyword === "deprecated") say(now ? "is deprecated" : "is no longer deprecated", [], now && "deprecated");
-    else if (keyword === "default" && slot.in === "response") continue;
-    else if (!old || !now) say(now ? `now has the ${noun} ${is}` : `no longer has the ${noun} ${was}`);
-    else if (keyword === "default") {
-      const doubt = "a request that leaves it out is still valid, but may now mean something else";
-      say(
-        `now has the default ${is} (was ${was})`,
-        AGES.map((age) => ({ sender, age, doubt })),
-      );
-    } else {
-      const formats = [old, now].map(({ schema }) => schema.unassertedFormat!);
-      const order = WIDENING.find((list) => formats.every((format) => list.includes(format)));
-      const ages = AGES.filter((age) => !order || order.indexOf(formats[age]!) > order.indexOf(formats[1 - age]!));
-      const doubt = "no validator checks these formats, but a program may hold the value in a type that they choose";
-      say(
-        `now has the format ${is} (was ${was})`,
-        ages.map((age) => ({ sender, age, doubt })),
-      );
+function formats(parts: Parts): Remark[] {
+  return changed(parts, "format", (schema) => schema.unassertedFormat).map((remark) => {
+    const { values } = remark;
+    function fits(own: string | undefined, other: string | undefined): boolean {
+      if (own === undefined || other === undefined) return !RESTRICTING.test(other ?? "");
+      return WIDENING.some((list) => list.includes(own) && list.indexOf(own) < list.indexOf(other));
     }
-  }
+    const why = "no validator checks this format, but a program may hold the value in a type that it chooses";
+    return {
+      ...remark,
+      doubt: [why, AGES.filter((age) => !fits(values[age], values[otherThan(age)]))],
+      // A whole body is bytes, whether or not its schema says so.
+      isDoubtedIn: (slot) => !(slot.wire === "text" && values.includes("binary")),
+    };
+  });
+}
+
+function encodings(parts: Parts): Remark[] {
+  const keywords = ["contentEncoding", "contentMediaType", "collectionFormat", "xml"] as const;
+  return keywords.flatMap((keyword) =>
+    changed(parts, code(keyword), (schema) => schema.encoding?.[keyword]).map((remark): Remark => ({
+      ...remark,
+      doubt: ["no validator checks this keyword, but it says how the value is written", AGES],
+      isListedIn: (slot) => keyword !== "xml" || slot.wire === "xml",
+      isDoubtedIn: (slot) => keyword !== "contentMediaType" || slot.wire !== "text",
+    })),
+  );
+}
+
+function contents(parts: Parts, comparison: Comparison): Remark[] {
+  const holders = parts.map((list) => list.find(({ schema }) => schema.encoding?.contentSchema !== undefined));
+  const meanings = both((age) => meaningAt(comparison, age, holders[age]?.schema.encoding!.contentSchema));
+  if (meanings[0] === meanings[1]) return [];
+  const ages = AGES.filter((age) => comparison.solve(and(meanings[age], not(meanings[otherThan(age)]))).is !== "empty");
+  const { place } = (holders[1] ?? holders[0])!;
+  const why = "the two differ, and no validator checks the document inside a string";
+  return ages.length === 0 ? [] : [{ place, predicate: "has another `contentSchema`", doubt: [why, ages] }];
+}
+
+/** A property that only one version has, and that the other has inside an object of its own, as in an envelope. */
+function moves(parts: Parts): Remark[] {
+  const properties = both((age) => propertiesOf(parts[age]));
+  const alone = both((age) => [...properties[age]].filter(([key]) => !properties[otherThan(age)].has(key)));
+  return AGES.flatMap((age) =>
+    alone[age].flatMap(([holder, located]): Remark[] => {
+      const inner = propertiesOf(partsOf(located));
+      const moved = alone[otherThan(age)].filter(([key]) => inner.has(key));
+      return moved.map(([, { place }]) => ({
+        place,
+        predicate: `seems to have moved ${age === 1 ? "into" : "out of"} ${code(holder)}`,
+        doubt: ["a value in the other place would be ignored", AGES],
+      }));
+    }),
+  );
 }

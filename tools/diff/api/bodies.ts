@@ -1,21 +1,11 @@
-import { ARRAY, OBJECT } from "../../logic/kinds.js";
 import type { Json } from "../../json/value.js";
-import type { Content, RequestBody, Serialisation } from "../../schema/openapi/api.js";
+import type { Content, RequestBody } from "../../schema/openapi/api.js";
 import { code } from "../changes/place.js";
-import { and, at, or, sized } from "../formula/formula.js";
-import { meaningAt, requestOf } from "./example.js";
-import { AGES, both, capitalised, otherThan, type Age, type Both, type Effect } from "./exchange.js";
-import { styleText, type MessagePair } from "./parameters.js";
-
-/** Without its `charset` and spaces, and in lower case. */
-const plain = (mediaType: string): string => mediaType.toLowerCase().replace(/\s|;\s*charset=[^;]*/g, "");
-const essenceOf = (mediaType: string): string => plain(mediaType).split(";")[0]!;
-
-/** The most specific of the entries that takes in a media type. */
-function covering(mediaType: string, content: Content[]): Content | undefined {
-  const wider = [plain(mediaType), essenceOf(mediaType), essenceOf(mediaType).replace(/\/.*/, "/*"), "*/*"];
-  return wider.flatMap((type) => content.filter((it) => plain(it.mediaType) === type))[0];
-}
+import { compareEncodings } from "./encodings.js";
+import { requestOf } from "./example.js";
+import { AGES, both, capitalised, otherThan, type Age, type Both, type Effect, type ValueSlot } from "./exchange.js";
+import { charsetOf, covering } from "./media-types.js";
+import type { MessagePair } from "./parameters.js";
 
 export function compareRequestBodies(message: MessagePair, bodies: Both<RequestBody | undefined>): void {
   const { exchange, sender } = message;
@@ -37,6 +27,8 @@ export function compareRequestBodies(message: MessagePair, bodies: Both<RequestB
       say(`body is ${now.required ? "now" : "no longer"} required`, [sending(old.required ? 1 : 0, null)]);
     return compareContent(message, [old.content, now.content]);
   }
+  // A client ignores a body that it did not expect, in a callback as in a response.
+  if (sender === "server") return compareContent(message, [old?.content ?? [], now?.content ?? []]);
   const age = old ? 0 : 1;
   const body = bodies[age];
   if (!body) return;
@@ -86,43 +78,27 @@ function comparePair(message: MessagePair, pair: Both<Content>): void {
   const specific = pair.find(({ mediaType }) => !mediaType.includes("*")) ?? pair[0];
   const show = (age: Age, body: Json): Json =>
     message.show(age, { content: { ...pair[age], mediaType: specific.mediaType }, body });
-  const isForm = /form-(data|urlencoded)/i.test(specific.mediaType);
+  const wire = wireOf(specific.mediaType);
   const slot = { exchange, sender, in: message.in, messageWith: show };
-  // Bytes are bytes, whether or not a schema says `type: string, format: binary`.
-  const isOpaque = !/json|xml|yaml|form-|multipart/i.test(specific.mediaType) && !specific.mediaType.includes("*");
-  message.slots.push({ ...slot, holders: pair, name: message.in, wire: isForm ? "form" : isOpaque ? "text" : "typed" });
+  message.slots.push({ ...slot, holders: pair, name: message.in, wire });
   if (pair.some(({ itemSchema }) => itemSchema !== undefined)) {
     const holders = both((age) => ({ at: pair[age].at, schema: pair[age].itemSchema }));
     message.slots.push({ ...slot, holders, name: `${message.in}[]`, wire: "typed" });
   }
-  for (const field of isForm ? new Set(pair.flatMap(({ encoding }) => Object.keys(encoding))) : []) {
-    const encodings = both((age) => (Object.hasOwn(pair[age].encoding, field) ? pair[age].encoding[field] : undefined));
-    const say = (predicate: string, effects: Effect[]): void =>
-      exchange.report({
-        message: `The field ${code(field)} ${predicate}.`,
-        where: [1, pair[1].at],
-        effects,
-        in: message.in,
-      });
-    const types = encodings.map((it) =>
-      it?.contentType === undefined ? "its default type" : code(plain(it.contentType)),
-    );
-    const doubt = "a part of the other type may be refused";
-    if (types[0] !== types[1])
-      say(
-        `is now sent as ${types[1]} (was ${types[0]})`,
-        AGES.map((age) => ({ sender, age, doubt })),
-      );
-
-    const [was, is] = encodings.map((it) => styleText(it?.serialisation ?? EXPLODED_FORM));
-    const several = at(field, or(sized(ARRAY, 2), sized(OBJECT, 1)));
-    const effects = AGES.flatMap((age): Effect[] => {
-      const solution =
-        was === is ? undefined : exchange.solve(and(meaningAt(exchange, age, pair[age].schema), several));
-      return solution?.is === "found" ? [{ sender, age, witness: () => show(age, solution.value) }] : [];
+  if (wire === "form") compareEncodings(message, pair, show);
+  const [was, is] = pair.map(({ mediaType }) => charsetOf(mediaType));
+  if (was !== is)
+    exchange.report({
+      message: `${capitalised(message.noun)} body now has the charset ${code(is!)} (was ${code(was!)}).`,
+      where: [1, pair[1].at],
+      effects: AGES.map((age) => ({ sender, age, doubt: "text outside ASCII may be read otherwise" })),
+      in: message.in,
     });
-    if (effects.length > 0) say(`is now written ${is} (was ${was})`, effects);
-  }
 }
 
-const EXPLODED_FORM: Serialisation = { style: "form", explode: true, allowReserved: false };
+function wireOf(mediaType: string): ValueSlot["wire"] {
+  if (/form-(data|urlencoded)/i.test(mediaType)) return "form";
+  if (/[/+]xml\b/i.test(mediaType)) return "xml";
+  // Bytes are bytes, whether or not a schema says `type: string, format: binary`.
+  return /json|yaml|multipart|\*/i.test(mediaType) ? "typed" : "text";
+}

@@ -26,6 +26,12 @@ const securitySchemes = {
 const secured = (security, schemes = securitySchemes) =>
   api({ security }, { components: { securitySchemes: schemes } });
 const tagged = (kind, properties) => object({ kind: { const: kind }, ...properties }, "kind");
+const bearer = { type: "http", scheme: "bearer" };
+const part = (encoding) =>
+  api({
+    requestBody: { content: { "multipart/form-data": { schema: object({ a: text }), encoding: { a: encoding } } } },
+  });
+const linked = (id) => api({ responses: { 200: { links: id && { next: { parameters: { id } } } } } });
 const FORM = "application/x-www-form-urlencoded";
 
 const request = (more) => ({ rejectedByNew: expect.objectContaining(more) });
@@ -170,6 +176,24 @@ test.each([
     callback({ responses: { 200: json({ enum: [1] }) } }),
     request({ body: 2 }),
   ],
+  ["a webhook loses its body", hook({ requestBody: json(text) }), hook({}), {}],
+  [
+    "the callback of a callback narrows",
+    ...[text, integer].map((schema) => callback(callback({ requestBody: json(schema) }).paths["/a"].post)),
+    request({ body: "" }),
+  ],
+  [
+    "an optional object of parameters requires one of them",
+    query(object({ a: text, b: text })),
+    query(object({ a: text, b: text }, "b")),
+    request({ url: "/a?a=a" }),
+  ],
+  [
+    "a scheme is renamed and loses its flow",
+    secured([{ login: [] }]),
+    secured([{ token: [] }], { token: { type: "oauth2", flows: {} } }),
+    request({ url: "/token" }),
+  ],
   ["a webhook goes", hook({}), { openapi: "3.1.0" }, {}],
 ])("old clients break when %s", (_, before, after, shown) => {
   const { backward, changes } = diffOf(before, after);
@@ -214,6 +238,31 @@ test.each([
   ["a value may be a list", query(integer), query(list(integer))],
   ["a form's number may be any text", takes(object({ a: integer }), FORM), takes(object({ a: text }), FORM)],
   ["a request may be of any type", takes(text), takes(text, "*/*")],
+  [
+    "a deepObject's number may be any text",
+    ...[integer, text].map((a) => query(object({ a }), { style: "deepObject" })),
+  ],
+  [
+    "a required header becomes a security scheme",
+    query(text, { in: "header", name: "X-Key", required: true }),
+    secured([{ key: [] }]),
+  ],
+  [
+    "a security scheme becomes a required header",
+    secured([{ key: [] }]),
+    query(text, { in: "header", name: "X-Key", required: true }),
+  ],
+  ["a webhook gets a body", hook({}), hook({ requestBody: { ...json(text), required: true } })],
+  [
+    "a part may be of another type too",
+    part({ contentType: "image/png" }),
+    part({ contentType: "image/png, image/gif" }),
+  ],
+  ["a link goes", linked("$response.body#/id"), linked(undefined)],
+  ["a response has another default", gives({ default: 1 }), gives({ default: 2 })],
+  ["a request's integer is said to have 64 bits", takes(integer), takes({ ...integer, format: "int64" })],
+  ["properties are said to be an object's", takes({ properties: { a: text } }), takes(object({ a: text }))],
+  ["a body with no type gets an optional property", takes({}), takes({ properties: { a: text } })],
   ["an error is new", answers(200), answers(200, 429)],
   ["one success of two goes", answers(200, 202), answers(200)],
   ["credentials are no longer needed", secured([{ key: [] }]), secured([{ key: [] }, {}])],
@@ -256,6 +305,15 @@ test.each([
     takes(object({ a: { ...integer, readOnly: true } })),
   ],
   ["a media type gets a charset", takes(text), takes(text, "application/json; charset=utf-8")],
+  ["a part's default type is written out", part({}), part({ contentType: "text/plain" })],
+  ["JSON gets a name for XML", takes(text), takes({ ...text, xml: { name: "a" } })],
+  [
+    "branches change places",
+    ...[
+      ["int32", "int64"],
+      ["int64", "int32"],
+    ].map((it) => gives({ anyOf: it.map((format) => ({ format })) })),
+  ],
   ["Swagger becomes OpenAPI 3", swagger, takes(text)],
 ])("it is no change when %s", (_, before, after) => {
   expect(diffOf(before, after)).toMatchObject({ backward: "compatible", forward: "compatible", changes: [] });
@@ -265,6 +323,25 @@ test.each([
   ["an optional parameter is renamed", query(text), query(text, { name: "search" })],
   ["an optional property is renamed", takes(object({ a: text })), takes(object({ b: text }))],
   ["no response is described any more", answers(200), api({})],
+  [
+    "several properties are spelled otherwise",
+    gives(object({ a_b: text, c_d: text })),
+    gives(object({ aB: text, cD: text })),
+  ],
+  ["properties move into an envelope", gives(object({ a: text })), gives(object({ data: object({ a: text }) }))],
+  ["a path's variables change places", route("/{a}/{b}"), route("/{b}/{a}")],
+  ["a link changes", linked("$response.body#/id"), linked("$response.body#/key")],
+  ["a contentSchema narrows", takes({ contentSchema: {} }), takes({ contentSchema: text })],
+  ["a contentEncoding changes", takes({ contentEncoding: "base64" }), takes({ contentEncoding: "base16" })],
+  ["an XML element is renamed", ...["a", "b"].map((name) => gives({ xml: { name } }, "application/xml"))],
+  ["a charset changes", gives(text, "text/plain"), gives(text, "text/plain; charset=iso-8859-1")],
+  ["a part needs a header", part({}), part({ headers: { Sum: { required: true } } })],
+  ["a token must come from OAuth", secured([{ login: [] }], { login: bearer }), secured([{ login: [] }])],
+  ["a request's integer is held to 32 bits", takes(integer), takes({ ...integer, format: "int32" })],
+  ...[(it) => ({ oneOf: [it, text] }), (it) => ({ prefixItems: [it] })].map((holder) => [
+    `a format changes under ${Object.keys(holder({}))}`,
+    ...["int32", "int64"].map((format) => gives(holder({ ...integer, format }))),
+  ]),
   ["a default changes", query({ default: 1 }), query({ default: 2 })],
   ["a response's integer gets more bits", gives({ format: "int32" }), gives({ format: "int64" })],
   ["a number becomes text of digits", query({ ...integer, minimum: 0 }), query({ ...text, pattern: "^\\d+$" })],
@@ -290,6 +367,22 @@ test("a change is found in every operation of an API whose schemas all refer to 
     [[], 30],
   ]);
   expect(changes[0].rejectedByOld).toMatchObject({ url: "/T0", body: { state: 2 } });
+});
+
+test("file#Name takes the names that gen derives from operations", () => {
+  const at = folderWith({ "old.json": takes(text), "new.json": takes(integer) });
+  expect(diffOf(at("old.json#PostABody"), at("new.json#PostABody")).backward).toBe("breaking");
+  expect(() => diffOf(at("old.json#PostBody"), at("new.json#PostBody"))).toThrow('Did you mean "PostABody"?');
+});
+
+test("callbacks that refer to each other are compared once", () => {
+  const again = { again: { $ref: "#/components/callbacks/again" } };
+  const version = (schema) =>
+    api(
+      { callbacks: again },
+      { components: { callbacks: { again: { "{$url}": { post: { requestBody: json(schema), callbacks: again } } } } } },
+    );
+  expect(diffOf(version(text), version(integer)).changes).toMatchObject([{ operations: [expect.anything()] }]);
 });
 
 describe("a change to a schema that requests and responses share", () => {

@@ -9,7 +9,7 @@ import { compareAnnotations } from "./annotations.js";
 import { compareRequestBodies } from "./bodies.js";
 import { createCollector } from "./collect.js";
 import { requestOf } from "./example.js";
-import { both, type ApiChange, type Both, type Endpoint, type Exchange, type ValueSlot } from "./exchange.js";
+import { AGES, both, type ApiChange, type Both, type Endpoint, type Exchange, type ValueSlot } from "./exchange.js";
 import { compareParameters, type MessagePair } from "./parameters.js";
 import { compareResponses } from "./responses.js";
 import { compareRoutes, paired, ROUTE_IDENTITIES, type Identity } from "./routes.js";
@@ -28,28 +28,32 @@ export function compareApis(comparison: Comparison): Listing {
     endpoints: Both<Endpoint[]>,
     caller: Sender,
     labelOf: (operation: HttpOperation) => string,
+    isServed = false,
   ): void {
-    for (const pair of paired(endpoints, caller === "client" ? ROUTE_IDENTITIES : [BY_PATH, BY_ID])) {
+    for (const pair of paired(endpoints, isServed ? ROUTE_IDENTITIES : [BY_PATH, BY_ID])) {
       const [old, now] = pair;
       const label = labelOf((now ?? old)!.operation);
       const report = (change: ApiChange): void => collector.add(label, change);
       if (!old || !now) report(loneChange(comparison, pair, label));
       else
-        compareOne({
-          ...comparison,
-          endpoints: [old, now],
-          label,
-          caller,
-          callee: caller === "client" ? "server" : "client",
-          report,
-        });
+        compareOne(
+          {
+            ...comparison,
+            endpoints: [old, now],
+            label,
+            caller,
+            callee: caller === "client" ? "server" : "client",
+            report,
+          },
+          isServed,
+        );
     }
   }
 
-  function compareOne(exchange: Exchange): void {
+  function compareOne(exchange: Exchange, isServed: boolean): void {
     const operations = both((age) => exchange.endpoints[age].operation);
-    if (exchange.caller === "client") compareRoutes(exchange);
-    compareLabels(exchange, operations);
+    if (isServed) compareRoutes(exchange);
+    compareLabels(exchange, operations, isServed);
     compareSecurity(exchange);
     const show: MessagePair["show"] = (age, shown) => requestOf(exchange, age, shown);
     const request = { exchange, sender: exchange.caller, in: "request", noun: "the request", show, slots } as const;
@@ -65,7 +69,7 @@ export function compareApis(comparison: Comparison): Listing {
     const callbacks = both((age) =>
       operations[age].callbacks.map((operation) => ({ ...exchange.endpoints[age], operation })),
     );
-    compareAll(callbacks, "server", ({ method, path }) => `${method} ${path} (callback of ${exchange.label})`);
+    compareAll(callbacks, exchange.callee, ({ method, path }) => `${method} ${path} (callback of ${exchange.label})`);
   }
 
   const endpointsOf = (of: (api: Api) => HttpOperation[]): Both<Endpoint[]> =>
@@ -74,6 +78,7 @@ export function compareApis(comparison: Comparison): Listing {
     endpointsOf((api) => api.operations),
     "client",
     ({ method, path }) => `${method} ${path}`,
+    true,
   );
   compareAll(
     endpointsOf((api) => api.webhooks),
@@ -81,7 +86,7 @@ export function compareApis(comparison: Comparison): Listing {
     ({ method, path }) => `${method} ${path} (webhook)`,
   );
   compareValues(comparison, slots);
-  compareAnnotations(slots);
+  compareAnnotations(comparison, slots);
   return collector.listing();
 }
 
@@ -95,7 +100,7 @@ function loneChange(comparison: Comparison, endpoints: Both<Endpoint | undefined
 }
 
 /** What the documentation and generated clients show, and the wire mostly does not. */
-function compareLabels({ report, label, caller }: Exchange, [old, now]: Both<HttpOperation>): void {
+function compareLabels({ report, label, caller }: Exchange, [old, now]: Both<HttpOperation>, isServed: boolean): void {
   const say = (predicate: string, more: Partial<ApiChange> = {}): void =>
     report({ message: `${code(label)} ${predicate}.`, where: [1, now.at], ...more });
   const until = now.sunset === undefined ? "" : `, and may be gone from ${code(now.sunset)}`;
@@ -106,13 +111,10 @@ function compareLabels({ report, label, caller }: Exchange, [old, now]: Both<Htt
     say(`is now called ${code(now.name)} in generated code (was ${code(old.name)})`);
   const gone = old.tags.filter((tag) => !now.tags.includes(tag));
   if (gone.length > 0) say(`is no longer tagged ${listOf(gone.map(code), "or")}`);
-  if (caller === "server" && (old.method !== now.method || old.path !== now.path)) {
+  if (!isServed && (old.method !== now.method || old.path !== now.path)) {
     const doubt = "the call may now go to another method or URL";
     say(`was ${code(`${old.method} ${old.path}`)}`, {
-      effects: [
-        { sender: "server", age: 0, doubt },
-        { sender: "server", age: 1, doubt },
-      ],
+      effects: AGES.map((age) => ({ sender: caller, age, doubt })),
     });
   }
 }

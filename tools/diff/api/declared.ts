@@ -2,9 +2,11 @@
  * An open object may hold any key, but a program sends the keys that its own version describes. So a property that
  * only the other version has breaks nothing, unless it is required there, or refused.
  */
+import { OBJECT } from "../../logic/kinds.js";
 import { regExpOf } from "../../logic/regex/compiled.js";
 import { remembered } from "../../json/memo.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
+import { implyObject } from "../../schema/openapi/implied.js";
 import { conjunctsOf } from "../../schema/parts.js";
 import type { Side } from "../changes/place.js";
 import {
@@ -16,6 +18,7 @@ import {
   item,
   matching,
   not,
+  ofKinds,
   reference,
   some,
   TRUE,
@@ -119,6 +122,7 @@ export function createDeclaredOnly(sender: Side, receiver: Side): (own: Schema[]
       const items = below((it) => it.flatMap(({ items: schema }) => schema ?? []));
       const values = below((it) => it.flatMap(({ additionalProperties: schema }) => schema || []));
       return all([
+        implyObject([...parts, ...perhaps]) ? ofKinds(OBJECT) : TRUE,
         ...branches.map(sender.formulaOf),
         ...unsent.map((key) => not(at(key))),
         ...[...declared].map((key) => not(at(key, not(below((it) => membersAt(it, key)))))),

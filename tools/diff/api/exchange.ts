@@ -47,8 +47,8 @@ export interface ValueSlot {
   /** What a sentence calls a schema that has no name of its own. */
   name: string;
   lead?: string;
-  /** Whether the value is written as JSON or the like, as text, as part of a path, or as the fields of a form. */
-  wire: "typed" | "text" | "path" | "form";
+  /** Whether the value is written as JSON or the like, as XML, as text, as part of a path, or as the fields of a form. */
+  wire: "typed" | "xml" | "text" | "path" | "form";
   /** The whole message of that version, with this value. */
   messageWith(age: Age, value: Json): Json;
 }

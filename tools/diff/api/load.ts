@@ -1,11 +1,16 @@
 import type { Bundler } from "../../schema/bundler.js";
 import { siteAt } from "../../schema/lookup.js";
-import type { Api, HttpOperation, HttpParameter } from "../../schema/openapi/api.js";
+import { everyOperation, type Api, type HttpParameter } from "../../schema/openapi/api.js";
 import { readApi } from "../../schema/openapi/document.js";
 import { applyForms } from "../../schema/openapi/forms.js";
 import { conjunctsOf } from "../../schema/parts.js";
 import { isOpenApiDocument } from "../../schema/registry.js";
 import { childSite, type Site } from "../../schema/site.js";
+
+export interface WireParameter extends HttpParameter {
+  /** For a property of an optional object, the others that the object requires. */
+  needs?: string[];
+}
 
 /** The APIs of one version, and where their parts are written. */
 export interface ApiVersion {
@@ -22,7 +27,7 @@ export function readApis(bundler: Bundler, tops: Site[]): ApiVersion {
   const { definitions, sites } = bundler.finish();
 
   /** An exploded object's own name is not on the wire: each of its properties is a parameter. */
-  function onTheWire(parameter: HttpParameter): HttpParameter[] {
+  function onTheWire(parameter: HttpParameter): WireParameter[] {
     const { schema: key, style, explode, mediaType } = parameter;
     if (key === undefined || style !== "form" || !explode || mediaType !== undefined) return [parameter];
     const parts = conjunctsOf(definitions[key], definitions);
@@ -32,17 +37,22 @@ export function readApis(bundler: Bundler, tops: Site[]): ApiVersion {
     return entries.map(([name, schema]) => {
       const written = childSite(childSite(sites.get(key)!, "properties"), name);
       const site = written.value === undefined ? sites.get(key)! : written;
-      const required = parameter.required && parts.some((part) => part.required?.includes(name));
-      return { ...parameter, name, required, examples: [], schema: bundler.define(site, `${key} ${name}`, { schema }) };
+      const asked = parts.flatMap((part) => part.required ?? []);
+      return {
+        ...parameter,
+        name,
+        required: parameter.required && asked.includes(name),
+        needs: parameter.required ? [] : asked.filter((it) => it !== name),
+        examples: [],
+        schema: bundler.define(site, `${key} ${name}`, { schema }),
+      };
     });
   }
-  const withCallbacks = (operation: HttpOperation): HttpOperation[] => [operation, ...operation.callbacks];
-  for (const operation of apis.flatMap((api) => [...api.operations, ...api.webhooks]).flatMap(withCallbacks))
-    operation.parameters = operation.parameters.flatMap(onTheWire);
+  for (const operation of apis.flatMap(everyOperation)) operation.parameters = operation.parameters.flatMap(onTheWire);
   return version;
 }
 
-const PLAIN = /^(\$ref|allOf|type|properties|required|title|description|examples|default|deprecated)$/;
+const PLAIN = /^(\$ref|allOf|type|properties|required|title|description|examples|default|deprecated|encoding)$/;
 
 export function hasOperations({ apis }: ApiVersion): boolean {
   return apis.some(({ operations, webhooks }) => operations.length + webhooks.length > 0);

@@ -5,6 +5,7 @@ import type { Sender } from "../../schema/openapi/forms.js";
 import { variablesOf } from "../../schema/openapi/operation.js";
 import { parameterText } from "../../schema/openapi/serialise.js";
 import { code } from "../changes/place.js";
+import { listOf, spellingOf } from "../changes/words.js";
 import { and, not, sized, type Formula } from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
 import { emptyValues, meaningAt, valueOf, type Shown } from "./example.js";
@@ -20,6 +21,8 @@ import {
   type Exchange,
   type ValueSlot,
 } from "./exchange.js";
+import type { WireParameter } from "./load.js";
+import { isCredential } from "./security.js";
 import { RENAMED } from "./values.js";
 
 /** A request or a response, in both versions. */
@@ -61,14 +64,16 @@ export function compareParameters(message: MessagePair, parameters: Both<HttpPar
   const named = both((age) => byWireName(message, parameters, age));
   const alone = both((age) => [...named[age]].filter(([key]) => !named[otherThan(age)].has(key)).map(([, it]) => it));
   const isRenamed = (old: HttpParameter, now: HttpParameter): boolean =>
-    old.name.toLowerCase().replace(/^x-|[-_]/g, "") === now.name.toLowerCase().replace(/^x-|[-_]/g, "") ||
+    spellingOf(old.name) === spellingOf(now.name) ||
     (alone.every((it) => it.length === 1) && meaningAt(exchange, 0, old.schema) === meaningAt(exchange, 1, now.schema));
 
   for (const age of AGES)
     for (const parameter of alone[age]) {
       const other = otherThan(age);
       const lacking: Effect = { sender, age: other, witness: () => message.show(other) };
-      const effects: Effect[] = parameter.required && parameter.in !== "path" ? [lacking] : [];
+      const isSent =
+        parameter.in === "path" || (message.in === "request" && isCredential(exchange.endpoints[other], parameter));
+      const effects: Effect[] = parameter.required && !isSent ? [lacking] : [];
       if (
         alone[other].some((it) => (age === 0 ? isRenamed(parameter, it) : isRenamed(it, parameter))) &&
         !alone[other].some((it) => it.required)
@@ -81,7 +86,7 @@ export function compareParameters(message: MessagePair, parameters: Both<HttpPar
   for (const [key, now] of named[1]) if (named[0].has(key)) compareParameter(message, [named[0].get(key)!, now]);
 }
 
-function compareParameter(message: MessagePair, pair: Both<HttpParameter>): void {
+function compareParameter(message: MessagePair, pair: Both<WireParameter>): void {
   const { exchange, sender } = message;
   const [old, now] = pair;
   const show = (age: Age, value?: Json): Json => message.show(age, { parameter: [pair[age], value] });
@@ -91,6 +96,16 @@ function compareParameter(message: MessagePair, pair: Both<HttpParameter>): void
   if (old.required !== now.required) {
     const age = old.required ? 1 : 0;
     say(`is ${now.required ? "now" : "no longer"} required`, [{ sender, age, witness: () => show(age) }]);
+  }
+  for (const age of AGES) {
+    const { needs = [] } = pair[age];
+    const sent = exchange.endpoints[age].operation.parameters.filter((it) => it.required).map(({ name }) => name);
+    const missing = (pair[otherThan(age)].needs ?? []).filter((name) => ![...needs, ...sent].includes(name));
+    const witness = (): Json => show(age, valueOf(exchange, age, pair[age], not(emptyValues())));
+    if (missing.length > 0)
+      say(`${age === 0 ? "now" : "no longer"} needs ${listOf(missing.map(code), "and")} beside it`, [
+        { sender, age, witness },
+      ]);
   }
   if (old.deprecated !== now.deprecated)
     say(now.deprecated ? "is deprecated" : "is no longer deprecated", [], now.deprecated ? "deprecated" : undefined);
@@ -114,7 +129,8 @@ function compareParameter(message: MessagePair, pair: Both<HttpParameter>): void
     }));
     if (effects.length > 0) say(`is now written ${styleText(now)} (was ${styleText(old)})`, effects);
   }
-  const wire = pair.some(({ mediaType }) => mediaType !== undefined) ? "typed" : now.in === "path" ? "path" : "text";
+  const asText = now.in === "path" ? "path" : pair.every(({ style }) => style === "deepObject") ? "form" : "text";
+  const wire = pair.some(({ mediaType }) => mediaType !== undefined) ? "typed" : asText;
   const lead = `the ${kindOf(now)}`;
   message.slots.push({
     exchange,

@@ -3,6 +3,7 @@ import { listOf } from "../changes/words.js";
 import { compareContent } from "./bodies.js";
 import { responseOf } from "./example.js";
 import { AGES, both, otherThan, type Age, type Effect, type Exchange, type ValueSlot } from "./exchange.js";
+import { compareLinks } from "./links.js";
 import { compareParameters, type MessagePair } from "./parameters.js";
 
 const isSuccess = ({ status }: HttpResponse): boolean => /^[23]/.test(status);
@@ -56,6 +57,7 @@ export function compareResponses(exchange: Exchange, slots: ValueSlot[]): void {
         message,
         both((of) => pair[of]!.headers),
       );
+      if (partner.status === response.status) compareLinks(message, [partner, response]);
       compareContent(
         message,
         both((of) => pair[of]!.content),

@@ -1,6 +1,7 @@
 /** Which operation of the new version is which of the old, and whether it is still at the same URL. */
 import { remembered } from "../../json/memo.js";
 import type { HttpOperation, Server } from "../../schema/openapi/api.js";
+import { variablesOf } from "../../schema/openapi/operation.js";
 import { childSite, type Site } from "../../schema/site.js";
 import { code } from "../changes/place.js";
 import { listOf } from "../changes/words.js";
@@ -10,7 +11,7 @@ import { AGES, both, otherThan, type Both, type Effect, type Endpoint, type Exch
 const MOST_BASE_PATHS = 64;
 
 /** The names of a path's variables are not on the wire. */
-const shapeOf = (path: string): string => path.replace(/\{[^{}]*\}/g, "{}").replace(/^$/, "/");
+export const shapeOf = (path: string): string => path.replace(/\{[^{}]*\}/g, "{}").replace(/^$/, "/");
 const originOf = ({ url }: Server): string => /^([^/]*:)?\/\/[^/]*/.exec(url)?.[0].toLowerCase() ?? "";
 
 /** One for each choice among the values of the server's variables, the default first. */
@@ -95,6 +96,13 @@ export function compareRoutes(exchange: Exchange): void {
     const [was, is] = texts(({ method, servers, path }) => [`${method} ${servers[0]!.basePath}${path}`]);
     return exchange.report({ message: `${was} has moved to ${is}.`, where: [1, now.at], effects });
   }
+  const [before, after] = both((age) => variablesOf(operations[age].path));
+  if (before.length === after.length && before.join() !== after.join() && before.every((name) => after.includes(name)))
+    exchange.report({
+      message: `The variables of ${code(now.path)} have changed places (was ${code(old.path)}).`,
+      where: [1, now.at],
+      effects: AGES.map((age) => ({ sender: "client", age, doubt: "the same URL may now mean something else" })),
+    });
   if (effects.length > 0)
     return report(
       "The base path is now",

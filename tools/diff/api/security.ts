@@ -1,8 +1,8 @@
-import type { Api, SecurityRequirement, SecurityScheme } from "../../schema/openapi/api.js";
+import type { Api, HttpParameter, SecurityRequirement, SecurityScheme } from "../../schema/openapi/api.js";
 import { code } from "../changes/place.js";
 import { listOf } from "../changes/words.js";
 import { requestOf } from "./example.js";
-import { AGES, both, otherThan, type Age, type Effect, type Exchange } from "./exchange.js";
+import { AGES, both, otherThan, type Age, type Effect, type Endpoint, type Exchange } from "./exchange.js";
 
 const schemeIn = ({ securitySchemes }: Api, name: string): SecurityScheme | undefined =>
   Object.hasOwn(securitySchemes, name) ? securitySchemes[name] : undefined;
@@ -32,11 +32,16 @@ export function compareSecurity(exchange: Exchange): void {
     if (wireText(apis[age], held) !== wireText(apis[otherThan(age)], asked)) return false;
     return held === asked || !apis.some((api) => schemeIn(api, held) && schemeIn(api, asked));
   }
+  /** One version may describe as a required parameter what the other calls a scheme. */
+  const sendsAnyway = (age: Age, name: string): boolean =>
+    endpoints[age].operation.parameters.some((it) => it.required && carries(schemeIn(apis[otherThan(age)], name), it));
   const meets = (age: Age, held: SecurityRequirement, asked: SecurityRequirement): boolean =>
-    Object.entries(asked).every(([name, scopes]) =>
-      Object.entries(held).some(
-        ([own, granted]) => isSame(age, own, name) && scopes.every((scope) => granted.includes(scope)),
-      ),
+    Object.entries(asked).every(
+      ([name, scopes]) =>
+        (scopes.length === 0 && sendsAnyway(age, name)) ||
+        Object.entries(held).some(
+          ([own, granted]) => isSame(age, own, name) && scopes.every((scope) => granted.includes(scope)),
+        ),
     );
   const effects = AGES.flatMap((age): Effect[] => {
     const security = choices[age].find((held) => !choices[otherThan(age)].some((asked) => meets(age, held, asked)));
@@ -57,16 +62,44 @@ export function compareSecurity(exchange: Exchange): void {
       effects,
       in: "request",
     });
-  for (const name of new Set(choices[0].flatMap(Object.keys))) compareFlows(exchange, name);
+  const [olds, news] = both((age) => [...new Set(choices[age].flatMap(Object.keys))]);
+  for (const name of olds) {
+    const partner = news.includes(name) ? name : news.find((it) => !olds.includes(it) && isSame(0, name, it));
+    const [old, now] = [schemeIn(apis[0], name), schemeIn(apis[1], partner ?? "")];
+    if (old && now && isSame(0, name, partner!)) compareSchemes(exchange, partner!, old, now);
+  }
 }
 
-/** A client gets its token by one flow of the scheme. */
-function compareFlows(exchange: Exchange, name: string): void {
-  const [old, now] = exchange.endpoints.map(({ api }) => schemeIn(api, name));
-  if (old?.type !== "oauth2" || now?.type !== "oauth2") return;
-  const flows = [old.flows, now.flows] as const;
+function carries(scheme: SecurityScheme | undefined, { in: place, name }: HttpParameter): boolean {
+  if (scheme === undefined || scheme.type === "mutualTLS") return false;
+  const key = scheme.type === "apiKey" ? scheme : { in: "header", name: "Authorization" };
+  return key.in === place && (place === "header" ? key.name.toLowerCase() === name.toLowerCase() : key.name === name);
+}
+
+/** Whether every request of the operation has this parameter among its credentials. */
+export function isCredential({ api, operation: { security } }: Endpoint, parameter: HttpParameter): boolean {
+  const hasIt = (choice: SecurityRequirement): boolean =>
+    Object.keys(choice).some((name) => carries(schemeIn(api, name), parameter));
+  return security.length > 0 && security.every(hasIt);
+}
+
+/** Two schemes that look alike on the wire may differ in how a client gets its token. */
+function compareSchemes(exchange: Exchange, name: string, old: SecurityScheme, now: SecurityScheme): void {
   const say = (predicate: string, effects: Effect[] = []): void =>
     exchange.report({ message: `The security scheme ${code(name)} ${predicate}.`, where: [1, now.at], effects });
+  const detailOf = (scheme: SecurityScheme): string =>
+    code((scheme.type === "http" ? scheme.bearerFormat : scheme.type === "openIdConnect" && scheme.url) || "none");
+  if (old.type !== now.type) {
+    const doubt = "a token that was got in the other way may be refused";
+    const effects = AGES.map((age) => ({ sender: exchange.caller, age, doubt }));
+    return say(`is now of the type ${code(now.type)} (was ${code(old.type)})`, effects);
+  }
+  if (detailOf(old) !== detailOf(now))
+    say(
+      `now has the ${now.type === "http" ? "bearerFormat" : "openIdConnectUrl"} ${detailOf(now)} (was ${detailOf(old)})`,
+    );
+  if (old.type !== "oauth2" || now.type !== "oauth2") return;
+  const flows = [old.flows, now.flows] as const;
   for (const age of AGES)
     for (const [kind, flow] of Object.entries(flows[age])) {
       const other = flows[otherThan(age)][kind];

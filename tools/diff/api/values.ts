@@ -79,7 +79,7 @@ function report({ slot }: Differing, { side, site }: SchemaPlace, change: Omit<A
 /** The values that the receiver cannot tell from others are left out, and so are those that cannot be sent. */
 function onTheWire({ wire, exchange: { sides, solve } }: ValueSlot, age: Age, own: Schema, other: Schema): Formula {
   const receiver = sides[otherThan(age)];
-  if (wire === "typed") return TRUE;
+  if (wire === "typed" || wire === "xml") return TRUE;
   if (wire === "form") {
     const fields = conjunctsOf(other, receiver.bundle.definitions).flatMap(({ properties = {} }) =>
       Object.entries(properties),

@@ -18,7 +18,7 @@ import {
 } from "../formula/formula.js";
 import { code, inside, type Located, type SchemaPlace, withKey, withSuffix } from "./place.js";
 import { child, formulaOf, meaningOf, type SchemaPart, placeOfChange, type ViewPair, type View } from "./view.js";
-import { schemaText } from "./words.js";
+import { schemaText, spellingOf } from "./words.js";
 
 /** What one version says of its keys. */
 interface DeclaredKeys {
@@ -141,9 +141,11 @@ function reportKeys(
 
   // One key gone and one come, alike in all else, read as one change.
   const alike = new Map<string, [gone: string[], come: string[]]>();
+  const spellings = [removed, added].map((keys) => new Set(keys.map(spellingOf)));
   for (const [index, keys] of [before, after].entries())
     for (const key of [removed, added][index]!) {
-      const likeness = `${memberOf(keys, key).id} ${keys.required.has(key)}`;
+      const respelled = spellings.every((it) => it.has(spellingOf(key))) ? spellingOf(key) : "";
+      const likeness = `${memberOf(keys, key).id} ${keys.required.has(key)} ${respelled}`;
       remembered(alike, likeness, (): [string[], string[]] => [[], []])[index]!.push(key);
     }
   for (const [gone, come] of alike.values()) {

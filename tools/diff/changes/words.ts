@@ -126,4 +126,9 @@ export function partsText(parts: readonly SchemaPart[]): string {
 }
 
 const UNSPOKEN =
-  /^(type|\$ref|allOf|title|description|default|examples|deprecated|readOnly|writeOnly|unassertedFormat)$/;
+  /^(type|\$ref|allOf|title|description|default|examples|deprecated|readOnly|writeOnly|unassertedFormat|encoding)$/;
+
+/** The same for `pageSize`, `page_size` and `X-Page-Size`. */
+export function spellingOf(name: string): string {
+  return name.toLowerCase().replace(/^x-|[-_]/g, "");
+}

@@ -1,18 +1,8 @@
 import { remembered } from "../../json/memo.js";
-import { subschemasOf } from "../../codegen/validators/simplify.js";
-import type { Bundle, Schema, SchemaObject } from "../../schema/bundle.js";
+import type { Bundle, SchemaObject } from "../../schema/bundle.js";
+import { childSchemasOf } from "../../schema/parts.js";
 import { type Formula, type Of, reference } from "./formula.js";
 import { type Translator, translatorOf } from "./translate.js";
-
-const ANNOTATIONS = { title: 0, description: 0, default: 0, examples: 0, deprecated: 0, readOnly: 0, writeOnly: 0 };
-
-function childrenOf(schema: Schema): Schema[] {
-  if (typeof schema === "boolean") return [];
-  const checked = Object.entries(schema).filter(
-    ([keyword]) => !(keyword in ANNOTATIONS) && keyword !== "unassertedFormat",
-  );
-  return subschemasOf(Object.fromEntries(checked));
-}
 
 /** The schemas that lead into no cycle, each after all that it holds, and then the others. */
 function sorted({ definitions }: Bundle): { finite: SchemaObject[]; cyclic: Set<SchemaObject> } {
@@ -21,7 +11,7 @@ function sorted({ definitions }: Bundle): { finite: SchemaObject[]; cyclic: Set<
   const schemas = new Set(Object.values(definitions).filter((it) => typeof it === "object"));
   for (const schema of schemas) {
     const target = schema.$ref === undefined ? true : definitions[schema.$ref]!;
-    const children = [...childrenOf(schema), target].filter((it) => typeof it === "object");
+    const children = [...childSchemasOf(schema), target].filter((it) => typeof it === "object");
     waiting.set(schema, children.length);
     for (const child of children) {
       schemas.add(child);

@@ -17,6 +17,13 @@ export interface Api {
   securitySchemes: Record<string, SecurityScheme>;
 }
 
+/** Those that the API sends too: its webhooks and callbacks. */
+export function everyOperation({ operations, webhooks }: Api): HttpOperation[] {
+  const all = [...operations, ...webhooks];
+  for (const { callbacks } of all) all.push(...callbacks);
+  return all;
+}
+
 export interface Written {
   /** Where it is written, after any `$ref`: a file's URL, `#` and a pointer. `LoadedApi.siteAt` gives the position. */
   at: string;

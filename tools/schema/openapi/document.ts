@@ -22,14 +22,18 @@ export function readApi(bundler: Bundler, top: Site): Api {
   const taken = new Set<string>();
   nameApart([...served, ...sent], taken);
 
-  /** A callback's own callbacks are not read: through `$ref` they could go on for ever. */
-  function read(route: Route): HttpOperation {
+  /** Through `$ref`, callbacks could go on for ever. So below the first level, one that was `seen` is left out. */
+  function read(route: Route, seen?: Set<string>): HttpOperation {
     const operation = operationAt(reading, route);
+    const below = seen ?? new Set<string>();
     const callbacks = entriesAt(reading, route.site, "callbacks").flatMap(([callback, written]) => {
       const items = childSites(objectAt(reading, written)).filter(([key]) => !isExtension(key));
-      const routes = items.flatMap(([path, item]) => routesOf(reading, path, item, false, `${route.name} ${callback}`));
+      const routes = items
+        .flatMap(([path, item]) => routesOf(reading, path, item, false, `${route.name} ${callback}`))
+        .filter(({ site }) => !seen?.has(addressOf(site)));
       nameApart(routes, taken);
-      return routes.map((it) => ({ ...operationAt(reading, it), callback, callbacks: [] }));
+      for (const { site } of routes) below.add(addressOf(site));
+      return routes.map((it) => ({ ...read(it, below), callback }));
     });
     return { ...operation, callbacks };
   }
@@ -42,8 +46,8 @@ export function readApi(bundler: Bundler, top: Site): Api {
     version: textAt(info, "version") ?? "",
     description: textAt(info, "description"),
     servers: serversOf(reading, [top]),
-    operations: served.map(read),
-    webhooks: sent.map(read),
+    operations: served.map((route) => read(route)),
+    webhooks: sent.map((route) => read(route)),
     securitySchemes: securitySchemesOf(reading),
   };
   nameLinks(api.operations);
