@@ -95,17 +95,19 @@ export const payloadOf = (id, expiresAt = null) => ({
   idempotencyKey: id,
 });
 
+const NO_LEASE = { token: "none", generation: 1 };
+
 /** A store may leave the proposal out of the reply to a write, which hides the instant that it stamped. */
 export const proposalService = (showsProposals) => (random, clock) => {
   const store = new MemoryStore({ clock });
   const [ids, leases] = [[], new Map()];
-  function next() {
+  function next(sent) {
     const id = random.pick(ids.slice(-4));
     const kind = id
       ? random.pick("create create decide decide claim claim extend settle get get list".split(" "))
       : "create";
     const leaseMs = random.pick([20, 500]);
-    const { token, generation } = leases.get(id) ?? { token: "none", generation: 1 };
+    const { token, generation } = leases.get(id)?.findLast(({ shownAt }) => shownAt < sent) ?? NO_LEASE;
     if (kind === "create") ids.push(`p${random.integer(100, 999)}`);
     return {
       create: ["createActionProposal", payloadOf(ids.at(-1), random.pick([null, null, clock() + 300]))],
@@ -117,13 +119,14 @@ export const proposalService = (showsProposals) => (random, clock) => {
       list: ["listActionProposals", SCOPE],
     }[kind];
   }
-  return () => {
-    const [operation, ...args] = next();
+  return (sent, returned) => {
+    const [operation, ...args] = next(sent);
     function run(isLost) {
       const whole = store[operation](...args);
       const reply = whole?.status && !showsProposals ? { status: whole.status } : whole;
       const { id, execution } = reply?.proposal ?? reply ?? {};
-      if (execution?.lease && !isLost) leases.set(id, execution.lease);
+      if (execution?.lease && !isLost)
+        leases.set(id, [...(leases.get(id) ?? []), { ...execution.lease, shownAt: returned }]);
       return reply;
     }
     return { operation, args, run };
