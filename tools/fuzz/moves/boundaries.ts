@@ -27,7 +27,7 @@ export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial, prepares 
   const part = pickWeighted(
     random,
     parts,
-    ({ path, value }) => rateOf(path).estimate * (typeof value === "number" || isTimestamp(value) ? 1 : 0.1),
+    ({ path, value }) => rateOf(path).estimate * (typeof value !== "string" || isTimestamp(value) ? 1 : 0.1),
   );
   const quantity = part && quantityAt(simulator, trial, part, chooser.redraw);
   if (!quantity) return [];
@@ -46,6 +46,8 @@ export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial, prepares 
   rateOf(part.path).note(value !== undefined);
   if (value === undefined) return [];
   const trials = [value - 1, value, value + 1].flatMap((each) => quantity.at(each) ?? []);
+  // The items that were added must be right too.
+  if (Array.isArray(part.value)) return trials.flatMap((each) => chooser.repair(each, false) ?? []);
   const [, middle] = trials;
   if (!prepares || !middle || !trial.succeeds || trials.some(({ succeeds }) => succeeds)) return trials;
   enable(walk, chooser, middle, Math.abs(value));

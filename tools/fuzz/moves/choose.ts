@@ -41,7 +41,7 @@ export class Chooser {
 
   constructor(private readonly walk: Walk) {
     const { random, knowledge } = walk;
-    this.mix = new Map(knowledge.operations.map((operation) => [operation, random.pick([0.05, 1, 1, 1, 4])]));
+    this.mix = new Map(knowledge.operations.map((operation) => [operation, random.pick([0.1, 1, 1, 1, 1, 1, 3, 3])]));
     this.loyalty = random.pick([0.3, 0.6, 0.85]);
     this.verbosity = random.pick([0.3, 1, 1, 3]);
   }
@@ -102,10 +102,10 @@ export class Chooser {
     for (let tries = 0; trial && !trial.succeeds && !trial.writes && tries < REPAIRS; tries++) {
       // Some refusals are about the state, and no argument gets past them.
       const rate = knowledge.rateOf(trial.rule.id);
-      if (!random.chance(0.1 + 2 * rate.estimate)) break;
+      if (!random.chance(0.1 + 3 * rate.estimate)) break;
       const next = flip(simulator, random, trial, this.redraw) ?? this.changeOne(trial);
       const gain = next ? simulator.progressOf(next) - simulator.progressOf(trial) : -1;
-      rate.note(gain > 0);
+      if (next) rate.note(gain > 0);
       if (probes && gain !== 0) walk.probe(gain > 0 ? trial : next, undefined, 0);
       if (gain >= 0) trial = next;
     }
@@ -116,22 +116,21 @@ export class Chooser {
   propose(given?: Aim, operations = this.walk.knowledge.operations, snapshot = this.walk.snapshot): Trial | undefined {
     const { random, knowledge, history } = this.walk;
     let [chosen, total] = [undefined as { operation: Operation; aim: Aim; rate: Rate } | undefined, 0];
-    for (const aim of given ? [given] : [this.aim(), this.aim()]) {
+    for (const aim of given ? [given] : [this.aim(), this.aim(), this.aim(random.pick(history.recent))]) {
       const { stage, kind } = aim.entity ?? history.whole;
       for (const operation of operations) {
         const rate = knowledge.rateOf(featureOf(codeOf(operation.name), stage, kind));
         const writes = knowledge.isRead(operation.name) ? knowledge.mostWrites : knowledge.writesBy(operation.name);
-        const weight =
-          ((this.mix.get(operation) ?? 1) * (0.005 + rate.estimate)) /
-          Math.sqrt((rate.wins + 4) * (writes + 10) * (1 + (history.writes.get(operation.name) ?? 0)));
+        const done = (rate.wins + 4) * (1 + (history.writes.get(operation.name) ?? 0));
+        const weight = ((this.mix.get(operation) ?? 1) * (0.003 + rate.estimate)) / (Math.sqrt(done) * (writes + 10));
         if (random.fraction() * (total += weight) < weight) chosen = { operation, aim, rate };
       }
     }
     if (!chosen) return undefined;
     const { operation, aim, rate } = chosen;
-    const trial = this.repair(
-      this.draw(operation, random.chance(0.5) ? this.withExample(operation, aim) : aim, snapshot),
-    );
+    const drawn = this.draw(operation, random.chance(0.5) ? this.withExample(operation, aim) : aim, snapshot);
+    if (drawn && !drawn.succeeds && random.chance(1 / (rate.tries + 1))) this.learnFrom(drawn);
+    const trial = this.repair(drawn);
     rate.note(trial !== undefined && this.isUseful(trial));
     return trial;
   }
@@ -149,7 +148,7 @@ export class Chooser {
     for (let tries = 0, found = 0; tries < 3 * count && found < count; tries++) {
       const trial = this.propose(undefined, operations);
       if (!trial?.writes) walk.probe(trial);
-      else {
+      else if (this.isWorthMaking(trial)) {
         const rarity = (0.02 + walk.rarityOf(trial)) * (0.5 + walk.random.fraction());
         if (rarity > most) [best, most] = [trial, rarity];
         found += rarity >= 1.5 ? count : 1;
@@ -168,6 +167,7 @@ export class Chooser {
       const holders = history.holders.get(value);
       const variant = holders && field.variantOf(value);
       if (!variant || variant.values) continue;
+      if (trial.writes && holders.has(field)) field.novelty.needless++;
       const rate = knowledge.rateOf(featureOf(codeOf(trial.rule.id), field.id, 1));
       if (rate.tries >= LESSONS && !walk.random.chance(LESSONS / (4 * rate.tries))) continue;
       const other = withArgument(simulator, trial, pathOf(leaf), drawScalar(palette, field, variant, true));
@@ -176,6 +176,7 @@ export class Chooser {
         : other !== undefined && !simulator.sameAnswer(trial, other);
       rate.note(matters);
       if (!matters) continue;
+      if (!trial.writes && other?.writes) field.novelty.needed++;
       field.identifies = true;
       if (!trial.succeeds) continue;
       knowledge.affinity.credit(field, holders);
@@ -188,6 +189,15 @@ export class Chooser {
     const kept = [...(knowledge.examples.get(operation.name)?.values() ?? [])];
     const chosen = pickWeighted(random, kept, ({ count }) => 1 / (count + 3));
     return { ...aim, example: chosen && random.pick(chosen.args), fidelity: random.pick([1, 3, 10, EXACT]) };
+  }
+
+  /** What always succeeds would crowd out the rest, and is often what ends a thing for good. */
+  private isWorthMaking(trial: Trial): boolean {
+    const { knowledge, random, history } = this.walk;
+    const { operation } = trial.call;
+    const isMaking = trial.issued.length > 0 || this.walk.leavesOf(trial.call).some(({ field }) => field.mustBeNew);
+    if (history.whole.sources.length === 0 || (isMaking && (history.writes.get(operation) ?? 0) < 2)) return true;
+    return random.chance(this.walk.rarityOf(trial) + (knowledge.usualWrites + 5) / (knowledge.writesBy(operation) + 5));
   }
 
   /** It writes, or is a read that shows something. */

@@ -9,6 +9,8 @@ import { makeAll, readEverything, readOperations, readPages, readsFor } from "./
 import { repeatWrites } from "./repeat.js";
 import { moveClock } from "./waits.js";
 
+const MOST_IDLE_MOVES = 7;
+
 /** What a run is made of. Each run has its own habits: how often it waits, retries and reads back. */
 export class Moves {
   readonly chooser: Chooser;
@@ -26,15 +28,28 @@ export class Moves {
     this.weights = [
       [8, () => this.write()],
       [random.pick([0, 1, 2]), () => this.prepare()],
+      [random.pick([0.5, 1, 3]), () => this.retryRefused()],
       [random.pick([0.5, 1.5, 4]), () => this.obstruct()],
       [random.pick([1, 3, 6]), () => this.meetBoundary()],
       [random.pick([0.5, 1.5, 4]), () => this.missNarrowly()],
-      [random.pick([0.3, 1.5, 4]), () => moveClock(walk, this.chooser, this.make)],
+      [random.pick([0.2, 1, 3]), () => moveClock(walk, this.chooser, this.make)],
       [random.pick([0, 0, 2]), () => walk.wait(1)],
       [random.pick([0.3, 1, 3]), () => this.retry()],
-      [random.pick([0, 0.3, 1]), () => this.repeat()],
+      [random.pick([0.3, 0.7, 1.5]), () => this.repeat()],
       [random.pick([0.2, 0.5, 2]), () => readPages(walk, this.chooser, () => this.write())],
     ];
+  }
+
+  /** Makes up to `count` moves. It stops early in a state where little is left to do. */
+  run(count: number): void {
+    const { walk } = this;
+    for (let [left, idle] = [count, 0]; left > 0 && idle < MOST_IDLE_MOVES; left--) {
+      const { progress } = walk;
+      // In an empty state there is nothing to wait for, read or repeat.
+      if (walk.prefix.depth < 2) this.write();
+      else this.step();
+      idle = walk.progress > progress || walk.prefix.depth < 4 ? 0 : idle + 1;
+    }
   }
 
   step(): void {
@@ -67,6 +82,7 @@ export class Moves {
     if (!base) return;
     if (roll < 0.3) this.make(base);
     else if (roll < 0.55 && base.succeeds) this.obstruct(base);
+    else if (roll < 0.8 && !base.succeeds) this.overcome(base);
     else if (roll < 0.7 || !this.meetBoundaryOf(base)) this.missNarrowly(base);
   }
 
@@ -82,9 +98,24 @@ export class Moves {
       knowledge.isRead(name) ? 0 : 1 / (knowledge.writesBy(name) + 5),
     );
     const wanted = operation && chooser.repair(chooser.draw(operation, chooser.withExample(operation, chooser.aim())));
-    const trial = wanted && enable(walk, chooser, wanted);
-    if (trial?.writes) this.make(trial);
+    this.overcome(wanted);
+  }
+
+  /** Lifts what refused a call, by a cancel, an expiry or the like, and makes it again. That shows whether it was lifted. */
+  private overcome(refused: Trial | undefined): void {
+    const { walk, chooser } = this;
+    walk.probe(refused, undefined, 0.2);
+    const trial = refused && enable(walk, chooser, refused);
+    if (trial?.succeeds) this.make(trial);
     else walk.probe(trial);
+  }
+
+  private retryRefused(): void {
+    const { walk } = this;
+    const rarityOf = ({ rule }: Trial): number => 1 / (walk.knowledge.rateOf(`refused ${rule.id}`).tries + 2) ** 2;
+    const earlier = pickWeighted(walk.random, walk.refused, rarityOf);
+    if (earlier) walk.knowledge.rateOf(`refused ${earlier.rule.id}`).tries++;
+    this.overcome(walk.try(earlier?.call));
   }
 
   /** Makes a call after a write that bears on it. */

@@ -5,6 +5,7 @@ import type { Walk } from "../search/walk.js";
 import { type Entity, sourceOfArguments } from "../values/history.js";
 import { pathOf } from "../values/leaves.js";
 import { type Chooser, pickWeighted } from "./choose.js";
+import { deadlinesAhead, turningPoints } from "./waits.js";
 
 const TRIES = 5;
 const MOST_WRITES = 3;
@@ -43,12 +44,25 @@ function enablerOf(walk: Walk, chooser: Chooser, refused: Trial, amount?: number
   return undefined;
 }
 
-/** Makes the writes that a refused call needs, as far as it can find them. Gives the call as it then fares. */
+/** Waits until a refused call gets further, if it ever does. */
+function waitFor(walk: Walk, refused: Trial): boolean {
+  const { simulator, snapshot, random } = walk;
+  const helps = (now: number): boolean => {
+    const then = walk.try(refused.call, { ...snapshot, now });
+    return then !== undefined && simulator.progressOf(then) > simulator.progressOf(refused);
+  };
+  const instant = [...deadlinesAhead(walk).slice(0, 4), ...turningPoints(walk, refused).slice(0, 3).flatMap((time) => [time, time + 1])].find(helps);
+  if (instant !== undefined) walk.wait(instant - snapshot.now + random.pick([0, 0, 0, 1]), refused.call);
+  return instant !== undefined;
+}
+
+/** Makes the writes and waits that a refused call needs, as far as it can find them. Gives the call as it then fares. */
 export function enable(walk: Walk, chooser: Chooser, refused: Trial, amount?: number): Trial | undefined {
   let trial: Trial | undefined = refused;
   for (let writes = 0; trial && !trial.succeeds && writes < MOST_WRITES; writes++) {
-    const write = enablerOf(walk, chooser, trial, amount);
-    if (!write || !walk.take(write)) break;
+    const waited = walk.random.chance(0.4) && waitFor(walk, trial);
+    const write = waited ? undefined : enablerOf(walk, chooser, trial, amount);
+    if (!waited && !(write && walk.take(write))) break;
     trial = walk.try(refused.call);
   }
   return trial;

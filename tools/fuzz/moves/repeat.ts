@@ -64,12 +64,12 @@ function again(
     return trial;
   }
   let trial = first;
-  for (let tries = 0; trial && !trial.writes && tries < 4; tries++) {
+  for (let tries = 0; trial && !trial.writes && tries < 6; tries++) {
     const next = flip(simulator, random, trial, chooser.redraw);
     if (next && simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
   }
   if (trial?.writes) return trial;
-  if (first) walk.take(first);
+  if (trial) walk.take(trial);
   return waited();
 }
 

@@ -68,6 +68,12 @@ export class Knowledge implements Lessons {
     return rate !== undefined && rate.estimate < 0.4;
   }
 
+  /** The median of the writes by each operation that writes. */
+  get usualWrites(): number {
+    const counts = this.operations.filter(({ name }) => !this.isRead(name)).map(({ name }) => this.writesBy(name));
+    return counts.sort((a, b) => a - b)[counts.length >> 1] ?? 0;
+  }
+
   writesBy(operation: string): number {
     return this.writes.get(operation)?.wins ?? 0;
   }

@@ -157,7 +157,7 @@ export class Search {
     const { lists, argumentFaults, simulator } = this;
     const listLength = LIST_LENGTHS[lists.filled % LIST_LENGTHS.length] as number;
     if (rare) moves.revisit(rare);
-    for (let left = random.pick([6, 10, 16, 24]); left > 0; left--) moves.step();
+    moves.run(random.pick([8, 12, 20, 32]));
     if (lists.steps + listLength < LIST_SHARE * lists.allSteps) {
       const before = walk.steps.length;
       moves.write();

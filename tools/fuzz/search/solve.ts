@@ -50,7 +50,10 @@ export function quantityAt(
   if (!Array.isArray(value) || value.length === 0) return undefined;
   const items = [...value];
   return quantity(value.length, 0, LONGEST_LIST, (next) => {
-    while (items.length < next) items.push(redraw?.(trial, [...path, 0]) ?? value[0]);
+    for (let tries = 0; items.length < next; tries++) {
+      const item = redraw?.(trial, [...path, 0]) ?? value[0];
+      if (tries % 4 === 3 || !items.includes(item)) items.push(item);
+    }
     return items.slice(0, next);
   });
 }
@@ -151,7 +154,7 @@ export function flip(
     const beyond = Math.sign(root - quantity.value) || random.pick([-1, 1]);
     if (kind === "equal" && left !== right) return quantity.at(root);
     // Going all the way to a limit each time would use up whatever it limits.
-    if (beyond < 0 && root > 2 && root < 2 ** 32 && random.chance(0.5)) return quantity.at(random.integer(1, root));
+    if (beyond < 0 && root > 1 && root < 2 ** 32 && random.chance(0.6)) return quantity.at(random.integer(1, root));
     return quantity.at(root + (root === quantity.value || random.chance(0.4) ? beyond : 0));
   }
 

@@ -69,6 +69,10 @@ export class Walk {
   steps: PlannedStep[] = [];
   /** The thing that the last write or wait was about. */
   focus: Entity | undefined;
+  /** The refusals that it has met. */
+  readonly refused: Trial[] = [];
+  /** How many of its writes were of a kind that is not yet common. */
+  progress = 0;
   /** It retraces steps that were played elsewhere, so they count as neither generated nor covered. */
   retraces = false;
   private latest: { call: Call; leaves: readonly Leaf[] } | undefined;
@@ -148,7 +152,10 @@ export class Walk {
     if (this.knowledge.written.has(call)) planned.written = true;
     this.steps.push(planned);
     this.made.add(trial);
-    this.knowledge.noteTaken(trial);
+    if (!trial.succeeds && this.simulator.progressOf(trial) >= 0) this.refused.push(trial);
+    const { knowledge } = this;
+    if (writes && (2 * knowledge.writesBy(call.operation) <= knowledge.mostWrites || this.rarityOf(trial) > 0.1)) this.progress++;
+    knowledge.noteTaken(trial);
     if (trial.succeeds || writes) {
       const source = this.sourceOf(trial, [...leaves], shows);
       history.add(source, before.now);

@@ -118,8 +118,9 @@ export class ArgumentGenerator {
         else if (isTime(variant)) weights[Way.Instant] = 100;
       } else if (continues) weights[Way.Own] = 400;
     }
+    if (field.mustBeNew) [weights[Way.Related], weights[Way.Earlier], weights[Way.New]] = [0.3, 0.1, 3];
     if (optional) weights[Way.Absent] = this.parts > MOST_PARTS || field.depth > 5 ? 1e6 : 7 / verbosity;
-    if (hasExample) weights[Way.Example] = identifies && fidelity < EXACT ? fidelity : 4 * fidelity;
+    if (hasExample && !field.mustBeNew) weights[Way.Example] = identifies && fidelity < EXACT ? fidelity : 4 * fidelity;
     return weights;
   }
 

@@ -35,6 +35,8 @@ export class Field {
   isInstant = false;
   /** It has held a value that the implementation chooses. */
   holdsFresh = false;
+  /** How often a call wrote only once this was new, and how often one wrote with a value that it had held before. */
+  readonly novelty = { needed: 0, needless: 0 };
   private branches: Variant[] | undefined;
   private readonly children = new Map<unknown, Field>();
   private readonly verdicts = new Map<unknown, boolean>();
@@ -47,6 +49,11 @@ export class Field {
   ) {
     this.id = tree.count++;
     this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  /** It names what a call makes, as an id that the caller chooses does. */
+  get mustBeNew(): boolean {
+    return this.novelty.needed > 2 * this.novelty.needless;
   }
 
   /** Empty where the schema allows anything, or lies too deep to follow. */

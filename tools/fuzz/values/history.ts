@@ -51,6 +51,7 @@ export interface Entity {
 
 /** The effect of time on something whose deadline has come. */
 const TIME_PASSED = 1;
+const RECENT = 6;
 
 const createEntity = (key: unknown, kind: number): Entity => ({
   key,
@@ -74,6 +75,8 @@ export class History {
   /** Stands for the whole state. */
   readonly whole: Entity = createEntity(undefined, -1);
   readonly entities = new Map<unknown, Entity>();
+  /** The things that were last met for the first time. */
+  readonly recent: Entity[] = [];
   readonly fields: Field[] = [];
   readonly leavesByField: Leaf[][] = [];
   /** The fields that have held each string or fresh number. */
@@ -93,7 +96,10 @@ export class History {
       const { field, value } = leaves[i] as Leaf;
       if (!(field.identifies && typeof value === "string") && !(field.holdsFresh && this.issued.has(value))) continue;
       let entity = this.entities.get(value);
-      if (!entity) this.entities.set(value, (entity = createEntity(value, field.id)));
+      if (!entity) {
+ this.entities.set(value, (entity = createEntity(value, field.id)));
+ if (this.recent.push(entity) > RECENT) this.recent.shift();
+}
       if (!found.includes(entity)) found.push(entity);
     }
     return found;

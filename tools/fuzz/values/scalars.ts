@@ -6,7 +6,8 @@ import type { Sampler } from "../../sample/draw/sampler.js";
 import type { Field, Variant } from "./fields.js";
 import type { Names } from "./names.js";
 
-const DURATIONS = [1, 2, 10, 1000, 1000, 5000, 60_000, 60_000, 3_600_000, 86_400_000, 2 ** 32];
+const DAY = 86_400_000;
+const DURATIONS = [1, 2, 1000, 5000, 60_000, 3_600_000, 3_600_000, DAY, 2 * DAY, 7 * DAY, 30 * DAY, 2 ** 32];
 /** Numbers that are falsy, or that a narrow column or a cast changes. */
 const ODD_NUMBERS = [0, 0, 0, -1, 0.5, 1000.5, 2 ** 31, 2 ** 32];
 /** Lengths past the usual widths of a text column. */
@@ -49,9 +50,16 @@ function sampled({ sampler, random }: Palette, field: Field, variant: Variant, i
   return pool[random.below(random.integer(1, pool.length))];
 }
 
+/** The ids of a show and of a booking may both be called `id`, and must not be taken for each other. */
+function nameKindOf(field: Field): string {
+  let root = field;
+  while (field.mustBeNew && root.parent) root = root.parent;
+  return root === field ? field.name : `${root.name.replace(/.*(?=[A-Z])/, "").toLowerCase()}-${field.name}`;
+}
+
 function drawText({ random, names }: Palette, field: Field, variant: Variant, isNew: boolean): string {
   const { min, max } = limitsOf(variant).length;
-  if (!random.chance(field.identifies ? 0.01 : 0.06)) return isNew ? names.newName(field.name) : names.name(field.name);
+  if (!random.chance(field.identifies ? 0.01 : 0.06)) return isNew ? names.newName(nameKindOf(field)) : names.name(nameKindOf(field));
   if (max <= 20_000 && random.chance(0.5)) return names.textAround(max);
   return random.pick(["x".repeat(min), "", ` ${field.name}\n`, names.textAround(random.pick(LONG_TEXTS))]);
 }
