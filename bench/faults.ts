@@ -1,5 +1,5 @@
-// Does `certify --time 3s` catch each planted fault, how short is the counterexample, and does it replay?
-// Run: npx tsx bench/faults.ts [--seeds 5] [--fault GLOB] [--seconds 3] [--quick] [--out DIR]
+// Does the default `certify` catch each planted fault, how short is the counterexample, and does it replay?
+// Run: npx tsx bench/faults.ts [--seeds 1] [--fault GLOB] [--quick] [--out DIR]
 // --quick leaves out the runs of the generated layers alone, and tries two faults at once.
 // --out keeps each fault's module, reports and repros.
 import { dirname, join } from "node:path";
@@ -13,14 +13,12 @@ import { faults } from "./faults/store.js";
 import { scratch } from "./process.js";
 
 const GENERATED: Layer[] = ["property", "concurrency", "crash"];
-const CONTROL_SECONDS = 3;
 const MOST_MEDIAN_STEPS = 5;
 
 const { values: flags } = parseArgs({
   options: {
-    seeds: { type: "string", default: "5" },
+    seeds: { type: "string", default: "1" },
     fault: { type: "string", default: "*" },
-    seconds: { type: "string", default: "3" },
     quick: { type: "boolean", default: false },
     out: { type: "string", default: scratch },
   },
@@ -39,13 +37,12 @@ function moduleWith(fault?: Fault): string {
 }
 
 /** Stops at the first failure. */
-function run(module: string, seed: number, seconds: number, only?: Layer[]): Promise<Certificate> {
+function run(module: string, seed: number, only?: Layer[]): Promise<Certificate> {
   const stop = new AbortController();
   return certify("action-proposals", {
     module,
     seed,
     only,
-    timeMs: seconds * 1000,
     out: join(dirname(module), `${seed}-${only ? "generated" : "whole"}`),
     signal: stop.signal,
     onProgress: ({ failures }) => failures > 0 && stop.abort(),
@@ -66,9 +63,9 @@ interface Trial {
 }
 
 async function trial(module: string, seed: number): Promise<Trial> {
-  const seconds = Number(flags.seconds);
-  const whole = failureOf(await run(module, seed, seconds));
-  const generated = flags.quick ? undefined : failureOf(await run(module, seed, seconds, GENERATED));
+  const generated = flags.quick ? undefined : failureOf(await run(module, seed, GENERATED));
+  // A whole run makes the same generated calls.
+  const whole = generated ?? failureOf(await run(module, seed));
   const found = generated ?? whole;
   const calls = found?.failure?.steps.filter(({ kind }) => kind === "call") ?? [];
   const race = calls.some(({ client }) => client !== undefined);
@@ -104,7 +101,7 @@ function printTrials(name: string, trials: Trial[]): void {
 
 // A catch means nothing if the store fails with no fault in it.
 for (const seed of seeds) {
-  const control = await run(moduleWith(), seed, CONTROL_SECONDS);
+  const control = await run(moduleWith(), seed);
   if (control.verdict !== "conforms") {
     const why = failureOf(control)?.failure?.signature ?? control.reasons.join(" ");
     throw new Error(`The correct store does not conform on seed ${seed}: ${why}`);

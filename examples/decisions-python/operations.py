@@ -13,7 +13,7 @@ class Question:
     def __init__(self, world, request, phase):
         self.world, self.request, self.phase = world, request, phase
         self.target, self.command = request["target"], request["command"]
-        self.operation = self.command["operation"]
+        self.operation = "prompt" if phase == "dispatch" else self.command["operation"]
         self.binding = world["binding"]
         self.conversation = self.binding and self.binding["scope"]["conversation"]
         self.connection = find(world["connections"], request["connection"])
@@ -78,7 +78,8 @@ def within(limits, sizes):
 def dispatch(q):
     sent = {"clientRequest": q.request["id"], "connection": q.request["connection"]}
     admitted = [request["id"] for request in q.world["requests"] if matches(request, **sent)]
-    item = next((item for item in q.world["queue"] if item["request"] in admitted), None)
+    queue = q.world["queue"]
+    item = next((item for item in queue if item["request"] in admitted[:1]), queue[0] if queue else None)
     if not matches(item, state="queued"):
         yield "refused:queue-race"
     if not has_payload(q, item):

@@ -1,4 +1,4 @@
-import { type AnyNode, type Expression, parse } from "acorn";
+import { type AnyNode, type BinaryExpression, type Expression, parse } from "acorn";
 
 /** `member` has a collection on the left and an item on the right. `test` is a condition, with one operand. */
 export type SiteKind = "equal" | "order" | "member" | "test";
@@ -50,9 +50,16 @@ function instrumentFile(code: string, sites: SiteKind[]): string {
   const pair = (kind: SiteKind, left: AnyNode, right: AnyNode): string =>
     `$compare(${sites.push(kind) - 1}, ${print(left)}, ${print(right)})`;
 
+  /** `a.priority - b.priority`, as a comparator has it. */
+  const isOrdering = ({ operator, left, right }: BinaryExpression): boolean =>
+    operator === "-" &&
+    left.type === "MemberExpression" &&
+    right.type === "MemberExpression" &&
+    source(left.property) === source(right.property);
+
   function comparison(node: AnyNode): string | undefined {
     if (node.type === "BinaryExpression") {
-      const kind = OPERATORS[node.operator];
+      const kind = isOrdering(node) ? "order" : OPERATORS[node.operator];
       return kind && `${pair(kind, node.left, node.right)} ${node.operator} $right`;
     }
     if (node.type !== "CallExpression" || node.arguments.some(({ type }) => type === "SpreadElement")) return undefined;

@@ -97,7 +97,7 @@ export const authority: Refusal[] = [
     "capability",
     "The grant must hold the operation's capability.",
     EVERY_ACT,
-    ({ grant, request }) => grant && !has(grant.capabilities, CAPABILITY[request.command.operation]),
+    ({ grant, command }) => grant && !has(grant.capabilities, CAPABILITY[command.operation!]),
   ),
 ];
 

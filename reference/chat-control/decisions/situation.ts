@@ -37,7 +37,7 @@ export interface Situation {
 }
 
 export function situationOf(world: Chat.World, request: Chat.ClientRequest, phase: Chat.Phase): Situation {
-  const command: CommandFields = request.command;
+  const command: CommandFields = phase === "dispatch" ? { ...request.command, operation: "prompt" } : request.command;
   const connection = byId(world.connections, request.connection);
   const actor = connection?.actor;
   const own = <Item extends { id: string; actor: string }>(list: Item[], id?: string): Item | undefined => {

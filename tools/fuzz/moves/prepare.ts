@@ -51,7 +51,12 @@ function waitFor(walk: Walk, refused: Trial): boolean {
     const then = walk.try(refused.call, { ...snapshot, now });
     return then !== undefined && simulator.progressOf(then) > simulator.progressOf(refused);
   };
-  const instant = [...deadlinesAhead(walk).slice(0, 4), ...turningPoints(walk, refused).slice(0, 3).flatMap((time) => [time, time + 1])].find(helps);
+  const instant = [
+    ...deadlinesAhead(walk).slice(0, 4),
+    ...turningPoints(walk, refused)
+      .slice(0, 3)
+      .flatMap((time) => [time, time + 1]),
+  ].find(helps);
   if (instant !== undefined) walk.wait(instant - snapshot.now + random.pick([0, 0, 0, 1]), refused.call);
   return instant !== undefined;
 }

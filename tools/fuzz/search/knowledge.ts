@@ -1,3 +1,4 @@
+import { fingerprint } from "../../json/fingerprint.js";
 import { remembered } from "../../json/memo.js";
 import type { Call } from "../../model/model.js";
 import { type Sampler, samplerOf } from "../../sample/draw/sampler.js";
@@ -43,6 +44,8 @@ export class Knowledge implements Lessons {
   /** How many writes the operation with the most has made. */
   mostWrites = 0;
   private readonly rates = new Map<unknown, Rate>();
+  /** By operation, up to two different replies of calls that changed nothing. */
+  private readonly replies = new Map<string, Set<number>>();
   private readonly writes = new Map<string, Rate>();
 
   constructor(
@@ -62,10 +65,12 @@ export class Knowledge implements Lessons {
     return rate;
   }
 
-  /** It has often succeeded, and mostly without changing the state. */
+  /** It mostly succeeds without changing the state. A write that mostly finds nothing to do says the same each time. */
   isRead(operation: string): boolean {
     const rate = this.writes.get(operation);
-    return rate !== undefined && rate.estimate < 0.4;
+    return (
+      rate !== undefined && rate.estimate < 0.4 && (rate.wins === 0 || (this.replies.get(operation)?.size ?? 0) > 1)
+    );
   }
 
   /** The median of the writes by each operation that writes. */
@@ -78,7 +83,10 @@ export class Knowledge implements Lessons {
     return this.writes.get(operation)?.wins ?? 0;
   }
 
-  noteTaken({ call, rule, succeeds, writes }: Trial): void {
+  noteTaken(trial: Trial): void {
+    const { call, rule, succeeds, writes } = trial;
+    const replies = remembered(this.replies, call.operation, () => new Set());
+    if (succeeds && !writes && replies.size < 2) replies.add(fingerprint(this.simulator.replyOf(trial)));
     if (succeeds) remembered(this.writes, call.operation, () => new Rate()).note(writes);
     this.mostWrites = Math.max(this.mostWrites, this.writesBy(call.operation));
     if (rule.id === this.simulator.model.reference.malformed?.id) return;

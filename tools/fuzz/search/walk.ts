@@ -43,6 +43,7 @@ type Features = [rule: number[], branches: number[], combinations: number[]];
 
 const DEEPEST_START = 40;
 const DECIDING_BRANCHES = 2;
+const LAST_BRANCHES = 10;
 const MOST_ENTITIES = 3;
 
 export const prefixesTo = (prefix: Prefix | undefined): Prefix[] => {
@@ -154,7 +155,8 @@ export class Walk {
     this.made.add(trial);
     if (!trial.succeeds && this.simulator.progressOf(trial) >= 0) this.refused.push(trial);
     const { knowledge } = this;
-    if (writes && (2 * knowledge.writesBy(call.operation) <= knowledge.mostWrites || this.rarityOf(trial) > 0.1)) this.progress++;
+    if (writes && (2 * knowledge.writesBy(call.operation) <= knowledge.mostWrites || this.rarityOf(trial) > 0.1))
+      this.progress++;
     knowledge.noteTaken(trial);
     if (trial.succeeds || writes) {
       const source = this.sourceOf(trial, [...leaves], shows);
@@ -237,6 +239,18 @@ export class Walk {
     return { call, writes, leaves, argumentCount, issued, effect, rule: codeOf(rule.id), reveals: shows.length > 0 };
   }
 
+  private subjectOfReply(trial: Trial): Entity | undefined {
+    const leaves: Leaf[] = [];
+    collectLeaves(
+      leaves,
+      this.knowledge.fields.of(this.operationOf(trial.call)).result,
+      this.simulator.replyOf(trial),
+      0,
+    );
+    const known = [...leaves, ...this.leavesOf(trial.call)].find(({ value }) => this.history.entities.has(value));
+    return this.history.entities.get(known?.value);
+  }
+
   private featuresOf(trial: Trial): Features {
     return remembered(this.scored, trial, () => {
       const { call, permitted, succeeds, writes } = trial;
@@ -267,6 +281,11 @@ export class Walk {
           for (const [effect, count] of entity.effects)
             combinations.push(featureOf(place, 8, effect, Math.min(count, 3)));
       }
+      // What a write does may hang on the past of a thing that it does not name, such as the job that a claim gets.
+      const subject = writes ? this.subjectOfReply(trial) : undefined;
+      if (subject)
+        for (const branch of trial.branches.slice(-LAST_BRANCHES))
+          combinations.push(featureOf(rule, subject.stage, branch, 12));
       if (succeeds && !writes) combinations.push(featureOf(rule, 9, shape, branches[trial.branches.length]));
       return [[...new Set(rules)], branches, combinations];
     });

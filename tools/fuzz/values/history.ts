@@ -97,9 +97,9 @@ export class History {
       if (!(field.identifies && typeof value === "string") && !(field.holdsFresh && this.issued.has(value))) continue;
       let entity = this.entities.get(value);
       if (!entity) {
- this.entities.set(value, (entity = createEntity(value, field.id)));
- if (this.recent.push(entity) > RECENT) this.recent.shift();
-}
+        this.entities.set(value, (entity = createEntity(value, field.id)));
+        if (this.recent.push(entity) > RECENT) this.recent.shift();
+      }
       if (!found.includes(entity)) found.push(entity);
     }
     return found;

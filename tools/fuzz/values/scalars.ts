@@ -59,7 +59,8 @@ function nameKindOf(field: Field): string {
 
 function drawText({ random, names }: Palette, field: Field, variant: Variant, isNew: boolean): string {
   const { min, max } = limitsOf(variant).length;
-  if (!random.chance(field.identifies ? 0.01 : 0.06)) return isNew ? names.newName(nameKindOf(field)) : names.name(nameKindOf(field));
+  if (!random.chance(field.identifies ? 0.01 : 0.06))
+    return isNew ? names.newName(nameKindOf(field)) : names.name(nameKindOf(field));
   if (max <= 20_000 && random.chance(0.5)) return names.textAround(max);
   return random.pick(["x".repeat(min), "", ` ${field.name}\n`, names.textAround(random.pick(LONG_TEXTS))]);
 }
