@@ -1,7 +1,9 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { text as textOf } from "node:stream/consumers";
 
 const MB = 2 ** 20;
 const MAX_MEMORY = 1024 * MB;
@@ -18,8 +20,8 @@ interface Limit {
   /** A document is checked against a schema that faults its last part, so that finding a position is tried too. */
   schema?: object;
   isPiped?: boolean;
-  /** Where the count is known only once much of the work is done. */
-  refusalSeconds?: number;
+  /** In place of `validate`: the command that takes the file, and what it gives at the limit. */
+  command?: { args: string[]; exit: number; words: string };
 }
 
 const list = (count: number, item: (index: number) => string): string =>
@@ -39,6 +41,9 @@ const JSON_BYTES = { limit: 64 * MB, text: records, refusal: "larger than 64 MB"
 const JSON_VALUES = { file: "a.json", limit: 5e6, refusal: "5 million values", schema: FLAT };
 const YAML_MARKS = { file: "a.yaml", limit: 1.5e6, refusal: "1.5 million items and keys", schema: FLAT };
 const NESTING = { limit: 256, refusal: "limit of 256", schema: DEEP };
+const HISTORY = { file: "a.jsonl", command: { args: ["trace", "counter"], exit: 1, words: "read.count" } };
+const CALL = '{"event":"call","id":1,"operation":"read","args":[],"now":0}\n';
+const returning = (reply: string): string => `{"event":"return","id":1,"reply":${reply}}`;
 
 const LIMITS: Limit[] = [
   { ...JSON_BYTES, what: "bytes of JSON with a comment", file: "a.jsonc", text: (size) => `//\n${records(size - 3)}` },
@@ -112,36 +117,51 @@ const LIMITS: Limit[] = [
     text: (count) =>
       `{"properties":{${list(count - 1, (i) => `"k${i}":{"$ref":"#/$defs/a${i}"}`)}},"$defs":{${list(count - 1, (i) => `"a${i}":{"maximum":${i}}`)}}}`,
     refusal: "100000 definitions",
-    refusalSeconds: 10,
+  },
+  {
+    ...HISTORY,
+    what: "bytes of a history's line",
+    limit: 64 * MB,
+    text: (size) => CALL + padded(returning(records(size - 100)), size),
+    refusal: "larger than 64 MB",
+  },
+  {
+    ...HISTORY,
+    what: "values of a history's line",
+    limit: 5e6,
+    text: (count) => CALL + returning(`[${"{},".repeat(count - 8)}true]`),
+    refusal: "5 million values",
+  },
+  {
+    ...HISTORY,
+    what: "nesting of a history's line",
+    limit: 256,
+    text: (depth) => CALL + returning(nested(depth - 1)),
+    refusal: "limit of 256",
   },
 ];
 
 const cli = resolve("dist/cli/main.js");
-const folder = mkdtempSync(join(tmpdir(), "assay-limits-"));
-const USAGE = `import { writeSync } from "node:fs"; process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+const USAGE = `import { writeFileSync } from "node:fs"; process.on("exit", () => writeFileSync("usage", JSON.stringify(process.resourceUsage())));`;
 
-function attempt(
-  { what, file, limit, text, refusal, schema, isPiped, refusalSeconds }: Limit,
-  side: "at" | "past",
-): boolean {
+async function attempt(row: Limit, side: "at" | "past", folder: string): Promise<boolean> {
+  const { what, file, limit, text, refusal, schema, isPiped, command } = row;
   const content = text(side === "at" ? limit : limit + 1);
   writeFileSync(join(folder, file), isPiped ? "" : content);
   writeFileSync(join(folder, "other.json"), JSON.stringify(schema ?? {}));
+  writeFileSync(join(folder, "usage"), "{}");
   const files = schema ? ["other.json", isPiped ? "-" : file] : [file, "other.json"];
+  const args = command ? [...command.args, file] : ["validate", ...files];
   const node = ["--max-old-space-size=1024", "--import", `data:text/javascript,${USAGE}`];
-  const { status, output } = spawnSync(process.execPath, [...node, cli, "validate", ...files], {
-    cwd: folder,
-    input: isPiped ? content : "",
-    stdio: ["pipe", "pipe", "pipe", "pipe"],
-    encoding: "utf8",
-    timeout: 10 * MAX_SECONDS.at * 1000,
-  });
-  const usage: Partial<NodeJS.ResourceUsage> = JSON.parse(output[3] || "{}");
+  const child = spawn(process.execPath, [...node, cli, ...args], { cwd: folder, timeout: 10 * MAX_SECONDS.at * 1000 });
+  child.stdin.on("error", () => {}).end(isPiped ? content : "");
+  const [[status], ...output] = await Promise.all([once(child, "close"), textOf(child.stdout), textOf(child.stderr)]);
+  const usage: Partial<NodeJS.ResourceUsage> = JSON.parse(readFileSync(join(folder, "usage"), "utf8"));
   const [seconds, memory] = [(usage.userCPUTime! + usage.systemCPUTime!) / 1e6, usage.maxRSS! * 1024];
-  const said = `${output[1]}${output[2]}`;
-  const [exit, words] = side === "past" ? [2, refusal] : schema ? [1, "found true"] : [0, "1 valid"];
-  const maxSeconds = (side === "past" ? refusalSeconds : undefined) ?? MAX_SECONDS[side];
-  const holds = status === exit && said.includes(words) && seconds <= maxSeconds && memory <= MAX_MEMORY;
+  const said = output.join("");
+  const works = command ?? (schema ? { exit: 1, words: "found true" } : { exit: 0, words: "1 valid" });
+  const { exit, words } = side === "past" ? { exit: 2, words: refusal } : works;
+  const holds = status === exit && said.includes(words) && seconds <= MAX_SECONDS[side] && memory <= MAX_MEMORY;
   console.log(
     `${holds ? "ok  " : "FAIL"} ${what}, ${side} the limit: ${seconds.toFixed(1)} s, ${Math.round(memory / MB)} MB`,
   );
@@ -149,10 +169,17 @@ function attempt(
   return holds;
 }
 
-try {
-  const chosen = LIMITS.filter(({ what }) => RegExp(process.argv[2] ?? "").test(what));
-  const results = chosen.flatMap((limit) => [attempt(limit, "at"), attempt(limit, "past")]);
-  if (results.length === 0 || results.includes(false)) process.exitCode = 1;
-} finally {
-  rmSync(folder, { recursive: true });
+const waiting = LIMITS.filter(({ what }) => RegExp(process.argv[2] ?? "").test(what));
+if (waiting.length === 0) process.exitCode = 1;
+
+async function work(): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "assay-limits-"));
+  try {
+    for (let row = waiting.shift(); row; row = waiting.shift())
+      for (const side of ["at", "past"] as const) if (!(await attempt(row, side, folder))) process.exitCode = 1;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
+
+await Promise.all([work(), work()]);

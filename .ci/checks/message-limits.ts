@@ -92,3 +92,23 @@ for (const [limit, under, over, json] of LIMITS) {
     assert.ok(output.includes(size === under ? '"id":1' : limit), output.slice(0, 2000));
   }
 }
+
+writeFileSync(
+  file("large.mjs"),
+  `const read = () => Array.from({ length: 400_000 }, (_, id) => ({ id, name: "item number " + id, ok: true }));
+  export default ({ clock }) => {
+    let lease;
+    const isLive = () => lease !== undefined && clock() < lease.expiresAt;
+    const acquire = (ms) => (isLive() ? null : { ...(lease = { token: crypto.randomUUID(), expiresAt: clock() + ms }) });
+    return { acquire, add: (token) => (isLive() && token === lease.token ? "added" : "no-lease"), read };
+  };`,
+);
+const [code, output] = await assay("--module, 20 MB of small objects", 30, [
+  "certify",
+  "counter",
+  "--module",
+  "large.mjs",
+  "--timeout",
+  "1m",
+]);
+assert.deepEqual([code, output.includes("read.count")], [1, true], output.slice(0, 2000));

@@ -30,7 +30,10 @@ export interface Diagnosis {
 
 function leafCount(value: unknown): number {
   if (typeof value !== "object" || value === null) return 1;
-  return Object.values(value).reduce<number>((sum, child) => sum + leafCount(child), 1);
+  let count = 1;
+  if (Array.isArray(value)) for (const item of value) count += leafCount(item);
+  else for (const key in value) count += leafCount(Reflect.get(value, key));
+  return count;
 }
 
 /** On an own clock a wrong time counts for little, since it may be only the checker's guess at a hidden instant. */

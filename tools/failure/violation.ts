@@ -2,7 +2,6 @@ import type { NoReply } from "../targets/target.js";
 import type { Diagnosis } from "../check/diagnose.js";
 import type { Difference } from "../check/match.js";
 import { type Contract, describeIssue, type Issue } from "../contract/contract.js";
-import { jsonText } from "../json/text.js";
 import { preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
 import { type Permitted, replyOf } from "../model/model.js";
@@ -98,6 +97,14 @@ export function replySchemaViolation(contract: Contract, entry: Entry): Violatio
 export const answerOf = (outcome: Permitted): unknown => (outcome.throws ? A_THROW : replyOf(outcome));
 export const responseOf = ({ response }: Entry): unknown => (response?.kind === "reply" ? response.value : A_THROW);
 
+/** It allocates nothing, since a reply may be very large. */
+function showsMutation(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "string" && value.includes(MUTATED);
+  if (Array.isArray(value)) return value.some(showsMutation);
+  for (const key in value) if (key.includes(MUTATED) || showsMutation(Reflect.get(value, key))) return true;
+  return false;
+}
+
 export function sharedObjectViolation(entry: Entry | undefined, differences: Difference[]): Violation {
   const notes = ["Assay changes each argument and reply after the call, as a caller may. Store and return copies."];
   return toolkitViolation("assay.shared-object", entry ? `in ${entry.operation}` : "", { entry, differences, notes });
@@ -110,7 +117,7 @@ export function unexplainedViolation(
 ): Violation {
   const found =
     differences.length > 0 ? differences : [{ path: [], expected: answerOf(closest), actual: responseOf(entry) }];
-  if (jsonText(entry.response).includes(MUTATED)) return sharedObjectViolation(entry, found);
+  if (showsMutation(entry.response)) return sharedObjectViolation(entry, found);
   const others = [...new Set(permitted.map(({ rule }) => rule))].filter((rule) => rule !== closest.rule);
   const notes = others.map(({ id, sentence }) => `Also permitted here, by ${id}: ${sentence}`);
   const malformation = closest.rule.id === contract.model.reference.malformed?.id && contract.malformation(entry);
