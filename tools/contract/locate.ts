@@ -58,6 +58,13 @@ export function dependenciesOf(workspace: string): string[] {
   ];
 }
 
+export function installedContracts(workspace: string): { dependency: string; contract: string; folder: string }[] {
+  return dependenciesOf(workspace).flatMap((dependency) => {
+    const folder = packageFolder(dependency, workspace);
+    return folder === undefined ? [] : contractsIn(folder).map((contract) => ({ dependency, contract, folder }));
+  });
+}
+
 /** `package` or `package/contract`, among the packages installed for the workspace. */
 function inPackage(reference: string, workspace: string): ContractLocation | undefined {
   const [, packageName, name] = /^((?:@[^/]+\/)?[^/.][^/]*)(?:\/([^/]+))?$/.exec(reference) ?? [];
@@ -79,10 +86,7 @@ export function locateContract(name: string, workspace: string): ContractLocatio
   // Its cases may be elsewhere, for --cases.
   if (/^\w[^/\\]*$/.test(name) && isFolder(join(workspace, "schemas", name))) return { name, workspace };
   // A repro names its contract, and not the package that it came from.
-  const installed = dependenciesOf(workspace).flatMap((dependency) => {
-    const folder = packageFolder(dependency, workspace);
-    return folder === undefined ? [] : contractsIn(folder).map((contract) => ({ dependency, contract, folder }));
-  });
+  const installed = installedContracts(workspace);
   const [match, second] = installed.filter(({ contract }) => contract === name);
   if (match && second)
     throw new AssayError(

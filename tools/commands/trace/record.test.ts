@@ -44,6 +44,25 @@ test("secrets are written as stand-ins that meet their schemas, and the implemen
   expect(returns[0].reply).toBe(args[0].password);
 });
 
+test.each([
+  ["an installed package", "app/node_modules/contracts", "app", "other/main.js"],
+  ["the project above the current folder", "app", "app/src", "other/main.js"],
+  ["the project of the running script", "app", "other", "app/src/main.js"],
+])("the marks of a contract in %s count", async (_, home, cwd, script) => {
+  const folder = folderWith({
+    "app/package.json": { dependencies: { contracts: "1" } },
+    [`${home}/schemas/accounts/openrpc.json`]: {},
+    [`${home}/generated/accounts/contract.json`]: { operations, bundle: { definitions } },
+  });
+  const spy = vi.spyOn(process, "cwd").mockReturnValue(`${folder}/${cwd}`);
+  const [own] = process.argv.splice(1, 1, `${folder}/${script}`);
+  onTestFinished(() => void ((process.argv[1] = own), spy.mockRestore()));
+  let text = "";
+  const service = await record(() => ({ login() {} }), { write: (line) => (text += line) })({ clock: () => 0 });
+  service.login({ password: "hunter2" });
+  expect(text).toMatch(/"password":"(?!hunter2)[a-z]{6}\d"/);
+});
+
 test("equal secrets get equal stand-ins, after a restart too, and another key gives others", async () => {
   const calls = ["first one", "other one", "first one"].map((password) => ({ password }));
   const run = async (options) =>

@@ -10,7 +10,7 @@ export interface RecordOptions {
   write(line: string): unknown;
   /** The methods to record, where the implementation has others besides. */
   operations?: readonly string[];
-  /** The contract whose schemas say which values are secret. By default, every one of this workspace and every bundled one. */
+  /** The contract whose schemas say which values are secret. By default, every one of this project, of its dependencies and of Assay. */
   contract?: string;
   /** A secret of your own. Without it, whoever has the history can test guesses at a weak password. */
   key?: string;
