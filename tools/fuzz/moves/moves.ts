@@ -29,7 +29,7 @@ export class Moves {
       [8, () => this.write()],
       [random.pick([0, 1, 2]), () => this.prepare()],
       [random.pick([0.5, 1, 3]), () => this.retryRefused()],
-      [random.pick([0.5, 1.5, 4]), () => this.obstruct()],
+      [random.pick([1, 2, 5]), () => this.obstruct()],
       [random.pick([1, 3, 6]), () => this.meetBoundary()],
       [random.pick([0.5, 1.5, 4]), () => this.missNarrowly()],
       [random.pick([0.2, 1, 3]), () => moveClock(walk, this.chooser, this.make)],

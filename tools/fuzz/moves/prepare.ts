@@ -1,22 +1,28 @@
+import type { AnyRule } from "../../model/model.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import type { Trial } from "../search/simulator.js";
 import { crossingsOf, withArgument } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
+import { EXACT } from "../values/arguments.js";
 import { type Entity, sourceOfArguments } from "../values/history.js";
 import { pathOf } from "../values/leaves.js";
 import { type Chooser, pickWeighted } from "./choose.js";
 import { deadlinesAhead, turningPoints } from "./waits.js";
 
 const TRIES = 5;
+/** A rule that has been reached less often than this is worth a longer search. */
+const RARE = 12;
 const MOST_WRITES = 3;
 
-/** The things that a call names, and those that were last written with them. */
+/** The things that a call names, and those that were first or last written with them. */
 function neighboursOf(walk: Walk, { call }: Trial): Entity[] {
   const { history } = walk;
   const named = walk.leavesOf(call).flatMap(({ value }) => history.entities.get(value) ?? []);
   return [
     ...named,
-    ...named.flatMap(({ sources }) => sources.slice(-1).flatMap((source) => history.entitiesOf(source))),
+    ...named.flatMap(({ sources }) =>
+      [...sources.slice(0, 1), ...sources.slice(-1)].flatMap((source) => history.entitiesOf(source)),
+    ),
   ];
 }
 
@@ -85,9 +91,19 @@ export function obstacleTo(walk: Walk, chooser: Chooser, wanted: Trial): Trial |
   const after = (write: Trial | undefined): Trial | undefined =>
     write?.writes ? walk.try(wanted.call, write.after) : undefined;
   let [best, most] = [undefined as Trial | undefined, 0];
-  for (let tries = 0; tries < 3; tries++) {
-    const operation = pickWeighted(random, writing, ({ name }) => rateOf(name).estimate + 0.02);
-    let write = operation && chooser.repair(chooser.draw(operation, { entity: random.pick(entities) }), false);
+  const { operation: name } = wanted.call;
+  const isRare = ({ id, kind }: AnyRule): boolean =>
+    kind !== "may" && (knowledge.examples.get(name)?.get(id)?.count ?? 0) < RARE;
+  const hasRare = simulator.model.rulesOf(name).some(isRare);
+  for (let tries = 0; tries < (hasRare ? 8 : 3) && most < 1; tries++) {
+    const entity = random.pick(entities);
+    // What was once done to a thing, done again, often takes the place that the call needs.
+    const earlier = random.chance(0.3) ? random.pick(entity?.sources ?? [])?.call : undefined;
+    const operation = earlier
+      ? walk.operationOf(earlier)
+      : pickWeighted(random, writing, (each) => rateOf(each.name).estimate + 0.02);
+    const aim = { entity, example: earlier?.args, fidelity: EXACT };
+    let write = operation && chooser.repair(chooser.draw(operation, aim), false);
     let then = after(write);
     if (!operation || !write || !then) continue;
     const [plain, number] = [
