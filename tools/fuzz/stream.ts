@@ -23,11 +23,12 @@ export class PlanStream {
   }
 
   /** Undefined for a plan that it has passed. */
-  take(kind: PlanKind, index: number): Plan | undefined {
+  take(kind: PlanKind, index: number, onProgress?: () => void): Plan | undefined {
     const queueOf = (of: PlanKind) => remembered(this.waiting, of, () => ({ first: 0, plans: [] }));
     const queue = queueOf(kind);
     if (index < queue.first) return undefined;
     while (queue.first + queue.plans.length <= index) {
+      onProgress?.();
       this.histories++;
       for (const each of this.kinds)
         if (this.histories % HISTORIES_A_PLAN[each] === 0) queueOf(each).plans.push(this.search.next(each));
@@ -47,9 +48,12 @@ export class PureStream {
     this.search = new PureSearch(simulator, options);
   }
 
-  take(_kind: unknown, index: number): Plan | undefined {
+  take(_kind: unknown, index: number, onProgress?: () => void): Plan | undefined {
     let plan: Plan | undefined;
-    for (; this.made <= index; this.made++) plan = this.search.next();
+    for (; this.made <= index; this.made++) {
+      onProgress?.();
+      plan = this.search.next();
+    }
     return plan;
   }
 }

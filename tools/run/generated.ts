@@ -80,7 +80,11 @@ export function generatePlan(
     return planOf({ operation: operations[0] as string, args: [value] });
   }
   const take = (again: boolean): Plan | undefined =>
-    streamFor(harness, simulator, batch, again).take(kind as PlanKind, index % runsASearch(batch.property));
+    streamFor(harness, simulator, batch, again).take(
+      kind as PlanKind,
+      index % runsASearch(batch.property),
+      harness.target.keepAlive,
+    );
   return take(false) ?? (take(true) as Plan);
 }
 

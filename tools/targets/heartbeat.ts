@@ -60,6 +60,7 @@ export function createMonitor(heartbeat: Heartbeat): Monitor {
   return {
     watch: (target) => ({
       ...target,
+      keepAlive: beat,
       reset: (now, dataDir) => enter(() => target.reset(now, dataDir)),
       reopen: (now, dataDir) => enter(() => target.reopen(now, dataDir)),
       call: (call, mayHang) => enter(() => target.call(call, mayHang)),

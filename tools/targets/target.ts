@@ -69,6 +69,8 @@ export interface Target {
    */
   kill(): Promise<void>;
   reopen(now: number, dataDir: () => string): Promise<void>;
+  /** Tells a watchdog that Assay is at work, in a long search between two calls. */
+  keepAlive?(): void;
   close(): Promise<void>;
 }
 
