@@ -13,6 +13,10 @@ import { checkMode, type TargetOptions } from "./targets/options.js";
 import { openExecutor } from "./run/open.js";
 import { type Executor, factoryExecutor } from "./run/executor.js";
 import { type CertifyOptions, checkOptions } from "./run/options.js";
+import { readFaults } from "./run/faults.js";
+import { sharingOf } from "./run/live.js";
+import { overlapsWaits } from "./run/side-by-side.js";
+import { hasOwnClock, modeOf } from "./targets/mode.js";
 import { profilesOf } from "./certificate/profiles.js";
 import { propertiesOf } from "./run/properties.js";
 import { readBaseline } from "./certificate/baseline.js";
@@ -61,8 +65,12 @@ export function testContract(
     const { clock, skewMs, reset, faults } = options;
     const target = { clock, skewMs, reset, faults, ...(typeof implementation !== "function" && implementation) };
     checkMode(target);
+    const mode = modeOf(contract, target);
     const entries = options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name);
-    const properties = propertiesOf(contract, [...contract.operations.values()], cases.sampleLists);
+    const properties = propertiesOf(contract, [...contract.operations.values()], cases.sampleLists, {
+      sideBySide: hasOwnClock(mode) && overlapsWaits(mode, await sharingOf(contract)),
+      faults: target.faults === undefined ? [] : readFaults(target.faults).map(({ name }) => name),
+    });
     const certificates: Certificate[] = [];
     let executor: Executor;
     let scratch: ReturnType<typeof createScratch> | undefined;
@@ -124,6 +132,6 @@ export function testContract(
       );
     }
     for (const { layer, id } of properties.filter(isWanted))
-      register(`${layer}: ${id}`, { ...cases, written: [] }, { only: [layer], case: id });
+      register(`${layer}: ${id}`, { ...cases, written: [] }, { only: [layer], case: id.replace(/[^\w .-]/g, "?") });
   });
 }

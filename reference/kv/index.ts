@@ -4,6 +4,8 @@ import { changed, held, rowOf, type State, withKey } from "./state.js";
 import { poll, watch } from "./watch.js";
 
 export default defineReference<Implementation, State>({
+  clock: "own",
+  needs: { append: ["register"], expiry: ["register"], watch: ["register"] },
   initial: { rows: [], watchers: [] },
   // A watch joins its id to its key.
   partition(call) {

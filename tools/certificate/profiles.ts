@@ -34,6 +34,13 @@ export function profilesOf(contract: Contract, hello: Hello, required: readonly 
     contract.manifest.operations.every((each) => each.profile !== profile || contract.operations.has(each.name)),
   );
   const covered = judged.filter((profile) => missingFrom(profile).length === 0);
+  for (const [profile, needed] of Object.entries(contract.model.reference.needs ?? {})) {
+    const lacking = covered.includes(profile) && needed.find((name) => !covered.includes(name));
+    if (lacking)
+      throw new AssayError(
+        `${hello.name} offers the profile "${profile}", which needs "${lacking}". It lacks ${missingFrom(lacking).join(", ")}.`,
+      );
+  }
   if (covered.length === 0 && !hello.reference) {
     const needs = judged.map((profile) => `\n  ${profile}: ${operationsIn(profile).join(", ")}`).join("");
     const offers = hello.operations.length === 0 ? "no operations" : `only ${hello.operations.join(", ")}`;

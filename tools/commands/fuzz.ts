@@ -16,7 +16,8 @@ const DEFAULT_FUZZ_MS = 10 * 60_000;
 
 export async function fuzz(contract: string, options: FuzzOptions = {}): Promise<Certificate> {
   const { seed = randomInt(2 ** 31), timeMs = DEFAULT_FUZZ_MS, url } = options;
-  const { jobs = url === undefined ? availableParallelism() : 1 } = options;
+  // Each job's reset would empty a server under the others.
+  const { jobs = url === undefined && options.faults === undefined ? availableParallelism() : 1 } = options;
   const only = ["property", "concurrency", "crash"] as const;
   return runAndReport(contract, {
     ...options,

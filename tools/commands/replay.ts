@@ -21,6 +21,7 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
     ...options,
     cases: [file],
     only: ["shape", "state", "sequence"],
+    replays: true,
     narrowedBy: "assay replay",
   });
   for (const result of certificate.results) if (result.status === "fail") result.repro = file;

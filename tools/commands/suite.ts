@@ -15,11 +15,13 @@ import type { Executor } from "../run/executor.js";
 import type { Finding } from "../run/finding.js";
 import { createLedger } from "../run/ledger.js";
 import { type CertifyOptions, checkOptions, narrowingOf } from "../run/options.js";
-import { liveExecutors, sharingOf } from "../run/live.js";
+import { liveExecutor, sharingOf } from "../run/live.js";
+import { readFaults } from "../run/faults.js";
+import { overlapsWaits } from "../run/side-by-side.js";
 import { isLive } from "../targets/mode.js";
 import { targetFlags } from "../targets/flags.js";
 import { profilesOf } from "../certificate/profiles.js";
-import { DEFAULT_RUNS, EFFORT, propertiesOf, type Property } from "../run/properties.js";
+import { DEFAULT_RUNS, effortOf, propertiesOf, type Property } from "../run/properties.js";
 import { openCorpus } from "./corpus.js";
 import { conclude } from "../certificate/verdict.js";
 import { runWrittenCases, whyNoCrash } from "../run/written.js";
@@ -37,6 +39,8 @@ export interface SuiteOptions extends CertifyOptions {
   /** Each search goes on from what earlier ones found, and from the file `corpus`. */
   inherits?: boolean;
   corpus?: string;
+  /** Under a fault, clients play the written sequences in place of generated ones. */
+  replays?: boolean;
   /** The command that chose the narrowing options, to be named in place of flags that the user never gave. */
   narrowedBy?: string;
   /** Told of each failure at once. A shorter case of it may follow. */
@@ -82,7 +86,9 @@ export async function runSuiteOn(
   const { seed = 1, runs = DEFAULT_RUNS, timeMs, shard = { index: 1, count: 1 }, signal } = options;
   const [{ hello, mode }] = opened;
   const sharing = isLive(mode) ? await sharingOf(contract) : undefined;
-  const executors = sharing ? liveExecutors(opened, sharing) : opened;
+  const faults = options.faults === undefined ? [] : readFaults(options.faults);
+  const live = sharing ? opened.map((executor) => liveExecutor(executor, sharing, faults, signal)) : [];
+  const executors = sharing ? live : opened;
   const baseline =
     options.entries ?? (options.baseline === undefined ? undefined : readBaseline(options.baseline, contract.name));
   const profiles = profilesOf(contract, hello, options.require);
@@ -91,16 +97,17 @@ export async function runSuiteOn(
   const covered = offered.filter((operation) => !unjudged.includes(operation));
   const isSelected = await selectorOf(options);
   const written = cases.written.filter(isSelected).filter((_, i) => i % shard.count === shard.index - 1);
-  const everyProperty = propertiesOf(contract, covered, cases.sampleLists);
+  const everyProperty = propertiesOf(contract, covered, cases.sampleLists, {
+ sideBySide: overlapsWaits(mode, sharing), faults: faults.map(({ name }) => name), replays: options.replays && written.some(({ layer }) => layer === "sequence") });
   const selected = everyProperty.filter(isSelected);
   const properties = selected.filter(({ kind }) => kind !== "crash" || !whyNoCrash(hello, mode));
-  const runsOf = ({ kind }: Property): number => Math.ceil(runs * EFFORT[kind].runs);
+  const runsOf = (property: Property): number => Math.ceil(runs * effortOf(property).runs);
 
   const corpus = options.inherits ? openCorpus(contract.name, options.corpus) : undefined;
   const ledger = createLedger(contract);
   let campaign: Campaign | undefined;
   async function work(): Promise<void> {
-    await runWrittenCases(contract, executors[0], written, ledger, signal);
+    await runWrittenCases(contract, executors[0] as Executor, written, ledger, signal);
     if (properties.length === 0) return;
     const known = knownToProperties(baseline ?? [], everyProperty);
     // An entry that names no operation is matched afterwards, against every distinct failure.
@@ -118,6 +125,7 @@ export async function runSuiteOn(
         corpus,
         known,
         exhaustive,
+        isLive: isLive(mode),
         signal,
       },
       ledger,
@@ -135,6 +143,7 @@ export async function runSuiteOn(
   }, PROGRESS_MS);
   const thrown: unknown[] = [];
   await untilInterrupted(work(), signal).catch((error) => thrown.push(error));
+  for (const { healed } of live) await healed().catch((error) => thrown.push(error));
   clearInterval(reporter);
   campaign?.finish();
   for (const { layer, id } of selected.filter((each) => !properties.includes(each)))
@@ -184,8 +193,10 @@ function observed(executor: Executor, options: SuiteOptions): Executor {
 /** One whole run: it opens the implementation, and leaves nothing of it behind. */
 export async function runSuite(contract: Contract, options: SuiteOptions): Promise<SuiteResult> {
   checkOptions(options);
-  const { jobs = 1, url } = options;
-  if (url !== undefined && jobs > 1)
+  const { jobs = 1, url, faults } = options;
+  if (faults !== undefined) readFaults(faults);
+  if (faults !== undefined && jobs > 1) throw new AssayError("--faults takes one job: a fault would disturb the others.");
+  if (url !== undefined && jobs > 1 && options.reset !== false)
     throw new AssayError("--url takes one job: each case resets the server, so two would disturb each other.");
   if (!Number.isInteger(jobs) || jobs < 1 || jobs > 256)
     throw new AssayError("--jobs must be a whole number from 1 to 256.");

@@ -1,6 +1,6 @@
-import type { Failure } from "../../generated/assay/index.js";
+import type { Failure, ShownStep } from "../../generated/assay/index.js";
 import { cut, withRelativeTimes } from "./brief.js";
-import type { Logged } from "../check/log.js";
+import { calledIn, type Circumstances, type Logged } from "../check/log.js";
 import type { Contract } from "../contract/contract.js";
 import { hintsFor } from "./hints.js";
 import { showDifferences, showSteps } from "./show.js";
@@ -12,6 +12,9 @@ import type { Violation } from "./violation.js";
 interface Played {
   log: readonly Logged[];
   start: number;
+  fault?: Circumstances["fault"];
+  /** Takes out of a text what made the case's names new. */
+  plainText?(text: string): string;
 }
 
 /** A note may quote a reply, which may be megabytes long. */
@@ -39,6 +42,21 @@ export function alsoWrong({ differences }: Violation, place: string): string[] {
     .flatMap((text) => (shown.includes(text) ? [] : [`Also wrong: ${text}`]));
 }
 
+/** The steps with a line for the start of the fault and one for its end, each before the first call that was sent later. */
+function withFault(steps: ShownStep[], { log, fault }: Played): ShownStep[] {
+  if (!fault) return steps;
+  const sent = log.flatMap(calledIn).map(({ sentAt = 0 }) => sentAt);
+  const lastReturn = Math.max(...log.flatMap(calledIn).map(({ returnedAt = 0 }) => returnedAt));
+  const calls = steps.filter(({ kind }) => kind === "call");
+  const lines = [
+    { at: fault.startedAt, text: `fault ${fault.name} starts` },
+    { at: fault.healedAt, text: `fault ${fault.name} is stopped` },
+  ].filter(({ at }) => at <= lastReturn);
+  const before = (step?: ShownStep): ShownStep[] =>
+    lines.filter(({ at }) => calls[sent.findIndex((time) => time >= at)] === step).map(({ text }) => ({ kind: "fault", text }));
+  return [...steps.flatMap((step) => [...before(step), step]), ...before()];
+}
+
 /** A violation with the steps that led to it, ready to read. */
 export function failureIn(contract: Contract, played: Played, violation: Violation, world: unknown): Failure {
   const failure = failureOf(violation);
@@ -46,7 +64,7 @@ export function failureIn(contract: Contract, played: Played, violation: Violati
   const relative = (text: string): string => {
     const changed = withRelativeTimes(text, played.start);
     hasTimes ||= changed !== text;
-    return changed;
+    return played.plainText?.(changed) ?? changed;
   };
   const steps = showSteps(contract, played.log, violation.entry, world).map((step) => ({
     ...step,
@@ -61,7 +79,7 @@ export function failureIn(contract: Contract, played: Played, violation: Violati
   const clock = hasTimes ? [`t0 is the clock at the first step, ${played.start}.`] : [];
   return {
     ...failure,
-    steps,
+    steps: withFault(steps, played),
     differences,
     notes: [...hintsFor(contract, played.log, violation), ...failure.notes, ...clock],
   };

@@ -48,6 +48,8 @@ export interface Reference<Implementation, State> {
   clock?: "own" | "virtual";
   /** A `pure` profile has no state. A `sequential` one has a single caller, so it is never raced. */
   profiles?: Record<string, "pure" | "sequential">;
+  /** For a profile, those that an implementation must offer with it, since nothing else shows what it does. */
+  needs?: Record<string, readonly string[]>;
 
   /** Arguments aimed at the state, mostly right ones: the fuzzer makes the near misses. By default, from the schemas. */
   draw?: { [Name in keyof Implementation]?: (draw: Draw<State>) => ArgsOf<Implementation[Name]> };

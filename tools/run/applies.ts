@@ -1,6 +1,6 @@
 import { type Case, operationsOf } from "../cases/case.js";
 import { referenceTarget } from "../targets/reference.js";
-import { playCase } from "./play.js";
+import { isAgainstCase, playCase } from "./play.js";
 import type { Harness, Session } from "./session.js";
 import { startingAt, waitsOf, withDelays } from "./timing.js";
 
@@ -10,7 +10,7 @@ const LONGEST_WAIT_MS = 5000;
 
 const EXACT_INSTANT = "it needs an exact instant, which --clock own cannot give";
 
-export const seesOthers = (operation: string): string =>
+const seesOthers = (operation: string): string =>
   `${operation} reaches data that other cases left, so --no-reset cannot judge it`;
 
 /** `renames` gives the case new names, as on a shared implementation. */
@@ -48,8 +48,7 @@ export async function whyNotLive(harness: Harness, written: Case): Promise<strin
 /** Whether a case missed its own expectation, which the contract did not require, only because real time ran on. */
 export async function wasTooSlow({ harness, stop, start, now }: Session, written: Case): Promise<boolean> {
   const skewMs = harness.target.mode?.skewMs;
-  const isOwnDemand =
-    stop?.kind === "undecided" || (stop?.kind === "violation" && stop.signature.endsWith(", against the case"));
+  const isOwnDemand = stop?.kind === "undecided" || isAgainstCase(stop);
   if (skewMs === undefined || written.layer !== "sequence" || !isOwnDemand) return false;
   const lateMs = now - start - waitsOf(written).reduce((sum, ms) => sum + ms, 0) + 2 * skewMs;
   const delayed = withDelays(written, Math.max(lateMs, 2 * skewMs));

@@ -1,66 +1,69 @@
-import { calledIn } from "../check/log.js";
-import { alsoWrong } from "../failure/failure.js";
-import { placesOf } from "../failure/signature.js";
-import { generatedSignature, type Violation } from "../failure/violation.js";
+import type { Plan } from "../fuzz/plan.js";
 import { playPlan } from "../fuzz/play.js";
 import { simulatorOf } from "../fuzz/search/simulator.js";
-import { isSkip } from "../failure/violation.js";
 import { Random } from "../json/random.js";
-import { caseOf, findingOf } from "./finding.js";
 import { corpusOf, generatePlan } from "./generated.js";
-import { withRealWaits } from "./plans.js";
-import { EFFORT } from "./properties.js";
+import { longestWaitOf, withRealWaits } from "./plans.js";
+import { effortOf } from "./properties.js";
+import { BatchResults } from "./results.js";
 import { type Harness, Session } from "./session.js";
-import { shrink } from "./shrink/shrink.js";
-import { countGenerated } from "./tally.js";
+import { openSideBySide, runSideBySide } from "./side-by-side.js";
 import type { Batch, UnitResult } from "./unit.js";
 
 /** Freezing states and changing a module's objects cost much, and some batches are enough to show what they show. */
 const freezesIn = (batch: number): boolean => batch % (batch < 20 ? 2 : 20) === 0;
 
+/** Where real waits cannot overlap, one case in so many has them. */
+const CASES_A_WAITING_ONE = 12;
+/** Of a batch that runs side by side, this share runs alone first, since only then can names such as "" be tried. */
+const ALONE = 0.1;
+const MOST_CASES = 400;
+/** A case's waits in all, as a multiple of the longest. */
+const WAITS_A_CASE = 2.5;
+
 export async function runBatch(given: Harness, batch: Batch, result: UnitResult): Promise<void> {
-  const { property, seed, lane, first, count, world, budgetMs = Infinity } = batch;
-  const freezes = freezesIn(first / EFFORT[property.kind].batch);
-  const contract = freezes ? given.contract : { ...given.contract, model: given.contract.fastModel };
-  const harness = { ...given, contract };
+  const { property, seed, lane, first, count, budgetMs = Infinity } = batch;
+  const results = new BatchResults(batch, result);
+  if (property.kind === "workload") return (await import("./workload/workload.js")).runWorkload(given, batch, results);
+  if (property.kind === "fault") return (await import("./workload/fault-round.js")).runFaultRound(given, batch, results);
+  const freezes = freezesIn(first / effortOf(property).batch);
+  const fast = { ...given, contract: { ...given.contract, model: given.contract.fastModel } };
   const simulator = await simulatorOf(given.contract);
-  /** For each wrong place, a known signature that names it. */
-  const known = new Map<string, string>();
-  const learn = (signature: string): void => placesOf(signature).forEach((place) => known.set(place, signature));
-  batch.known.forEach(learn);
-  const until = performance.now() + budgetMs;
-  for (let index = first; index < first + count && (index === first || performance.now() < until); index++) {
+  const { skewMs, resets = true } = given.target.mode ?? {};
+  const longestWaitMs = longestWaitOf(given) ?? 0;
+  const started = performance.now();
+  let index = first;
+  const hasMore = (share = 1): boolean =>
+    index < first + share * count && (index === first || performance.now() < started + share * budgetMs);
+
+  /** Plays the next run, with at most so much real waiting. */
+  async function play(harness: Harness, waitMs: number): Promise<Session> {
     const random = new Random(seed, `${property.id} ${lane} ${index}`);
-    let plan = generatePlan(given, simulator, batch, index, random);
-    const skewMs = given.target.mode?.skewMs;
-    if (skewMs !== undefined) plan = withRealWaits(plan, skewMs, 400, random);
-    const driver = await Session.open(harness, plan.start, result.tally);
-    const written = await playPlan(simulator, plan, driver, random);
-    for (const { entry, effect } of driver.log.flatMap(calledIn))
-      if (effect && !written.has(entry)) countGenerated(result.tally, effect);
-    if (plan.fault) driver.fail(plan.fault);
-    result.runs++;
-    const { stop } = driver;
-    if (!stop || isSkip(stop)) continue;
-    if (stop.kind === "undecided") result.undecided = stop.reason;
-    for (const place of stop.kind === "undecided" ? [] : placesOf(generatedSignature(stop))) {
-      if (known.has(place)) {
-        result.known.push(known.get(place) as string);
-        continue;
-      }
-      const started = performance.now();
-      const shrunk = await shrink(driver, world, place);
-      const id = stop.kind === "violation" ? stop.rule : property.id;
-      const finding = await findingOf(shrunk, caseOf(shrunk, id, world), world);
-      if (shrunk.entries.length < driver.entries.length) finding.failure.shrunkFrom = driver.entries.length;
-      finding.failure.signature = generatedSignature(shrunk.stop as Violation);
-      finding.failure.notes.unshift(...alsoWrong(shrunk.stop as Violation, place));
-      result.findings.push(finding);
-      result.shrinkMs += performance.now() - started;
-      learn(finding.failure.signature);
-      if (!batch.exhaustive) return;
+    let plan: Plan = generatePlan(given, simulator, batch, index++, random);
+    if (skewMs !== undefined) plan = withRealWaits(plan, skewMs, waitMs, random);
+    const session = await Session.open(harness, plan.start, result.tally);
+    results.count(session, await playPlan(simulator, plan, session, random));
+    if (plan.fault) session.fail(plan.fault);
+    return session;
+  }
+
+  while (hasMore(property.sideBySide ? (resets ? ALONE : 0) : 1)) {
+    const waits = !property.sideBySide && index % CASES_A_WAITING_ONE === 0;
+    const session = await play(freezes ? given : fast, waits ? 2 * WAITS_A_CASE * longestWaitMs : 0);
+    if (!(await results.conclude(session))) return;
+  }
+  if (property.sideBySide) {
+    const harness = await openSideBySide(fast);
+    if (!harness) return void (await results.conclude(await play(fast, 0)));
+    const stopped: Session[] = [];
+    let hasNews = false;
+    async function playOne(on: Harness): Promise<void> {
+      const session = await play(on, Math.min(WAITS_A_CASE * longestWaitMs, started + budgetMs - performance.now()));
+      if (session.stopped) stopped.push(session);
+      hasNews ||= results.isNews(session);
     }
-    if (stop.kind === "violation" && stop.stuck) return;
+    await runSideBySide(harness.gate, MOST_CASES, () => (hasMore() && !hasNews ? playOne(harness) : undefined));
+    await results.concludeAll(stopped);
   }
   if (batch.wantsCorpus) result.corpus = corpusOf(given, simulator, batch);
 }

@@ -4,7 +4,7 @@ import { remembered } from "../json/memo.js";
 import type { Executor } from "./executor.js";
 import type { Finding } from "./finding.js";
 import type { Ledger } from "./ledger.js";
-import { EFFORT, type Property, runsASearch } from "./properties.js";
+import { effortOf, type Property, runsASearch } from "./properties.js";
 import { addTally } from "./tally.js";
 import type { Batch, UnitResult } from "./unit.js";
 
@@ -14,6 +14,7 @@ const MOST_SHRINKS = 4;
 /** A thoroughly broken implementation has no end of signatures. */
 const MOST_FINDINGS = 100;
 const LONGEST_BATCH_MS = 1000;
+const LONGEST_SIDE_BY_SIDE_MS = 20_000;
 /** A search hands in its corpus after this many runs, and towards the end of the time. */
 const RUNS_A_CORPUS = 300;
 
@@ -46,6 +47,8 @@ export interface CampaignOptions {
   known: ReadonlyMap<string, string>;
   /** Go on after a failure, to find others. */
   exhaustive: boolean;
+  /** Shrinking takes real time, so a failure is shrunk once. */
+  isLive?: boolean;
   signal?: AbortSignal;
 }
 
@@ -79,6 +82,7 @@ const lengthOf = ({ failure }: Finding): number => failure.steps.filter(({ kind 
 export function createCampaign(properties: readonly Property[], plan: CampaignOptions, ledger: Ledger): Campaign {
   const { timeMs, shard } = plan;
   const started = performance.now();
+  const mostShrinks = plan.isLive ? 1 : MOST_SHRINKS;
   let shrinkMs = 0;
   let lanes = 0;
   /** By lane, the latest corpus, and what each of its searches inherited. */
@@ -101,10 +105,10 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
   const limitOf = ({ property }: Track): number =>
     property.calls?.length ?? (timeMs === undefined ? plan.runsOf(property) : Infinity);
   const firstOf = ({ property, firstBatch, nextBatch }: Track, lane = 0): number =>
-    (nextBatch[lane] ?? firstBatch) * EFFORT[property.kind].batch;
+    (nextBatch[lane] ?? firstBatch) * effortOf(property).batch;
   const settled = ({ findings }: Track): string[] =>
     [...findings]
-      .filter(([, { finding, shrinks }]) => finding.stuck || lengthOf(finding) <= SHORT_CASE || shrinks >= MOST_SHRINKS)
+      .filter(([, { finding, shrinks }]) => finding.stuck || lengthOf(finding) <= SHORT_CASE || shrinks >= mostShrinks)
       .map(([signature]) => signature);
 
   function nextTrack(lane: number): Track | undefined {
@@ -118,9 +122,9 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
     if (plan.signal?.aborted) return undefined;
     if (timeMs === undefined) return open[0];
     if (elapsed() >= timeMs) return open.find(({ spentMs }) => spentMs === 0);
-    const share = ({ property, spentMs }: Track): number => spentMs / EFFORT[property.kind].time;
+    const share = ({ property, spentMs }: Track): number => spentMs / effortOf(property).time;
     // Races and crashes come out of the search for histories, whose plans would go to waste if they ran ahead.
-    const reach = (track: Track): number => firstOf(track, lane) / EFFORT[track.property.kind].runs;
+    const reach = (track: Track): number => firstOf(track, lane) / effortOf(track.property).runs;
     const histories = open.find(({ property }) => property.kind === "history");
     const isAhead = (track: Track): boolean =>
       histories !== undefined && ["race", "crash"].includes(track.property.kind) && reach(track) > reach(histories);
@@ -136,14 +140,21 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
     return remembered(given, search, () => [...new Set([...(corpora[lane] ?? corpus.initial), ...neighbour])]);
   }
 
+  function budgetOf(property: Property, totalMs: number): number {
+    const leftMs = totalMs - elapsed();
+    if (!property.sideBySide) return Math.min(leftMs, totalMs / (2 * tracks.length), LONGEST_BATCH_MS);
+    const shares = properties.reduce((sum, each) => sum + effortOf(each).time, 0);
+    return Math.min(leftMs, (totalMs * effortOf(property).time) / shares, LONGEST_SIDE_BY_SIDE_MS);
+  }
+
   function takeBatch(track: Track, lane: number): Batch {
     const { property } = track;
     const first = firstOf(track, lane);
-    const { batch } = EFFORT[property.kind];
+    const { batch } = effortOf(property);
     track.nextBatch[lane] = first / batch + shard.count;
     track.spentMs += Number.EPSILON;
     const timed = timeMs !== undefined && !property.calls;
-    const isSearched = ["pure", "history", "race", "crash"].includes(property.kind);
+    const isSearched = ["pure", "history", "race", "crash", "workload", "fault"].includes(property.kind);
     const isCorpusDue =
       (first + batch) % RUNS_A_CORPUS === 0 || (timeMs ?? Infinity) - elapsed() < 2 * LONGEST_BATCH_MS;
     return {
@@ -152,7 +163,7 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
       lane,
       first,
       count: Math.min(batch, limitOf(track) - first),
-      budgetMs: timed ? Math.min(timeMs - elapsed(), timeMs / (2 * tracks.length), LONGEST_BATCH_MS) : undefined,
+      budgetMs: timed ? budgetOf(property, timeMs) : undefined,
       known: [...plan.known.keys(), ...settled(track)],
       exhaustive: plan.exhaustive,
       world: plan.world,
@@ -185,7 +196,7 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
     const shrinks = [...track.findings.values()].reduce((sum, each) => sum + each.shrinks, 0);
     const enough = plan.exhaustive
       ? track.findings.size >= MOST_FINDINGS
-      : settled(track).length > 0 || shrinks >= MOST_SHRINKS;
+      : settled(track).length > 0 || shrinks >= mostShrinks;
     track.ended ||= hung || enough;
   }
 

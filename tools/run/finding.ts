@@ -11,6 +11,9 @@ import { ReferenceFault } from "../model/fault.js";
 import { replyOf } from "../model/model.js";
 import { failureIn } from "../failure/failure.js";
 import { calledIn, historyOf } from "../check/log.js";
+import { isLive } from "../targets/mode.js";
+import { cutHistory } from "./cut.js";
+import { modeHints } from "./mode-hints.js";
 import { playCase, playRepeatedly } from "./play.js";
 import type { Harness, Session } from "./session.js";
 import { showSteps } from "../failure/show.js";
@@ -37,6 +40,11 @@ const LONGEST_HISTORY = 2 ** 20;
 
 const FLAKY =
   "Played again, these steps did not always fail. It depends on timing, chance, or what an earlier case left behind.";
+
+const FLAKY_LIVE =
+  "Played again, the case did not always fail. The history has the calls that matter, for `assay trace` to judge.";
+const UNDER_A_FAULT =
+  "A replay may miss it, since it depends on when the fault falls. The history has the calls that matter, for `assay trace` to judge.";
 
 function referenceFault(
   { harness: { contract }, log, entries }: Session,
@@ -96,7 +104,8 @@ async function isFlaky(harness: Harness, written: Case, { stuck, rule }: Violati
 
 /** What a stopped session found, where `written` replays it. A fault of the reference is thrown. */
 export async function findingOf(session: Session, written: Case, world: unknown): Promise<Finding> {
-  const { harness, log } = session;
+  const { log, circumstances } = session;
+  const harness = session.harness.alone ?? session.harness;
   const { contract } = harness;
   // A wrong reference would accuse a right implementation, so it must get through the same case first.
   const own =
@@ -108,13 +117,21 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   const violation = session.stop as Violation;
   const timed = log.some(({ kind }) => kind === "race" || kind === "crash");
   const isShared =
-    session.mutated && !timed && violation.rule !== "assay.no-reply" && (await isDueToMutation(harness, written));
+    session.mutated && !timed && !session.harness.alone && violation.rule !== "assay.no-reply" && (await isDueToMutation(harness, written));
   const { entry, differences, signature } = violation;
   const blamed = isShared ? { ...sharedObjectViolation(entry, differences), signature } : violation;
-  const failure = failureIn(contract, session, blamed, world);
-  const flaky = await isFlaky(harness, written, violation);
-  if (flaky) Object.assign(failure, { flaky, notes: [...failure.notes, FLAKY] });
-  const history = timed || flaky ? historyOf(log, session.circumstances) : undefined;
+  const { fault } = circumstances;
+  const flaky = !fault && (await isFlaky(harness, written, violation));
+  const isLiveRun = isLive(harness.target.mode);
+  // Shrinking by playing again cannot be relied on for these.
+  const isCut = entry && (flaky || isLiveRun) && isUnexplained(session);
+  const shown = isCut ? cutHistory(contract.model, log, entry) : log;
+  const played = { log: shown, start: session.start, fault, plainText: (text: string) => session.names?.plainText(text) ?? text };
+  const failure = failureIn(contract, played, blamed, world);
+  if (!session.harness.alone && !isShared) failure.notes.push(...(await modeHints(session, shown, written, violation)));
+  if (flaky) Object.assign(failure, { flaky, notes: [...failure.notes, isLiveRun ? FLAKY_LIVE : FLAKY] });
+  if (fault) failure.notes.push(UNDER_A_FAULT);
+  const history = timed || flaky || isLiveRun ? historyOf(shown, circumstances) : undefined;
   const isTooLong = history !== undefined && jsonText(history).length > LONGEST_HISTORY;
   if (isTooLong) failure.notes.push("The history as it happened is over 1 MB, and is not kept.");
   const repro =

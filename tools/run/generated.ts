@@ -11,7 +11,7 @@ import type { Random } from "../json/random.js";
 import { freeze } from "../model/freeze.js";
 import type { Call } from "../model/model.js";
 import type { Operation } from "../schema/manifest.js";
-import { hasOwnClock } from "../targets/mode.js";
+import { longestWaitOf } from "./plans.js";
 import { runsASearch } from "./properties.js";
 import type { Harness } from "./session.js";
 import type { Batch } from "./unit.js";
@@ -29,14 +29,15 @@ const planOf = (call: Call): Plan => ({
 });
 
 function streamFor(
-  { contract, target }: Harness,
+  harness: Harness,
   simulator: Simulator,
   batch: Batch,
   again: boolean,
 ): PlanStream | PureStream {
+  const { contract, target } = harness;
   const { property, seed, lane, first, written, inherited } = batch;
   const names = property.searched ?? property.operations;
-  const family = `${names.join()} ${target.hello.durable}`;
+  const family = `${names.join()} ${target.hello.durable} ${longestWaitOf(harness)}`;
   const streams = streamsOf(contract).get(family) ?? new Map<string, PlanStream | PureStream>();
   streamsOf(contract).set(family, streams);
   const label = `${property.kind === "pure" ? property.id : "search"} ${lane} ${Math.floor(first / runsASearch(property))}`;
@@ -51,7 +52,7 @@ function streamFor(
       world: freeze(batch.world),
       written,
       inherited,
-      longestWaitMs: hasOwnClock(target.mode) ? 300 : undefined,
+      longestWaitMs: longestWaitOf(harness),
     };
     const isRaced = operations.some(({ profile }) => contract.model.reference.profiles?.[profile] !== "sequential");
     const kinds = ["history", isRaced && "race", target.hello.durable && "crash"].filter(Boolean) as PlanKind[];

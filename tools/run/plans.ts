@@ -1,5 +1,7 @@
 import type { Plan, PlannedCall, PlannedStep } from "../fuzz/plan.js";
 import type { Random } from "../json/random.js";
+import type { Harness } from "./session.js";
+import { overlapsWaits } from "./side-by-side.js";
 
 // Plans are made for a virtual clock and an empty implementation. These fit one to an implementation that is live.
 
@@ -8,8 +10,11 @@ export function callsOf(step: PlannedStep): PlannedCall[] {
   return step.kind === "race" ? step.clients.flat() : step.kind === "kill" ? [step.during] : [];
 }
 
-export const waitsIn = ({ steps }: Plan): number =>
-  steps.reduce((sum, step) => sum + (step.kind === "wait" ? step.ms : 0), 0);
+/** The longest wait, and so the longest duration worth generating. Undefined on a virtual clock. */
+export function longestWaitOf({ target: { mode }, sharing }: Harness): number | undefined {
+  if (mode?.skewMs === undefined) return undefined;
+  return Math.max(overlapsWaits(mode, sharing) ? 1600 : 250, 12 * mode.skewMs);
+}
 
 /** The plan without the steps that call any other operation. */
 export function withOnly(plan: Plan, isAllowed: (operation: string) => boolean): Plan {
@@ -22,7 +27,7 @@ export function withOnly(plan: Plan, isAllowed: (operation: string) => boolean):
  * clearly before it, and any other clearly after. Waits past `budgetMs` in all are left out.
  */
 export function withRealWaits(plan: Plan, skewMs: number, budgetMs: number, random: Random): Plan {
-  const margin = 2 * skewMs + 15;
+  const margin = 2 * skewMs + 10;
   const waits = plan.steps.filter((step) => step.kind === "wait");
   let [left, ahead, diverges] = [budgetMs, 0, plan.diverges];
   const steps = plan.steps.flatMap((step): PlannedStep[] => {

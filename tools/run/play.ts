@@ -11,8 +11,14 @@ import { hasOwnClock } from "../targets/mode.js";
 import { startingAt } from "./timing.js";
 import { type Harness, type Send, Session } from "./session.js";
 import { A_THROW } from "../failure/signature.js";
-import { isSkip, responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
+import { type CaseEnd, isSkip, responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
 import type { Tally } from "./tally.js";
+
+const AGAINST_THE_CASE = ", against the case";
+
+/** Whether a case ended for a reply that the contract permits, and the case itself does not. */
+export const isAgainstCase = (end: CaseEnd | undefined): boolean =>
+  end?.kind === "violation" && end.signature.endsWith(AGAINST_THE_CASE);
 
 type Expectation = Pick<CallStep, "expect" | "throws" | "rule" | "notRule">;
 
@@ -39,7 +45,7 @@ function checkExpectation(
     notes.push(`The case expects that the rule ${notRule} does not hold here, and it does.`);
   } else if (differences.length === 0) return;
   const violation = ruleViolation(session.harness.contract, effect.outcome, entry, differences, notes);
-  session.stop = { ...violation, signature: `${violation.signature}, against the case` };
+  session.stop = { ...violation, signature: violation.signature + AGAINST_THE_CASE };
 }
 
 async function playSteps(session: Session, { steps, samples }: CaseIn<"sequence">): Promise<void> {

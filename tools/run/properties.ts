@@ -8,18 +8,29 @@ import type { Call } from "../model/model.js";
 export interface Property {
   layer: Layer;
   id: string;
-  kind: "valid" | "near-miss" | "pure" | "samples" | "history" | "race" | "crash";
+  kind: "valid" | "near-miss" | "pure" | "samples" | "history" | "race" | "crash" | "workload" | "fault";
   operations: string[];
   /** The operations of its search, where they are more than those. */
   searched?: string[];
   /** For `samples`, the call of each run. */
   calls?: Call[];
+  /** Its cases run at the same time, in long batches. */
+  sideBySide?: boolean;
+  /** For `fault`, its name, and whether clients play the written sequences in place of generated ones. */
+  fault?: string;
+  replays?: boolean;
 }
 
 export const DEFAULT_RUNS = 600;
 
-/** For each kind: its runs as a multiple of `--runs`, its share of `--time`, and the runs in a batch. */
-export const EFFORT: Record<Property["kind"], { runs: number; time: number; batch: number }> = {
+/** A property's runs as a multiple of `--runs`, its share of `--time`, and the runs in a batch. */
+interface Effort {
+  runs: number;
+  time: number;
+  batch: number;
+}
+
+const EFFORT: Record<Property["kind"], Effort> = {
   valid: { runs: 1, time: 1, batch: 100 },
   "near-miss": { runs: 2, time: 1, batch: 100 },
   pure: { runs: 3, time: 3, batch: 100 },
@@ -27,17 +38,37 @@ export const EFFORT: Record<Property["kind"], { runs: number; time: number; batc
   history: { runs: 1, time: 8, batch: 25 },
   race: { runs: 1 / HISTORIES_A_PLAN.race, time: 4, batch: 15 },
   crash: { runs: 1 / HISTORIES_A_PLAN.crash, time: 6, batch: 6 },
+  workload: { runs: 2, time: 18, batch: 1_000_000 },
+  // A run of a fault is one round.
+  fault: { runs: 1 / 300, time: 12, batch: 1 },
 };
 
 /** How many runs of a property one search gives. It is a whole number of batches. */
 export const runsASearch = ({ kind }: Property): number =>
   kind === "pure" ? CALLS_A_PURE_SEARCH : Math.round(HISTORIES_A_SEARCH * EFFORT[kind].runs);
 
+/** Cases that run side by side wait for each other at the end of a batch, so theirs lasts for a whole search. */
+export function effortOf(property: Property): Effort {
+  const effort = EFFORT[property.kind];
+  return property.sideBySide && property.kind !== "workload" ? { ...effort, batch: runsASearch(property) } : effort;
+}
+
+/** How the properties of a live implementation differ. */
+export interface LiveProperties {
+  /** Cases can run at the same time, and have real waits to overlap. */
+  sideBySide: boolean;
+  /** The names of the faults to inject. */
+  faults: readonly string[];
+  /** Under them, the written sequences are played. */
+  replays?: boolean;
+}
+
 /** The properties of a contract, over these of its operations. */
 export function propertiesOf(
   contract: Contract,
   operations: readonly Operation[],
   sampleLists: Record<string, unknown[]>[],
+  { sideBySide, faults, replays }: LiveProperties = { sideBySide: false, faults: [] },
 ): Property[] {
   const { model } = contract;
   const properties: Property[] = [];
@@ -64,5 +95,12 @@ export function propertiesOf(
   );
   for (const each of properties) if (each.kind === "race") each.searched = stateful.map(({ name }) => name);
   add("crash", "crashes", "crash", stateful);
+  if (sideBySide) add("concurrency", "workload", "workload", stateful);
+  for (const each of sideBySide ? properties : []) each.sideBySide = ["history", "race", "workload"].includes(each.kind);
+  const names = stateful.map(({ name }) => name);
+  for (const fault of names.length > 0 ? faults : []) {
+    const layer = replays ? "sequence" : "concurrency";
+    properties.push({ layer, id: `fault ${fault}`, kind: "fault", operations: names, fault, replays });
+  }
   return properties;
 }

@@ -26,7 +26,7 @@ function usesIn(calls: readonly Called[]): Map<unknown, { first: number; last: n
 }
 
 /** What a session did, as steps that any implementation can take: a value that it chose becomes a `$from`. */
-export function recordSteps({ log, names, harness: { contract } }: Session): Step[] {
+export function recordSteps({ log, names, harness: { contract, fault } }: Session): Step[] {
   const chosen: Chosen[] = [];
   const observed: Chosen[] = [];
   const stepOfEntry = new Map<number, CallStep>();
@@ -66,7 +66,7 @@ export function recordSteps({ log, names, harness: { contract } }: Session): Ste
       (stepOfEntry.get(source.entry.id) as CallStep).as = name;
       return { $from: [name, ...source.path].join("."), ...(twist && { $twist: twist }) };
     });
-    const step = { call: entry.operation, args, ...(unknown && { unknown }) } as CallStep;
+    const step = { call: entry.operation, args, ...(unknown && !fault && { unknown }) } as CallStep;
     stepOfEntry.set(entry.id, step);
     return step;
   }

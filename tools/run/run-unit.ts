@@ -52,9 +52,9 @@ async function runTogether(harness: Harness, cases: readonly Case[]): Promise<Un
   const played = await Promise.all(
     cases.map(async (each) => sideBySide && (await canShare(harness, each)) && playWritten(sideBySide, each)),
   );
-  const results = await Promise.all(played.map((finish) => finish && finish()));
-  for (const [i, each] of cases.entries()) results[i] ||= await (await playWritten(harness, each))();
-  return results as UnitResult[];
+  const results: UnitResult[] = [];
+  for (const [i, each] of cases.entries()) results.push(await (played[i] || (await playWritten(harness, each)))());
+  return results;
 }
 
 export async function runUnit(given: Harness, unit: Unit): Promise<UnitResult> {

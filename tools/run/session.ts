@@ -43,6 +43,8 @@ export interface Harness {
   /** Present while cases run side by side. */
   gate?: Gate;
   fault?: FaultTimes;
+  /** Where cases run side by side or under a fault, the harness on which one is played again. */
+  alone?: Harness;
 }
 
 /** One client of a race. It sends its calls in turn, and gets undefined once the case has stopped. */
@@ -171,6 +173,8 @@ export class Session implements Driver {
 
   async advance(ms: number): Promise<void> {
     if (this.stop) return;
+    // Under a fault, cases may share a virtual clock. It stands still, and a wait only spaces their calls.
+    if (this.skewMs === undefined && this.harness.fault) return sleep(ms);
     this.log.push({ kind: "advance", ms });
     if (this.skewMs === undefined)
       await this.harness.target.setClock((this.virtualNow += ms)).catch((error) => this.fail(error));
@@ -323,7 +327,8 @@ export class Session implements Driver {
     const judgement = this.checker.close(entry);
     if (judgement.kind === "undecided") this.stop = judgement;
     else if (judgement.kind === "unexplained") {
-      this.stop = unexplainedViolation(contract, judgement.diagnosis.entry, judgement.diagnosis);
+      const violation = unexplainedViolation(contract, judgement.diagnosis.entry, judgement.diagnosis);
+      this.stop = { ...violation, signature: this.names?.plainText(violation.signature) ?? violation.signature };
       if (this.tally) countRule(this.tally, judgement.diagnosis.closest.rule.id);
     } else {
       const { effect } = judgement;

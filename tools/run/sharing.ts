@@ -4,7 +4,7 @@ import type { Plan } from "../fuzz/plan.js";
 import { playPlan } from "../fuzz/play.js";
 import { Search } from "../fuzz/search/search.js";
 import { simulatorOf } from "../fuzz/search/simulator.js";
-import { fingerprint } from "../json/fingerprint.js";
+import { childOf, isObject, jsonEqual } from "../json/value.js";
 import { jsonText } from "../json/text.js";
 import { outcomesIn } from "../failure/chosen.js";
 import { Random } from "../json/random.js";
@@ -15,21 +15,24 @@ import type { Naming } from "./names.js";
 import { withOnly } from "./plans.js";
 import { Session, type Sharing } from "./session.js";
 
-const PLANS = 40;
-const LONGEST_PLAN = 60;
+const PLANS = 24;
+const LONGEST_PLAN = 40;
 /** So many cases pile up in one state. */
 const CASES_TOGETHER = 8;
 
-/** Stands for the objects of a state that hold a name with one of these tags. */
-function fingerprintOfTagged(value: unknown, tags: readonly string[]): number {
-  if (typeof value !== "object" || value === null) return 0;
-  const isTagged = (text: unknown): boolean => typeof text === "string" && tags.some((tag) => text.includes(tag));
-  if (!Array.isArray(value) && Object.values(value).some(isTagged)) return fingerprint(value);
-  return Object.entries(value).reduce(
-    (sum, [key, child]) =>
-      sum + (isTagged(key) || isTagged(child) ? fingerprint([child]) : fingerprintOfTagged(child, tags)),
-    0,
-  );
+/** The rows that `before` has and `after` has not: the items of its lists and the entries of its maps, at any depth. */
+function changedRows(before: unknown, after: unknown, depth = 0): unknown[] {
+  if (before === after) return [];
+  if (Array.isArray(before)) {
+    const kept = new Set(Array.isArray(after) ? after : []);
+    return before.filter((row) => !kept.has(row) && ![...kept].some((other) => jsonEqual(row, other)));
+  }
+  if (!isObject(before) || (depth > 0 && !isObject(after))) return [];
+  return Object.entries(before).flatMap(([key, child]) => {
+    const now = childOf(after, key);
+    const isRow = now === undefined || (depth > 0 && typeof child !== "object" && now !== child);
+    return isRow ? [[key, child]] : changedRows(child, now, depth + 1);
+  });
 }
 
 /** Plays the plans on a reference that is not emptied between them, and holds each to a model that starts empty. */
@@ -47,7 +50,7 @@ async function sharedUnder(contract: Contract, plans: readonly Plan[], naming: N
       const before = reference.state();
       const answer = await reference.call(call);
       const changesOthers = (after: unknown): boolean =>
-        after !== before && fingerprintOfTagged(before, tags) !== fingerprintOfTagged(after, tags);
+        changedRows(before, after).some((row) => tags.some((tag) => jsonText(row).includes(tag)));
       // A call about its own names may sweep away what has expired, and so is asked again before anything has.
       const isSweep = (): boolean =>
         jsonText(call.args).includes(ownTag) &&

@@ -1,4 +1,5 @@
 import type { Case, CaseIn } from "../cases/case.js";
+import type { FaultTimes } from "./fault-times.js";
 import type { Finding } from "./finding.js";
 import type { Property } from "./properties.js";
 import type { Sharing } from "./session.js";
@@ -24,6 +25,8 @@ export interface Batch {
   /** The corpus of earlier searches. */
   inherited?: readonly CaseIn<"sequence">[];
   wantsCorpus?: boolean;
+  /** For a round of a fault. */
+  fault?: FaultTimes;
 }
 
 /** A piece of work that depends on no other, so any thread or shard can do it, or do it again. */

@@ -13,6 +13,7 @@ const ODD_NUMBERS = [0, 0, 0, -1, 0.5, 1000.5, 2 ** 31, 2 ** 32];
 /** Lengths past the usual widths of a text column. */
 const LONG_TEXTS = [256, 1100, 10_000];
 const POOL = 4;
+const REAL_WAIT_MS = 60_000;
 
 /** What one run makes its own values with. */
 export interface Palette {
@@ -65,8 +66,13 @@ function drawText({ random, names }: Palette, field: Field, variant: Variant, is
   return random.pick(["x".repeat(min), "", ` ${field.name}\n`, names.textAround(random.pick(LONG_TEXTS))]);
 }
 
-function drawNumber({ random, scale }: Palette, variant: Variant): number {
+function drawNumber({ random, scale, longestWaitMs }: Palette, variant: Variant): number {
   const { min, max } = limitsOf(variant);
+  // Where waits are real, a duration must be short enough to wait out, and long enough to tell from the skew.
+  if (longestWaitMs > 0 && longestWaitMs < REAL_WAIT_MS && min < longestWaitMs && max >= longestWaitMs && random.chance(0.5)) {
+    const longest = random.chance(0.7) ? Math.min(longestWaitMs, 500) : longestWaitMs;
+    return Math.ceil(Math.max(min, random.integer(Math.ceil(longest * 0.4), longest)));
+  }
   const roll = random.fraction();
   if (roll < 0.04) return random.pick(ODD_NUMBERS);
   // Sums of the largest safe integers are not exact, in the reference either.

@@ -89,6 +89,7 @@ figcaption { margin-bottom: 8px; font-size: 13px; }
 .timeline hr { grid-column: 2 / -1; width: 100%; margin: 0; border: 0; border-top: 1px dashed var(--dim); opacity: .5; z-index: 0; }
 .call { z-index: 1; display: flex; flex-wrap: wrap; gap: 0 12px; padding: 5px 10px; border: 1px solid var(--tone, var(--accent)); border-radius: 6px; }
 .call:not(.wrong) { background: color-mix(in srgb, var(--accent) 9%, var(--card)); }
+.call.fault { border: 1px dashed var(--fail); background: none; color: var(--fail); }
 .call span:first-child { white-space: nowrap; } .call.wrong { border-width: 2px; }
 
 .diagram { padding: 16px; border-bottom: 1px solid var(--line); }

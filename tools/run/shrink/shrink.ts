@@ -10,6 +10,9 @@ import { jsonText } from "../../json/text.js";
 import { playRepeatedly } from "../play.js";
 import { recordSteps } from "../record.js";
 import { Session } from "../session.js";
+import { hasOwnClock } from "../../targets/mode.js";
+import { openSideBySide, overlapsWaits } from "../side-by-side.js";
+import { shrinkSideBySide } from "./side-by-side.js";
 import { PASSES, type Sequence } from "./passes.js";
 import { plansWithoutOneStep } from "./reaim.js";
 
@@ -20,6 +23,8 @@ const LONGEST_MS = 40_000;
 /** An implementation that died must be started again for each try. */
 const TRIES_AFTER_DEATH = 24;
 const REAIMS = 3;
+/** On an implementation's own clock, few tries fit into any budget, and a history that is still long is cut instead. */
+const REAL_TIME_MS = 4000;
 
 /** How often steps are played before they count as passing, since timing decides some failures. */
 export function attemptsFor(steps: readonly Step[]): number {
@@ -43,14 +48,19 @@ export function sequenceOf(session: Session, id: string): Sequence {
  * what generated worlds shrink towards.
  */
 export async function shrink(failed: Session, world: unknown, place?: string): Promise<Session> {
-  const { harness, stop } = failed;
+  const { stop } = failed;
+  const harness = failed.harness.alone ?? failed.harness;
+  // A fault cannot be made to fall in the same place again.
+  if (failed.harness.fault) return failed;
   if (!stop || stop.kind === "undecided" || (stop.kind === "violation" && stop.stuck)) return failed;
   const kept = place ?? stop.signature;
   const failsAlike = ({ stop: end }: Session): boolean =>
     end !== undefined && end.kind !== "undecided" && placesOf(generatedSignature(end)).includes(kept);
-  const started = performance.now();
+  let started = performance.now();
   let tries = 0;
-  const isOverdue = (): boolean => performance.now() - started > (tries < LEAST_TRIES ? LONGEST_MS : BUDGET_MS);
+  const { mode } = harness.target;
+  const isOverdue = (): boolean =>
+    performance.now() - started > (hasOwnClock(mode) ? REAL_TIME_MS : tries < LEAST_TRIES ? LONGEST_MS : BUDGET_MS);
   let triesLeft = stop.kind === "violation" && stop.rule === "assay.no-reply" ? TRIES_AFTER_DEATH : Infinity;
   let best = failed;
   const tried = new Set<string>();
@@ -91,7 +101,15 @@ export async function shrink(failed: Session, world: unknown, place?: string): P
     return false;
   }
 
+  const waits = (): boolean => best.log.some(({ kind }) => kind === "advance");
   try {
+    const isApart = overlapsWaits(mode, harness.sharing) && triesLeft === Infinity && waits();
+    const shared = isApart && !best.log.some(({ kind }) => kind === "crash") && (await openSideBySide(harness));
+    if (shared) {
+      best = await shrinkSideBySide(shared, best, (session) => sequenceOf(session, ""), failsAlike);
+      if (waits()) return best;
+      started = performance.now();
+    }
     for (let improved = true; improved;) {
       improved = false;
       for (const pass of PASSES) while (await improve(pass)) improved = true;
