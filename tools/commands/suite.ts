@@ -98,7 +98,10 @@ export async function runSuiteOn(
   const isSelected = await selectorOf(options);
   const written = cases.written.filter(isSelected).filter((_, i) => i % shard.count === shard.index - 1);
   const everyProperty = propertiesOf(contract, covered, cases.sampleLists, {
- sideBySide: overlapsWaits(mode, sharing), faults: faults.map(({ name }) => name), replays: options.replays && written.some(({ layer }) => layer === "sequence") });
+    sideBySide: overlapsWaits(mode, sharing),
+    faults: faults.map(({ name }) => name),
+    replays: options.replays && written.some(({ layer }) => layer === "sequence"),
+  });
   const selected = everyProperty.filter(isSelected);
   const properties = selected.filter(({ kind }) => kind !== "crash" || !whyNoCrash(hello, mode));
   const runsOf = (property: Property): number => Math.ceil(runs * effortOf(property).runs);
@@ -195,7 +198,8 @@ export async function runSuite(contract: Contract, options: SuiteOptions): Promi
   checkOptions(options);
   const { jobs = 1, url, faults } = options;
   if (faults !== undefined) readFaults(faults);
-  if (faults !== undefined && jobs > 1) throw new AssayError("--faults takes one job: a fault would disturb the others.");
+  if (faults !== undefined && jobs > 1)
+    throw new AssayError("--faults takes one job: a fault would disturb the others.");
   if (url !== undefined && jobs > 1 && options.reset !== false)
     throw new AssayError("--url takes one job: each case resets the server, so two would disturb each other.");
   if (!Number.isInteger(jobs) || jobs < 1 || jobs > 256)

@@ -28,7 +28,10 @@ const KINDS: Record<keyof AnyReference, Kind> = {
   partition: FUNCTION,
   clock: ['"own" or "virtual"', (value) => value === "own" || value === "virtual"],
   profiles: ['"pure" or "sequential" for each profile', recordOf((kind) => kind === "pure" || kind === "sequential")],
-  needs: ["a list of profiles for each profile", recordOf((names) => Array.isArray(names) && names.every((name) => typeof name === "string"))],
+  needs: [
+    "a list of profiles for each profile",
+    recordOf((names) => Array.isArray(names) && names.every((name) => typeof name === "string")),
+  ],
   draw: FUNCTIONS,
   reads: FUNCTION,
   deadlines: FUNCTION,
@@ -92,7 +95,18 @@ export function mistakeIn(reference: AnyReference | undefined, operations: reado
     unlisted(reference.operations, "rules for") ??
     unlisted(reference.draw, "a draw for") ??
     unlisted({ ...reference.show, ...reference.showReply }, "a way to show") ??
-    unlisted({ ...reference.profiles, ...Object.fromEntries(Object.entries(reference.needs ?? {}).flat(2).map((name) => [name, true])) }, "the profile", [...new Set(operations.map(({ profile }) => profile))]) ??
+    unlisted(
+      {
+        ...reference.profiles,
+        ...Object.fromEntries(
+          Object.entries(reference.needs ?? {})
+            .flat(2)
+            .map((name) => [name, true]),
+        ),
+      },
+      "the profile",
+      [...new Set(operations.map(({ profile }) => profile))],
+    ) ??
     (missing ? `has no rules for the operation "${missing.name}".` : mistakeInRules(reference))
   );
 }

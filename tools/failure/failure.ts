@@ -53,7 +53,9 @@ function withFault(steps: ShownStep[], { log, fault }: Played): ShownStep[] {
     { at: fault.healedAt, text: `fault ${fault.name} is stopped` },
   ].filter(({ at }) => at <= lastReturn);
   const before = (step?: ShownStep): ShownStep[] =>
-    lines.filter(({ at }) => calls[sent.findIndex((time) => time >= at)] === step).map(({ text }) => ({ kind: "fault", text }));
+    lines
+      .filter(({ at }) => calls[sent.findIndex((time) => time >= at)] === step)
+      .map(({ text }) => ({ kind: "fault", text }));
   return [...steps.flatMap((step) => [...before(step), step]), ...before()];
 }
 

@@ -8,6 +8,9 @@ import { effortOf } from "./properties.js";
 import { BatchResults } from "./results.js";
 import { type Harness, Session } from "./session.js";
 import { openSideBySide, runSideBySide } from "./side-by-side.js";
+import { runFaultRound } from "./workload/fault-round.js";
+import { scriptsFor } from "./workload/scripts.js";
+import { runWorkload } from "./workload/workload.js";
 import type { Batch, UnitResult } from "./unit.js";
 
 /** Freezing states and changing a module's objects cost much, and some batches are enough to show what they show. */
@@ -24,8 +27,8 @@ const WAITS_A_CASE = 2.5;
 export async function runBatch(given: Harness, batch: Batch, result: UnitResult): Promise<void> {
   const { property, seed, lane, first, count, budgetMs = Infinity } = batch;
   const results = new BatchResults(batch, result);
-  if (property.kind === "workload") return (await import("./workload/workload.js")).runWorkload(given, batch, results);
-  if (property.kind === "fault") return (await import("./workload/fault-round.js")).runFaultRound(given, batch, results);
+  if (property.kind === "workload") return runWorkload(given, batch, results);
+  if (property.kind === "fault") return runFaultRound(given, batch, results);
   const freezes = freezesIn(first / effortOf(property).batch);
   const fast = { ...given, contract: { ...given.contract, model: given.contract.fastModel } };
   const simulator = await simulatorOf(given.contract);
@@ -40,6 +43,7 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
   async function play(harness: Harness, waitMs: number): Promise<Session> {
     const random = new Random(seed, `${property.id} ${lane} ${index}`);
     let plan: Plan = generatePlan(given, simulator, batch, index++, random);
+    if (property.sideBySide && property.kind === "history") scriptsFor(simulator, batch, longestWaitMs).add(plan);
     if (skewMs !== undefined) plan = withRealWaits(plan, skewMs, waitMs, random);
     const session = await Session.open(harness, plan.start, result.tally);
     results.count(session, await playPlan(simulator, plan, session, random));

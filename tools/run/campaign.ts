@@ -140,11 +140,13 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
     return remembered(given, search, () => [...new Set([...(corpora[lane] ?? corpus.initial), ...neighbour])]);
   }
 
-  function budgetOf(property: Property, totalMs: number): number {
+  function budgetOf(property: Property, totalMs: number, isFirst: boolean): number {
     const leftMs = totalMs - elapsed();
     if (!property.sideBySide) return Math.min(leftMs, totalMs / (2 * tracks.length), LONGEST_BATCH_MS);
     const shares = properties.reduce((sum, each) => sum + effortOf(each).time, 0);
-    return Math.min(leftMs, (totalMs * effortOf(property).time) / shares, LONGEST_SIDE_BY_SIDE_MS);
+    const shareMs = Math.min((totalMs * effortOf(property).time) / shares, LONGEST_SIDE_BY_SIDE_MS);
+    // The first batch gets its share even if others have overrun, since its waits cannot be hurried.
+    return isFirst ? shareMs : Math.min(leftMs, shareMs);
   }
 
   function takeBatch(track: Track, lane: number): Batch {
@@ -163,7 +165,7 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
       lane,
       first,
       count: Math.min(batch, limitOf(track) - first),
-      budgetMs: timed ? budgetOf(property, timeMs) : undefined,
+      budgetMs: timed ? budgetOf(property, timeMs, track.runs === 0) : undefined,
       known: [...plan.known.keys(), ...settled(track)],
       exhaustive: plan.exhaustive,
       world: plan.world,

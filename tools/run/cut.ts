@@ -96,9 +96,14 @@ export function cutHistory(model: Model, whole: readonly Logged[], culprit: Entr
     attempt((called) => (isRelated(called.entry) ? called : undefined));
   }
   const { end = Infinity } = calls.find(({ entry }) => entry === culprit) as Partial<Raced>;
-  attempt((called) => (called.entry.id > culprit.id && ((called as Partial<Raced>).start ?? 0) > end ? undefined : called));
+  attempt((called) =>
+    called.entry.id > culprit.id && ((called as Partial<Raced>).start ?? 0) > end ? undefined : called,
+  );
 
-  const without = (id: number) => <Each extends Called>(called: Each) => (called.entry.id === id ? undefined : called);
+  const without =
+    (id: number) =>
+    <Each extends Called>(called: Each) =>
+      called.entry.id === id ? undefined : called;
   let unknown = 0;
   for (const { entry, effect } of log.flatMap(calledIn)) {
     const isRead = effect !== undefined && effect.outcome.next === effect.before;
@@ -110,6 +115,7 @@ export function cutHistory(model: Model, whole: readonly Logged[], culprit: Entr
   // What had to stay reads better with the reply that it got.
   const originals = new Map(calls.map((called) => [called.entry.id, called]));
   for (const { entry } of log.flatMap(calledIn))
-    if (!entry.response) attempt((called) => (called.entry === entry ? (originals.get(entry.id) as typeof called) : called));
+    if (!entry.response)
+      attempt((called) => (called.entry === entry ? (originals.get(entry.id) as typeof called) : called));
   return withWaitsJoined(log);
 }

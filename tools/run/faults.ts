@@ -66,7 +66,9 @@ export async function withFault({ name, start, stop }: InjectedFault, during: ()
   function failure(command: string, problem: string, advice = ""): AssayError {
     const output = createTail();
     output.add(readFileSync(join(folder, "log")));
-    return new AssayError(`--faults: the ${command} command of "${name}" ${problem}.${advice}\n${output.text()}`.trimEnd());
+    return new AssayError(
+      `--faults: the ${command} command of "${name}" ${problem}.${advice}\n${output.text()}`.trimEnd(),
+    );
   }
 
   const guard = shell(GUARD, start, stop);
@@ -81,7 +83,10 @@ export async function withFault({ name, start, stop }: InjectedFault, during: ()
     if (problem && code === 0) throw failure("stop", problem, " The fault may still be in force.");
   }
   try {
-    const started = once(status, "data").then(([text]) => ((code = Number(String(text))) ? `ended with code ${code}` : undefined));
+    const started = once(status, "data").then(([text]) => {
+      code = Number(String(text));
+      return code === 0 ? undefined : `ended with code ${code}`;
+    });
     const problem = await inTime(guard, Promise.race([started, ended.then((how) => how ?? "ended the shell")]));
     if (problem) throw failure("start", problem);
     await during();

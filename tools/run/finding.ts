@@ -117,7 +117,11 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   const violation = session.stop as Violation;
   const timed = log.some(({ kind }) => kind === "race" || kind === "crash");
   const isShared =
-    session.mutated && !timed && !session.harness.alone && violation.rule !== "assay.no-reply" && (await isDueToMutation(harness, written));
+    session.mutated &&
+    !timed &&
+    !session.harness.alone &&
+    violation.rule !== "assay.no-reply" &&
+    (await isDueToMutation(harness, written));
   const { entry, differences, signature } = violation;
   const blamed = isShared ? { ...sharedObjectViolation(entry, differences), signature } : violation;
   const { fault } = circumstances;
@@ -126,7 +130,12 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   // Shrinking by playing again cannot be relied on for these.
   const isCut = entry && (flaky || isLiveRun) && isUnexplained(session);
   const shown = isCut ? cutHistory(contract.model, log, entry) : log;
-  const played = { log: shown, start: session.start, fault, plainText: (text: string) => session.names?.plainText(text) ?? text };
+  const played = {
+    log: shown,
+    start: session.start,
+    fault,
+    plainText: (text: string) => session.names?.plainText(text) ?? text,
+  };
   const failure = failureIn(contract, played, blamed, world);
   if (!session.harness.alone && !isShared) failure.notes.push(...(await modeHints(session, shown, written, violation)));
   if (flaky) Object.assign(failure, { flaky, notes: [...failure.notes, isLiveRun ? FLAKY_LIVE : FLAKY] });

@@ -28,12 +28,7 @@ const planOf = (call: Call): Plan => ({
   steps: [{ kind: "call", call, now: DEFAULT_START, rule: "", shows: [] }],
 });
 
-function streamFor(
-  harness: Harness,
-  simulator: Simulator,
-  batch: Batch,
-  again: boolean,
-): PlanStream | PureStream {
+function streamFor(harness: Harness, simulator: Simulator, batch: Batch, again: boolean): PlanStream | PureStream {
   const { contract, target } = harness;
   const { property, seed, lane, first, written, inherited } = batch;
   const names = property.searched ?? property.operations;

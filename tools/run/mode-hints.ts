@@ -25,26 +25,42 @@ function clockHint({ harness, log, start, state }: Session, { entry, differences
   if (!entry || entry.now - start < 2 || log.some(({ kind }) => kind === "race")) return undefined;
   const isRightAt = (now: number): boolean => isPermitted(harness.contract.model, state, { ...entry, now });
   // One that is a millisecond out has a fault of its own.
-  return isRightAt(start) && !isRightAt(entry.now - 1) ? `It answers as if no time had passed. ${OWN_CLOCK}` : undefined;
+  return isRightAt(start) && !isRightAt(entry.now - 1)
+    ? `It answers as if no time had passed. ${OWN_CLOCK}`
+    : undefined;
 }
 
-async function leftoversHint({ harness }: Session, log: readonly Logged[], written: Case, violation: Violation): Promise<string | undefined> {
+async function leftoversHint(
+  { harness }: Session,
+  log: readonly Logged[],
+  written: Case,
+  violation: Violation,
+): Promise<string | undefined> {
   const { target, contract } = harness;
   const { entry, inRead } = violation;
   const operation = entry && contract.operations.get(entry.operation);
   if (!operation || contract.isPure(operation) || log.some(({ kind }) => kind !== "call")) return undefined;
   // An odd name may be what it gets wrong.
   const isOdd = (value: unknown): boolean =>
-    typeof value === "string" && (!/^[a-z][a-z\d_-]{0,23}$/.test(value) || /^(null|undefined|constructor)$/.test(value));
+    typeof value === "string" &&
+    (!/^[a-z][a-z\d_-]{0,23}$/.test(value) || /^(null|undefined|constructor)$/.test(value));
   const calls = log.flatMap(calledIn);
   if (partsOf(entry.args).some(({ value, path }) => path.length === 1 && isOdd(value))) return undefined;
   if (calls.some(({ effect }) => effect && effect.outcome.next !== effect.before)) return undefined;
-  const renamed = await playCase({ ...harness, target: { ...target, mode: { ...target.mode, resets: false } } }, written);
+  const renamed = await playCase(
+    { ...harness, target: { ...target, mode: { ...target.mode, resets: false } } },
+    written,
+  );
   return (renamed.names?.count ? !renamed.stopped : inRead) ? LEFTOVERS : undefined;
 }
 
 /** For a case that had the implementation to itself. `log` has the calls that matter. */
-export async function modeHints(session: Session, log: readonly Logged[], written: Case, violation: Violation): Promise<string[]> {
+export async function modeHints(
+  session: Session,
+  log: readonly Logged[],
+  written: Case,
+  violation: Violation,
+): Promise<string[]> {
   const { hello, mode } = session.harness.target;
   if (hello.reference || violation.rule.startsWith("assay.") || violation.entry?.response?.kind !== "reply") return [];
   try {

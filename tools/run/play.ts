@@ -11,7 +11,14 @@ import { hasOwnClock } from "../targets/mode.js";
 import { startingAt } from "./timing.js";
 import { type Harness, type Send, Session } from "./session.js";
 import { A_THROW } from "../failure/signature.js";
-import { type CaseEnd, isSkip, responseOf, ruleViolation, toolkitViolation, type Violation } from "../failure/violation.js";
+import {
+  type CaseEnd,
+  isSkip,
+  responseOf,
+  ruleViolation,
+  toolkitViolation,
+  type Violation,
+} from "../failure/violation.js";
 import type { Tally } from "./tally.js";
 
 const AGAINST_THE_CASE = ", against the case";

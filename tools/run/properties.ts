@@ -96,7 +96,8 @@ export function propertiesOf(
   for (const each of properties) if (each.kind === "race") each.searched = stateful.map(({ name }) => name);
   add("crash", "crashes", "crash", stateful);
   if (sideBySide) add("concurrency", "workload", "workload", stateful);
-  for (const each of sideBySide ? properties : []) each.sideBySide = ["history", "race", "workload"].includes(each.kind);
+  for (const each of sideBySide ? properties : [])
+    each.sideBySide = ["history", "race", "workload"].includes(each.kind);
   const names = stateful.map(({ name }) => name);
   for (const fault of names.length > 0 ? faults : []) {
     const layer = replays ? "sequence" : "concurrency";

@@ -69,7 +69,13 @@ function drawText({ random, names }: Palette, field: Field, variant: Variant, is
 function drawNumber({ random, scale, longestWaitMs }: Palette, variant: Variant): number {
   const { min, max } = limitsOf(variant);
   // Where waits are real, a duration must be short enough to wait out, and long enough to tell from the skew.
-  if (longestWaitMs > 0 && longestWaitMs < REAL_WAIT_MS && min < longestWaitMs && max >= longestWaitMs && random.chance(0.5)) {
+  if (
+    longestWaitMs > 0 &&
+    longestWaitMs < REAL_WAIT_MS &&
+    min < longestWaitMs &&
+    max >= longestWaitMs &&
+    random.chance(0.5)
+  ) {
     const longest = random.chance(0.7) ? Math.min(longestWaitMs, 500) : longestWaitMs;
     return Math.ceil(Math.max(min, random.integer(Math.ceil(longest * 0.4), longest)));
   }

@@ -57,7 +57,11 @@ function timeline(
 }
 
 /** All the calls on one timeline, one race after another. A call in turn takes the first lane. */
-export function wholeTimeline(steps: readonly Numbered[], blame: string, caption = "Each call is numbered by its line."): Markup {
+export function wholeTimeline(
+  steps: readonly Numbered[],
+  blame: string,
+  caption = "Each call is numbered by its line.",
+): Markup {
   let [offset, events] = [0, 0];
   const calls: RacedStep[] = [];
   /** For the start of a fault and for its end, how many calls were sent before it. */
@@ -73,7 +77,11 @@ export function wholeTimeline(steps: readonly Numbered[], blame: string, caption
   const [from = Infinity, to = Infinity] = faults.map((each) => calls[each.calls]?.start ?? events);
   const column = (event: number): number => event + Number(event >= from) + Number(event >= to);
   const moved = calls.map((call) => ({ ...call, start: column(call.start), end: column(call.end) }));
-  const fault = faults[0] && { text: faults[0].text.replace(/^fault | starts$/g, ""), start: from, end: Math.min(to + 1, events) };
+  const fault = faults[0] && {
+    text: faults[0].text.replace(/^fault | starts$/g, ""),
+    start: from,
+    end: Math.min(to + 1, events),
+  };
   return timeline(moved, undefined, blame, caption, fault);
 }
 

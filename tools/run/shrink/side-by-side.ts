@@ -39,7 +39,12 @@ export async function shrinkSideBySide(
     best = smallest;
     // Two steps may each be dispensable and not both, so parts of what worked are tried as well as the whole.
     combined = [1, 2, 3].flatMap((parts) =>
-      Array.from({ length: parts }, (_, part) => withoutAll(sequence, failing.filter((__, i) => i % parts === part))),
+      Array.from({ length: parts }, (_, part) =>
+        withoutAll(
+          sequence,
+          failing.filter((__, i) => i % parts === part),
+        ),
+      ),
     );
   }
   return best;

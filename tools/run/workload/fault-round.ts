@@ -12,7 +12,7 @@ import { type Harness, Session } from "../session.js";
 import { keepsApart, openSideBySide, runSideBySide } from "../side-by-side.js";
 import type { Batch } from "../unit.js";
 import { readBackOf } from "./read-back.js";
-import { dealt, Scripts, spread, withoutWaits } from "./scripts.js";
+import { dealt, scriptsFor, spread, withoutWaits } from "./scripts.js";
 
 const CASES_AT_ONCE = 64;
 /** All of a round's cases are kept, to be read back. */
@@ -33,7 +33,7 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
   const { mode } = given.target;
   const longestMs = longestWaitOf(given) ?? 0;
   const simulator = await simulatorOf(given.contract);
-  const scripts = new Scripts(simulator, batch, longestMs);
+  const scripts = scriptsFor(simulator, batch, longestMs).fill();
   const random = new Random(seed, `${property.id} ${first}`);
   const shared = keepsApart(mode, given.sharing) ? await openSideBySide(alone, CASES_AT_ONCE) : undefined;
   const harness = { ...(shared ?? alone), alone, fault };

@@ -7,7 +7,10 @@ import type { Session } from "../session.js";
  * Reads of everything that a case has written: those that it has made, those that the reference names, and each of
  * `reads` with the arguments that another call gave to the same parameters, or with an id that was handed out.
  */
-export function readBackOf({ harness: { contract }, entries, bindings, state }: Session, reads: readonly string[]): Call[] {
+export function readBackOf(
+  { harness: { contract }, entries, bindings, state }: Session,
+  reads: readonly string[],
+): Call[] {
   const { model, operations } = contract;
   const paramsOf = (name: string): Operation["params"] => (operations.get(name) as Operation).params;
   const calls = reads.flatMap((operation): Call[] => {
@@ -21,6 +24,8 @@ export function readBackOf({ harness: { contract }, entries, bindings, state }: 
     return [...borrowed, ...byId].map((args) => ({ operation, args }));
   });
   const named = model.guard("reads", () => model.reference.reads?.(state) ?? []);
-  const wellFormed = [...named.filter(({ operation }) => reads.includes(operation)), ...calls].filter(contract.isWellFormed);
+  const wellFormed = [...named.filter(({ operation }) => reads.includes(operation)), ...calls].filter(
+    contract.isWellFormed,
+  );
   return [...new Map(wellFormed.map((call) => [jsonText(call), call])).values()];
 }

@@ -1,15 +1,15 @@
 import type { Contract } from "../../contract/contract.js";
 import type { Plan, PlannedCall, PlannedStep } from "../../fuzz/plan.js";
-import { Search } from "../../fuzz/search/search.js";
+import { Search, type SearchOptions } from "../../fuzz/search/search.js";
 import { FailedTrial, FIRST_SERIAL, type Simulator, type Snapshot } from "../../fuzz/search/simulator.js";
-import { remembered } from "../../json/memo.js";
+import { memoised, remembered } from "../../json/memo.js";
 import type { Random } from "../../json/random.js";
 import { freeze } from "../../model/freeze.js";
 import type { Operation } from "../../schema/manifest.js";
 import { callsOf } from "../plans.js";
 import type { Batch } from "../unit.js";
 
-const FIRST_SCRIPTS = 24;
+const FIRST_SCRIPTS = 30;
 const MOST_SCRIPTS = 300;
 /** Making a script costs as much as playing it many times. */
 const RUNS_A_SCRIPT = 40;
@@ -17,22 +17,16 @@ const LONGEST_SCRIPT = 48;
 const LONGEST_RACE = 12;
 
 /** Generated histories for a workload to play again and again, each time under new names and with other timing. */
-export class Scripts {
-  private readonly search: Search;
+class Scripts {
+  private search: Search | undefined;
   private readonly plans: Plan[] = [];
   private readonly uses = new Map<string, { succeeded: number; wrote: number; creates: boolean }>();
   private taken = 0;
 
   constructor(
     private readonly simulator: Simulator,
-    { property, seed, lane, first, world, written }: Batch,
-    longestWaitMs: number,
-  ) {
-    const operations = property.operations.map((name) => simulator.contract.operations.get(name) as Operation);
-    const label = `${property.id} ${lane} ${first}`;
-    this.search = new Search(simulator, { seed, label, operations, world: freeze(world), written, longestWaitMs });
-    for (let left = FIRST_SCRIPTS; left > 0; left--) this.add();
-  }
+    private readonly options: SearchOptions,
+  ) {}
 
   /** The operations that mostly show the state and leave it, the purest first. */
   get reads(): string[] {
@@ -44,12 +38,19 @@ export class Scripts {
   }
 
   take(random: Random): Plan {
-    if (++this.taken % RUNS_A_SCRIPT === 0 && this.plans.length < MOST_SCRIPTS) this.add();
+    if (++this.taken % RUNS_A_SCRIPT === 0) this.fill(this.plans.length + 1);
     return random.pick(this.plans);
   }
 
-  private add(): void {
-    const { start, steps } = this.search.next("history");
+  /** Generates scripts until there are so many. */
+  fill(count: number = FIRST_SCRIPTS): this {
+    while (this.plans.length < Math.min(count, MOST_SCRIPTS))
+      this.add((this.search ??= new Search(this.simulator, this.options)).next("history"));
+    return this;
+  }
+
+  add({ start, steps }: Plan): void {
+    if (this.plans.length >= MOST_SCRIPTS) return;
     const plan: Plan = { start, steps: steps.slice(0, LONGEST_SCRIPT), fixed: true };
     this.plans.push(plan);
     const empty: Snapshot = { state: this.simulator.model.initial, now: start, serial: FIRST_SERIAL };
@@ -69,6 +70,27 @@ export class Scripts {
       if (!(error instanceof FailedTrial)) throw error;
     }
   }
+}
+
+const kept = memoised((_simulator: Simulator) => new Map<string, Scripts>());
+
+/** A thread keeps its scripts from batch to batch. */
+export function scriptsFor(
+  simulator: Simulator,
+  { property, seed, lane, world, written }: Batch,
+  longestWaitMs: number,
+): Scripts {
+  return remembered(kept(simulator), `${seed} ${longestWaitMs} ${property.operations.join()}`, () => {
+    const operations = property.operations.map((name) => simulator.contract.operations.get(name) as Operation);
+    return new Scripts(simulator, {
+      seed,
+      label: `scripts ${lane}`,
+      operations,
+      world: freeze(world),
+      written,
+      longestWaitMs,
+    });
+  });
 }
 
 /** The script with its calls dealt out to several clients. A call that hands out an id is made alone, for the others to use. */
@@ -99,7 +121,10 @@ export function dealt({ operations, model }: Contract, plan: Plan, clients: numb
   return { ...plan, steps };
 }
 
-export const withoutWaits = (plan: Plan): Plan => ({ ...plan, steps: plan.steps.filter(({ kind }) => kind !== "wait") });
+export const withoutWaits = (plan: Plan): Plan => ({
+  ...plan,
+  steps: plan.steps.filter(({ kind }) => kind !== "wait"),
+});
 
 /** The steps with about `gaps` waits between them at random, of `ms` in all, so that deadlines fall anywhere among them. */
 export function spread(plan: Plan, ms: number, gaps: number, random: Random): Plan {

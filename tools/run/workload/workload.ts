@@ -8,7 +8,7 @@ import { type Harness, Session } from "../session.js";
 import { openSideBySide, runSideBySide } from "../side-by-side.js";
 import type { Batch } from "../unit.js";
 import { readBackOf } from "./read-back.js";
-import { dealt, Scripts, spread, withoutWaits } from "./scripts.js";
+import { dealt, scriptsFor, spread, withoutWaits } from "./scripts.js";
 
 /** So many cases at a time take real time. The rest of the implementation's room goes to cases that do not wait. */
 const MOST_WAITING = 600;
@@ -20,14 +20,14 @@ const CLIENTS = [1, 1, 2, 3, 4, 4];
  */
 export async function runWorkload(given: Harness, batch: Batch, results: BatchResults): Promise<void> {
   const { property, seed, lane, first, count, budgetMs = Infinity } = batch;
-  const until = performance.now() + budgetMs;
   const contract = { ...given.contract, model: given.contract.fastModel };
   const skewMs = given.target.mode?.skewMs ?? 0;
   const longestMs = longestWaitOf(given) ?? 0;
   const simulator = await simulatorOf(given.contract);
-  const scripts = new Scripts(simulator, batch, longestMs);
+  const scripts = scriptsFor(simulator, batch, longestMs).fill();
   const random = new Random(seed, `${property.id} ${lane} ${first}`);
   const harness = await openSideBySide({ ...given, contract });
+  const until = performance.now() + budgetMs;
   const stopped: Session[] = [];
   let [started, waiting, hasNews] = [0, 0, false];
 
