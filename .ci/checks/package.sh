@@ -8,7 +8,7 @@ export npm_config_yes=false npm_config_audit=false npm_config_fund=false npm_con
 
 # Both are built from a copy, so that nothing left in dist/ can reach them.
 mkdir "$scratch/source"
-tar -c --exclude=node_modules --exclude=.git --exclude=./dist . | tar -x -C "$scratch/source"
+git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar -x -C "$scratch/source"
 cd "$scratch/source"
 git init -q
 git add -A

@@ -2,9 +2,7 @@
 # The PostgreSQL store conforms, and without its row lock fails in the concurrency layer.
 set -euo pipefail
 if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
-  sudo=$( ((EUID == 0)) || echo sudo)
-  $sudo apt-get update -qq
-  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql
+  .ci/apt-install postgresql
 fi
 (cd examples/proposals-postgres && npm ci --no-audit --no-fund)
 npx tsc -p examples/proposals-postgres
