@@ -5,8 +5,8 @@ import type { Profiler } from "node:inspector";
 const PARTS: [name: string, url: RegExp][] = [
   ["the checker, with the reference's step", /\/check\//],
   ["the store", /\/examples\//],
-  ["copying arguments and replies", /\/adapters\//],
-  ["choosing the call", /\/fuzz\/(chooser|drawer|clock)/],
+  ["copying arguments and replies", /\/targets\//],
+  ["searching the reference", /\/fuzz\/(search|moves|values)\//],
   ["bookkeeping, garbage collection and the rest", /^/],
 ];
 

@@ -1,4 +1,7 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
+import { folderWith } from "../testing/assay.js";
 import { runOn } from "../testing/board.js";
 import { library, libraryWorkspace } from "./testing/library.js";
 
@@ -12,7 +15,7 @@ beforeAll(async () => {
 
 const run = (factory, options = {}) => runOn("library", workspace.folder, factory, { runs: 600, ...options });
 
-describe("on a contract with no hints and no cases, the generator", () => {
+describe("with no hints and no cases, the generator", () => {
   test("reaches every rule of a correct implementation, and accuses it of nothing", async () => {
     const { certificate } = await run(library(), { runs: 150 });
     expect(certificate.rules.filter(({ reached }) => reached === 0)).toEqual([]);
@@ -35,6 +38,17 @@ describe("on a contract with no hints and no cases, the generator", () => {
     const { findings } = await run(library("refund-race"), { only: ["concurrency"] });
     const raced = findings[0].repro.sequences[0].steps.flatMap(({ parallel = [] }) => parallel.flat());
     expect(raced.map(({ call }) => call)).toEqual(["refund", "refund"]);
+  });
+
+  test("keeps a corpus that the next run goes on from, and overwrites no other file", async () => {
+    const corpus = join(folderWith(), "corpus.json");
+    await run(library(), { runs: 300, only: ["property"], inherits: true, corpus });
+    const { sequences } = JSON.parse(readFileSync(corpus, "utf8"));
+    expect(sequences.some(({ steps }) => steps.some(({ call }) => call === "refund"))).toBe(true);
+    const { certificate } = await run(library(), { runs: 25, only: ["property"], inherits: true, corpus });
+    expect(certificate.rules.find(({ id }) => id === "refunded").reached).toBeGreaterThan(0);
+    writeFileSync(corpus, JSON.stringify({ contract: "library", sequences: [{ id: "mine", steps: [{ advance: 1 }] }] }));
+    await expect(run(library(), { inherits: true, corpus })).rejects.toThrow("is not a corpus");
   });
 
   test("makes the same calls in two shards as in one run", async () => {
