@@ -18,10 +18,16 @@ import { ledgerCommands } from "./fuzz/ledger-commands.js";
 import { scratch } from "./process.js";
 
 const { values: flags } = parseArgs({
-  options: { seeds: { type: "string", default: "5" }, seconds: { type: "string", default: "20" }, kind: { type: "string" } },
+  options: {
+    seeds: { type: "string", default: "5" },
+    seconds: { type: "string", default: "20" },
+    kind: { type: "string" },
+  },
 });
 const workspace = fileURLToPath(new URL("contracts/ledger", import.meta.url));
-execFileSync(process.execPath, [fileURLToPath(new URL("../dist/cli/main.js", import.meta.url)), "gen"], { cwd: workspace });
+execFileSync(process.execPath, [fileURLToPath(new URL("../dist/cli/main.js", import.meta.url)), "gen"], {
+  cwd: workspace,
+});
 const loaded = await loadContract("ledger", workspace);
 const contract = { ...loaded, model: loaded.fastModel };
 const simulator = await simulatorOf(loaded);
@@ -49,11 +55,17 @@ const peer: Generator = (harness, seed) => async (run) => {
 
 type Cost = { ms: number; calls: number };
 const median = (numbers: number[]): number => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] as number;
-const medianOf = (costs: Cost[]): Cost => ({ ms: median(costs.map(({ ms }) => ms)), calls: median(costs.map(({ calls }) => calls)) });
-const shown = ({ ms, calls }: Cost): string => (ms === Infinity ? "not caught" : `${ms.toFixed(0)} ms, ${calls} calls`).padStart(24);
+const medianOf = (costs: Cost[]): Cost => ({
+  ms: median(costs.map(({ ms }) => ms)),
+  calls: median(costs.map(({ calls }) => calls)),
+});
+const shown = ({ ms, calls }: Cost): string =>
+  (ms === Infinity ? "not caught" : `${ms.toFixed(0)} ms, ${calls} calls`).padStart(24);
 
 async function costOf(generator: Generator, fault: string): Promise<Cost> {
-  const target = await moduleTarget(create(fault as never) as never, fault, () => scratch, [...contract.operations.keys()]);
+  const target = await moduleTarget(create(fault as never) as never, fault, () => scratch, [
+    ...contract.operations.keys(),
+  ]);
   const costs: Cost[] = [];
   for (let seed = 1; seed <= Number(flags.seeds); seed++) {
     const started = process.cpuUsage();
@@ -78,5 +90,9 @@ for (const [fault, [kind]] of Object.entries(faults)) {
 }
 for (const kind of new Set(rows.map((row) => row.kind))) {
   const same = rows.filter((row) => row.kind === kind);
-  console.log(`median of ${kind}`.padEnd(40) + shown(medianOf(same.map(({ ours }) => ours))) + shown(medianOf(same.map(({ peers }) => peers))));
+  console.log(
+    `median of ${kind}`.padEnd(40) +
+      shown(medianOf(same.map(({ ours }) => ours))) +
+      shown(medianOf(same.map(({ peers }) => peers))),
+  );
 }

@@ -8,14 +8,18 @@ export type Issued = Record<"openAccount" | "transfer" | "placeHold", string[]>;
 type Command = fc.AsyncCommand<Issued, Session>;
 
 const HOUR = 3_600_000;
-const amount = fc.oneof({ weight: 4, arbitrary: fc.integer({ min: 1, max: 10 }) }, fc.constantFrom(100, 25_000, 50_000));
+const amount = fc.oneof(
+  { weight: 4, arbitrary: fc.integer({ min: 1, max: 10 }) },
+  fc.constantFrom(100, 25_000, 50_000),
+);
 const duration = fc.constantFrom(1, 1000, HOUR - 1, HOUR, 24 * HOUR);
 const id = (of: keyof Issued) => fc.nat(2).map((age) => (issued: Issued) => issued[of][age] ?? issued[of][0]);
 const [account, transfer, hold] = [id("openAccount"), id("transfer"), id("placeHold")];
 
 function call(operation: string, ...params: fc.Arbitrary<unknown>[]): fc.Arbitrary<Command> {
   return fc.tuple(...params).map((drawn) => {
-    const argsIn = (issued: Issued): unknown[] => drawn.map((each) => (typeof each === "function" ? each(issued) : each));
+    const argsIn = (issued: Issued): unknown[] =>
+      drawn.map((each) => (typeof each === "function" ? each(issued) : each));
     return {
       check: (issued) => !argsIn(issued).includes(undefined),
       async run(issued, session) {

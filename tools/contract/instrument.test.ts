@@ -13,12 +13,31 @@ async function both(body, heading = "// reference/x/index.ts") {
 
 test.each([
   ["operands, in their order", "let n = 0; return [++n < ++n, n];", [[1, 2]]],
-  ["a comparison within an operand", "return (1 < 2) === (4 <= 3);", [[1, 2], [4, 3], [true, false]]],
+  [
+    "a comparison within an operand",
+    "return (1 < 2) === (4 <= 3);",
+    [
+      [1, 2],
+      [4, 3],
+      [true, false],
+    ],
+  ],
   ["only what a short circuit evaluates", "const a = null; return a !== null && a.b > 1;", [[null, null]]],
-  ["membership and caps", "return [['a'].includes('b'), Math.min(7, 3)];", [[["a"], "b"], [7, 3]]],
+  [
+    "membership and caps",
+    "return [['a'].includes('b'), Math.min(7, 3)];",
+    [
+      [["a"], "b"],
+      [7, 3],
+    ],
+  ],
   ["a comparator's difference", "const [a, b] = [{ at: 5 }, { at: 2 }]; return 10 - (a.at - b.at) - 1;", [[5, 2]]],
   ["nothing of an optional chain that stops", "const a = null; return a?.b.includes(a.c) ?? 'none';", []],
-  ["nothing of text, shorthands or loops", "const { a = 1 } = {}; for (let i = 0; i < 2; i++); return { a, b: `x < ${a}` };", []],
+  [
+    "nothing of text, shorthands or loops",
+    "const { a = 1 } = {}; for (let i = 0; i < 2; i++); return { a, b: `x < ${a}` };",
+    [],
+  ],
 ])("an instrumented reference answers as before, and reports %s", async (_, body, comparisons) => {
   const { expected, actual, compared } = await both(body);
   expect([actual, compared]).toEqual([expected, comparisons]);

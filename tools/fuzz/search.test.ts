@@ -47,7 +47,10 @@ describe("with no hints and no cases, the generator", () => {
     expect(sequences.some(({ steps }) => steps.some(({ call }) => call === "refund"))).toBe(true);
     const { certificate } = await run(library(), { runs: 25, only: ["property"], inherits: true, corpus });
     expect(certificate.rules.find(({ id }) => id === "refunded").reached).toBeGreaterThan(0);
-    writeFileSync(corpus, JSON.stringify({ contract: "library", sequences: [{ id: "mine", steps: [{ advance: 1 }] }] }));
+    writeFileSync(
+      corpus,
+      JSON.stringify({ contract: "library", sequences: [{ id: "mine", steps: [{ advance: 1 }] }] }),
+    );
     await expect(run(library(), { inherits: true, corpus })).rejects.toThrow("is not a corpus");
   });
 

@@ -54,17 +54,18 @@ export async function workerExecutor(
       });
   }
 
-  const limitMs = (): number =>
-    heartbeat[OPEN_ENTRY] ? timeoutMs : heartbeat[LAST_ENTRY] ? OWN_WORK_MS : startTimeout(timeoutMs);
-
   async function run(unit: Unit, hangs: RecordedHang[] = []): Promise<UnitResult> {
     heartbeat[LAST_ENTRY] = 0;
+    // A batch begins with a search of the reference, before it first enters the module.
+    const isOwnWork = (): boolean => !heartbeat[OPEN_ENTRY] && (heartbeat[LAST_ENTRY] !== 0 || "batch" in unit);
+    const limitMs = (): number =>
+      isOwnWork() ? OWN_WORK_MS : heartbeat[OPEN_ENTRY] ? timeoutMs : startTimeout(timeoutMs);
     try {
       return await thread.ask<UnitResult>({ unit, hangs }, limitMs);
     } catch (error) {
       if (!(error instanceof NoReply) || closed) throw error;
       const { message, stuck, stderr } = error;
-      if (module === undefined || (stuck && !heartbeat[OPEN_ENTRY] && heartbeat[LAST_ENTRY])) {
+      if (module === undefined || (stuck && isOwnWork())) {
         throw contract.model.fault(`it seems to loop for ever. ${message}`);
       }
       if (hangs.length >= MOST_HANGS) throw new AssayError(`${module} keeps ending at a different call. ${message}`);
