@@ -6,9 +6,11 @@ import { join } from "node:path";
 import { defineParameters, bodyKeys } from "../../tools/codegen/parameters.js";
 import { sourceOf, typeErrors } from "../../tools/codegen/testing/typecheck.js";
 import { generate } from "../../tools/commands/gen.js";
-import { preview } from "../../tools/json/value.js";
+import { jsonText } from "../../tools/json/text.js";
+import { isObject, preview } from "../../tools/json/value.js";
 import { validSamples } from "../../tools/sample/sample.js";
 import { loadApi } from "../../tools/schema/load.js";
+import { subschemasOf } from "../../tools/schema/parts.js";
 
 const DATA = "../shared/data";
 const scratch = mkdtempSync(join(tmpdir(), "assay-gen-"));
@@ -30,27 +32,35 @@ async function generated(
   return { types: read(out, "index.d.ts"), exports: await import(`data:text/javascript;base64,${code}`) };
 }
 
+/** TypeScript refuses an object that has keys, and none of those of a type whose keys are all optional. */
+function withoutStrangers(value: unknown, named: Set<string>): unknown {
+  if (Array.isArray(value)) return value.map((item) => withoutStrangers(item, named));
+  if (!isObject(value) || !Object.keys(value).some((key) => named.has(key))) return isObject(value) ? {} : value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withoutStrangers(part, named)]));
+}
+
 /** A sample of each group of parameters and of each body must pass its generated guard, and have its type. */
 async function openApi(file: string): Promise<void> {
   const { types, exports } = await generated(file);
   const loaded = loadApi(file);
   const groups = [...defineParameters(loaded.apis, loaded.bundle).values()].flatMap((keys) => [...keys.values()]);
+  const parts = Object.values(loaded.bundle.definitions).flatMap((schema) => subschemasOf(schema));
+  const named = new Set(
+    parts.flatMap(({ properties = {}, required = [] }) => [...Object.keys(properties), ...required]),
+  );
   const lines = [...new Set([...groups, ...bodyKeys(loaded.api)])].flatMap((root) =>
     [...validSamples({ ...loaded, bundle: { ...loaded.bundle, root } }, 2, 1)].map((value, index) => {
       assert.ok(exports[`is${root}`]!(value), `${file}: is${root} refuses ${preview(value, 400)}`);
+      assert.ok(jsonText(value).length < 32_000, `${file}: a sample of ${root} is large`);
       // Through a function, since a sample may have keys that its open object does not name.
-      return `export const sample${index}${root}: api.${root} = same(${sourceOf(value)});`;
+      return `export const sample${index}${root}: api.${root} = same(${sourceOf(withoutStrangers(value, named))});`;
     }),
   );
   assert.ok(lines.length >= loaded.api.operations.length);
   const use = `import type * as api from "./api.js";
     type Writable<T> = { -readonly [K in keyof T]: Writable<T[K]> };
     declare function same<const T>(value: T): Writable<T>;\n${lines.join("\n")}`;
-  // TypeScript refuses an object that shares no key with a type whose keys are all optional.
-  const errors = typeErrors({ "api.d.ts": types, "use.ts": use }).filter(
-    (error) => !error.includes("no properties in common"),
-  );
-  report(file, errors);
+  report(file, typeErrors({ "api.d.ts": types, "use.ts": use }));
   console.log(`${file}: ${loaded.api.operations.length} operations, ${lines.length} samples`);
 }
 
