@@ -73,11 +73,13 @@ describe("a workspace", () => {
     expect(errors.map((error) => error.split(",")[0])).toEqual(["use.ts(5", "use.ts(6"]);
   });
 
-  test("the manifest says when parameters go by position only", async () => {
-    contract(["by-position", "either"].map((paramStructure) => ({ ...find, name: paramStructure, paramStructure })));
+  test("the manifest says when parameters go only by position or only by name", async () => {
+    contract(
+      ["by-position", "either", "by-name"].map((paramStructure) => ({ ...find, name: paramStructure, paramStructure })),
+    );
     await generateContract(home, "shop");
     const { operations } = JSON.parse(read("generated/shop/contract.json"));
-    expect(operations.map(({ paramStructure }) => paramStructure)).toEqual(["by-position", undefined]);
+    expect(operations.map(({ paramStructure }) => paramStructure)).toEqual(["by-position", undefined, "by-name"]);
   });
 
   test("a method with no result is a notification, which returns nothing", async () => {

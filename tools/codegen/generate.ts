@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digestOfFolder, documentsOfFolder, type Manifest } from "../schema/manifest.js";
-import { readDocument } from "../io/document.js";
 import { AssayError } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { jsonText } from "../json/text.js";
@@ -62,11 +61,6 @@ async function folderOutput(
   const file = join(source, "openrpc.json");
   const notice = noticeOf(`schemas/${name}`);
   const openRpc = existsSync(file) ? readOpenRpc(file, name) : undefined;
-  const byName = openRpc?.methods.findIndex(({ paramStructure }) => paramStructure === "by-name") ?? -1;
-  if (byName !== -1) {
-    const place = readDocument(file).locate(["methods", byName, "paramStructure"]);
-    throw new AssayError(`${place}: Assay passes parameters by position. Use "by-position" or "either".`);
-  }
   const slots = openRpc ? slotsOf(openRpc) : [];
   const files = documentsOfFolder(source);
   const loaded = loadSchemas(files, { map, also: slots.map((slot) => ({ ...slot, file })) });

@@ -25,7 +25,10 @@ async function rpcExecutor(
   const stop = (): void => void transport.close();
   if (signal?.aborted) stop();
   signal?.addEventListener("abort", stop);
-  const target = await (await import("../targets/rpc.js")).rpcTarget(transport, timeoutMs, modeOf(contract, options));
+  const { rpcTarget } = await import("../targets/rpc.js");
+  // A module's functions take lists, in a process of its own too.
+  const operations = options.module === undefined ? contract.manifest.operations : [];
+  const target = await rpcTarget(transport, timeoutMs, modeOf(contract, options), operations);
   const executor = localExecutor(contract, target, createDataDirs(scratch), options);
   return {
     ...executor,

@@ -2,6 +2,7 @@ import { type Hello, type RpcResponse, validateHello } from "../../generated/ass
 import { describeIssue, type Issue } from "../contract/contract.js";
 import { AssayError } from "../io/error.js";
 import { preview } from "../json/value.js";
+import type { Manifest } from "../schema/manifest.js";
 import { hasOwnClock, type Mode } from "./mode.js";
 import { type Answer, DEFAULT_TIMEOUT_MS, NoReply, startTimeout, type Target, withDeadline } from "./target.js";
 
@@ -9,7 +10,7 @@ export interface Request {
   jsonrpc: "2.0";
   id: number;
   method: string;
-  params: unknown[];
+  params: unknown[] | Record<string, unknown>;
 }
 
 /** One way of carrying JSON-RPC. It never sends a request twice. */
@@ -37,9 +38,15 @@ const WITHOUT: Record<string, string> = {
   "assay.setClock": "If it reads its own clock, use --clock own.",
 };
 
-export async function rpcTarget(transport: Transport, timeoutMs: number, mode?: Mode): Promise<Target> {
+/** `operations` say which methods take their parameters only by name. */
+export async function rpcTarget(
+  transport: Transport,
+  timeoutMs: number,
+  mode?: Mode,
+  operations: Manifest["operations"] = [],
+): Promise<Target> {
   let lastId = 0;
-  const send = (method: string, params: unknown[], deadline = timeoutMs): Promise<RpcResponse> =>
+  const send = (method: string, params: Request["params"], deadline = timeoutMs): Promise<RpcResponse> =>
     transport.send({ jsonrpc: "2.0", id: ++lastId, method, params }, deadline);
 
   const adapterFault = (method: string, { code, message }: { code: number; message: string }): AssayError =>
@@ -70,8 +77,13 @@ export async function rpcTarget(transport: Transport, timeoutMs: number, mode?: 
     if (!hasOwnClock(mode)) await control("assay.setClock", [now]);
   }
 
+  function paramsOf(operation: string, args: unknown[]): Request["params"] {
+    const method = operations.find(({ name, paramStructure }) => paramStructure === "by-name" && name === operation);
+    return method ? Object.fromEntries(args.map((value, index) => [method.params[index]?.name ?? index, value])) : args;
+  }
+
   async function exchange(operation: string, args: unknown[], deadline?: number): Promise<Answer> {
-    const { result, error } = await send(operation, args, deadline);
+    const { result, error } = await send(operation, paramsOf(operation, args), deadline);
     if (!error) return { response: { kind: "reply", value: result } };
     if (error.code === THROW_CODE) return { response: { kind: "throw", message: error.message } };
     if (error.code === UNKNOWN_CODE) return { response: undefined };
