@@ -15,6 +15,12 @@ export const TARGET_OPTIONS: Keys<TargetOptions> = {
   url: 1,
   headers: 1,
   timeoutMs: 1,
+  tokenCommand: 1,
+  rate: 1,
+  operations: 1,
+  exclude: 1,
+  readOnly: 1,
+  map: 1,
   ...MODE_OPTIONS,
 };
 export const RUN_OPTIONS: Keys<RunOptions> = { ...TARGET_OPTIONS, seed: 1, timeMs: 1, signal: 1, onProgress: 1 };

@@ -569,6 +569,22 @@ export declare function isFailure(value: unknown): value is Failure;
 export declare function validateFailure(value: unknown): $Result<Failure>;
 export declare function parseFailure(value: unknown): Failure;
 
+/** For an OpenAPI document. */
+export type ApiFacts = {
+  /** A line for each resource. */
+  inferred: string[];
+  /** The operations that were not called, since they may change what Assay did not make. */
+  withheld: string[];
+  /** Each rule that is turned off, with its operation and its reason. */
+  off: string[];
+  /** The path of each item that the run made and could not delete. */
+  leftBehind: string[];
+};
+export declare const ApiFacts: $Schema<ApiFacts>;
+export declare function isApiFacts(value: unknown): value is ApiFacts;
+export declare function validateApiFacts(value: unknown): $Result<ApiFacts>;
+export declare function parseApiFacts(value: unknown): ApiFacts;
+
 /** One line of a failure. */
 export type ShownStep = {
   kind: "given" | "call" | "advance" | "crash" | "fault";
@@ -797,6 +813,7 @@ export type Certificate = {
   reset?: false;
   /** The operations that were left out, since they reach data that other cases left. */
   unjudged?: string[];
+  api?: ApiFacts;
   /** Those of the covered profiles. */
   operations: OperationCoverage[];
   /** Those of the covered profiles. */

@@ -1303,6 +1303,26 @@ function check$Failure(value) {
 function about$Failure() {
   return [check$Failure, '{"type":["object"],"properties":{"rule":{"type":["string"],"minLength":1},"sentence":{"type":["string"]},"operation":{"type":["string"]},"signature":{"type":["string"],"minLength":1},"steps":{"type":["array"],"items":{"$ref":"ShownStep"}},"differences":{"type":["array"],"items":{"$ref":"ShownDifference"}},"notes":{"type":["array"],"items":{"type":["string"]}},"flaky":{"enum":[true]},"shrunkFrom":{"type":["integer"],"minimum":0}},"required":["rule","sentence","signature","steps","differences","notes"],"additionalProperties":false}', { "ShownStep": about$ShownStep, "ShownDifference": about$ShownDifference }];
 }
+function ApiFacts$1(value) {
+  let item;
+  let count = 4;
+  item = value.inferred;
+  if (!(Array.isArray(item) && Hello$2(item))) return false;
+  item = value.withheld;
+  if (!(Array.isArray(item) && Hello$2(item))) return false;
+  item = value.off;
+  if (!(Array.isArray(item) && Hello$2(item))) return false;
+  item = value.leftBehind;
+  if (!(Array.isArray(item) && Hello$2(item))) return false;
+  if (!hasKeyCount(value, count)) return false;
+  return true;
+}
+function check$ApiFacts(value) {
+  return isObject(value) && ApiFacts$1(value);
+}
+function about$ApiFacts() {
+  return [check$ApiFacts, '{"type":["object"],"properties":{"inferred":{"type":["array"],"items":{"type":["string"]}},"withheld":{"type":["array"],"items":{"type":["string"]}},"off":{"type":["array"],"items":{"type":["string"]}},"leftBehind":{"type":["array"],"items":{"type":["string"]}}},"required":["inferred","withheld","off","leftBehind"],"additionalProperties":false}', {}];
+}
 function ShownStep$1(value) {
   let item;
   let count = 2;
@@ -1704,6 +1724,11 @@ function Certificate$1(value) {
     count++;
     if (!(isObject(item) && Certificate$3(item))) return false;
   }
+  item = value.api;
+  if (item !== void 0) {
+    count++;
+    if (!check$ApiFacts(item)) return false;
+  }
   item = value.lifecycle;
   if (item !== void 0) {
     count++;
@@ -1741,7 +1766,7 @@ function check$Certificate(value) {
   return isObject(value) && Certificate$1(value);
 }
 function about$Certificate() {
-  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"clock":{"type":["object"],"properties":{"skewMs":{"type":["number"],"minimum":0}},"required":["skewMs"],"additionalProperties":false},"reset":{"enum":[false]},"unjudged":{"type":["array"],"items":{"type":["string"]}},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"error":{"type":["string"]},"shard":{"$ref":"ShardRecord"},"mergedShards":{"type":["integer"],"minimum":1},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "ShardRecord": about$ShardRecord, "Result": about$Result }];
+  return [check$Certificate, '{"type":["object"],"properties":{"format":{"enum":[1]},"contract":{"type":["string"],"minLength":1},"contractVersion":{"type":["string"]},"contractDigest":{"type":["string"]},"implementation":{"type":["string"]},"target":{"type":["string"]},"seed":{"type":["integer"]},"verdict":{"enum":["conforms","fails","inconclusive"]},"reasons":{"type":["array"],"items":{"type":["string"]}},"evidence":{"enum":["reference-only","implementation"]},"runtimeEnforcementProven":{"type":["boolean"]},"narrowed":{"type":["array"],"items":{"type":["string"]}},"profiles":{"type":["object"],"properties":{"covered":{"type":["array"],"items":{"type":["string"]}},"notCovered":{"type":["array"],"items":{"type":["string"]}},"required":{"type":["array"],"items":{"type":["string"]}}},"required":["covered","notCovered","required"],"additionalProperties":false},"calls":{"type":["integer"],"minimum":0},"overlappingCalls":{"type":["integer"],"minimum":0},"crashes":{"type":["integer"],"minimum":0},"clock":{"type":["object"],"properties":{"skewMs":{"type":["number"],"minimum":0}},"required":["skewMs"],"additionalProperties":false},"reset":{"enum":[false]},"unjudged":{"type":["array"],"items":{"type":["string"]}},"api":{"$ref":"ApiFacts"},"operations":{"type":["array"],"items":{"$ref":"OperationCoverage"}},"rules":{"type":["array"],"items":{"$ref":"RuleCoverage"}},"lifecycle":{"$ref":"LifecycleCoverage"},"staleBaseline":{"type":["array"],"items":{"$ref":"BaselineEntry"}},"interrupted":{"enum":[true]},"error":{"type":["string"]},"shard":{"$ref":"ShardRecord"},"mergedShards":{"type":["integer"],"minimum":1},"results":{"type":["array"],"items":{"$ref":"Result"}}},"required":["format","contract","contractVersion","contractDigest","implementation","target","seed","verdict","reasons","evidence","runtimeEnforcementProven","narrowed","profiles","calls","overlappingCalls","crashes","operations","rules","results"],"additionalProperties":false}', { "ApiFacts": about$ApiFacts, "OperationCoverage": about$OperationCoverage, "RuleCoverage": about$RuleCoverage, "LifecycleCoverage": about$LifecycleCoverage, "BaselineEntry": about$BaselineEntry, "ShardRecord": about$ShardRecord, "Result": about$Result }];
 }
 function HistoryEvent$1(value) {
   if (!isObject(value)) {
@@ -1862,6 +1887,10 @@ var is$Failure = /* @__PURE__ */ guard(check$Failure);
 var validate$Failure = /* @__PURE__ */ validator(is$Failure, about$Failure);
 var parse$Failure = /* @__PURE__ */ parser(validate$Failure, "Failure");
 var schema$Failure = /* @__PURE__ */ standardSchema(validate$Failure);
+var is$ApiFacts = /* @__PURE__ */ guard(check$ApiFacts);
+var validate$ApiFacts = /* @__PURE__ */ validator(is$ApiFacts, about$ApiFacts);
+var parse$ApiFacts = /* @__PURE__ */ parser(validate$ApiFacts, "ApiFacts");
+var schema$ApiFacts = /* @__PURE__ */ standardSchema(validate$ApiFacts);
 var is$ShownStep = /* @__PURE__ */ guard(check$ShownStep);
 var validate$ShownStep = /* @__PURE__ */ validator(is$ShownStep, about$ShownStep);
 var parse$ShownStep = /* @__PURE__ */ parser(validate$ShownStep, "ShownStep");
@@ -1999,6 +2028,10 @@ export {
   validate$Failure as validateFailure,
   parse$Failure as parseFailure,
   schema$Failure as Failure,
+  is$ApiFacts as isApiFacts,
+  validate$ApiFacts as validateApiFacts,
+  parse$ApiFacts as parseApiFacts,
+  schema$ApiFacts as ApiFacts,
   is$ShownStep as isShownStep,
   validate$ShownStep as validateShownStep,
   parse$ShownStep as parseShownStep,

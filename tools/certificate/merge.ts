@@ -145,8 +145,9 @@ function mergeCoverage(parts: readonly ShardCertificate[]): Partial<Certificate>
   )
     .map((same) => ({ ...same[0], count: sum(same, ({ count }) => count) }))
     .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
-  const lifecycle = parts[0]?.lifecycle;
+  const { lifecycle, api } = parts[0] ?? {};
   return {
+    ...(api && { api: { ...api, leftBehind: parts.flatMap((part) => part.api?.leftBehind ?? []) } }),
     calls: sum(parts, ({ calls }) => calls),
     overlappingCalls: sum(parts, ({ overlappingCalls }) => overlappingCalls),
     crashes: sum(parts, ({ crashes }) => crashes),

@@ -44,7 +44,11 @@ export function conclude(facts: Facts): Certificate {
   const doubts = failed ? (facts.interrupted ? [INTERRUPTED] : []) : doubtsAbout(facts);
   const known = results.some(({ status }) => status === "known");
   const verdict = failed ? "fails" : doubts.length > 0 ? "inconclusive" : known ? "fails" : "conforms";
-  const whole = profiles.notCovered.length + narrowed.length === 0 && !facts.unjudged;
+  const whole =
+    profiles.notCovered.length + narrowed.length === 0 &&
+    !facts.unjudged &&
+    !facts.api?.withheld.length &&
+    !facts.api?.off.length;
   return {
     format,
     contract,

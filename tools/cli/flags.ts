@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { AssayError } from "../io/error.js";
 import type { TargetOptions } from "../targets/options.js";
+import { mapOption } from "./map-option.js";
 
 const UNITS_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
@@ -36,6 +37,12 @@ export interface TargetFlags {
   skew?: number;
   reset?: boolean;
   faults?: string;
+  tokenCommand?: string;
+  rate?: number;
+  operation?: string[];
+  exclude?: string[];
+  readOnly?: boolean;
+  map?: Record<string, string>;
 }
 
 export function withTargetFlags(command: Command): Command {
@@ -43,7 +50,7 @@ export function withTargetFlags(command: Command): Command {
     .option("--module <file>", "a JS or TS module whose default export makes the implementation")
     .option("--cmd <command>", "a program that speaks JSON-RPC on stdin and stdout")
     .option("--kill <command>", "for crash tests of a --cmd such as docker run or ssh: what kills the implementation")
-    .option("--url <url>", "a server that takes the same messages by POST")
+    .option("--url <url>", "the base URL of a REST service, or a server that takes JSON-RPC by POST")
     .option("--header <name: value>", "a header for --url, whose value never reaches a report; may repeat", repeated)
     .option("--timeout <time>", "the deadline of each call (default: 5s)", duration)
     .addOption(
@@ -54,7 +61,13 @@ export function withTargetFlags(command: Command): Command {
     )
     .option("--skew <time>", "how far its own clock may be from this machine's (default: 20ms)", durationFromZero)
     .option("--no-reset", "never empty it: each case gets names that no other has used")
-    .option("--faults <file>", "shell commands that start and stop faults while clients work");
+    .option("--faults <file>", "shell commands that start and stop faults while clients work")
+    .option("--token-command <command>", "OpenAPI: prints a token, and runs again when the service answers 401")
+    .option("--rate <n>", "OpenAPI: send at most this many requests a second", wholeNumber)
+    .option("--operation <glob>", "OpenAPI: call the operations of this name, path or tag; may repeat", repeated)
+    .option("--exclude <glob>", "OpenAPI: never call these; may repeat", repeated)
+    .option("--read-only", "OpenAPI: send no request that writes")
+    .addOption(mapOption());
 }
 
 export function targetOf(flags: TargetFlags): TargetOptions {
@@ -78,5 +91,11 @@ export function targetOf(flags: TargetFlags): TargetOptions {
     skewMs: skew,
     reset,
     faults,
+    tokenCommand: flags.tokenCommand,
+    rate: flags.rate,
+    operations: flags.operation,
+    exclude: flags.exclude,
+    readOnly: flags.readOnly,
+    map: flags.map,
   };
 }

@@ -14,7 +14,10 @@ export async function runAndReport(
   removeReports(reportName, out);
   checkOut(out, reportName);
   // The runner and the renderers load while another process bundles the reference.
-  const [contract, { runAndWrite }] = await Promise.all([loadContract(name), import("./output/run.js")]);
+  const [contract, { runAndWrite }] = await Promise.all([
+    loadContract(name, undefined, options.map),
+    import("./output/run.js"),
+  ]);
   return runAndWrite(contract, out, options);
 }
 

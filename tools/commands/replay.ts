@@ -17,7 +17,7 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
   const name = options.contract ?? openCaseFile(file).content.contract ?? folder;
   if (name === undefined)
     throw new AssayError(`${file} does not say whose cases these are. Give it a "contract" key, or pass --contract.`);
-  const { certificate } = await runSuite(await loadContract(name), {
+  const { certificate } = await runSuite(await loadContract(name, undefined, options.map), {
     ...options,
     cases: [file],
     only: ["shape", "state", "sequence"],

@@ -85,7 +85,10 @@ export async function runSuiteOn(
 ): Promise<SuiteResult> {
   const { seed = 1, runs = DEFAULT_RUNS, timeMs, shard = { index: 1, count: 1 }, signal } = options;
   const [{ hello, mode }] = opened;
-  const sharing = isLive(mode) ? await sharingOf(contract) : undefined;
+  const { service } = contract;
+  const rest = service && { service, ...(await import("../run/rest/properties.js")) };
+  const picked = rest?.pickedOperations(rest.service, options);
+  const sharing = isLive(mode) && !service ? await sharingOf(contract) : undefined;
   const faults = options.faults === undefined ? [] : readFaults(options.faults);
   const live = sharing ? opened.map((executor) => liveExecutor(executor, sharing, faults, signal)) : [];
   const executors = sharing ? live : opened;
@@ -94,17 +97,21 @@ export async function runSuiteOn(
   const profiles = profilesOf(contract, hello, options.require);
   const offered = [...contract.operations.values()].filter(({ profile }) => profiles.covered.includes(profile));
   const unjudged = offered.filter(({ name }) => mode?.resets === false && sharing?.shared.includes(name));
-  const covered = offered.filter((operation) => !unjudged.includes(operation));
+  const covered = offered.filter(
+    (operation) => !unjudged.includes(operation) && (picked?.includes(operation.name) ?? true),
+  );
   const isSelected = await selectorOf(options);
   const written = cases.written.filter(isSelected).filter((_, i) => i % shard.count === shard.index - 1);
-  const everyProperty = propertiesOf(contract, covered, cases.sampleLists, {
-    sideBySide: overlapsWaits(mode, sharing),
-    faults: faults.map(({ name }) => name),
-    replays: options.replays && written.some(({ layer }) => layer === "sequence"),
-  });
+  const everyProperty =
+    rest?.restProperties(rest.service, picked ?? [], options) ??
+    propertiesOf(contract, covered, cases.sampleLists, {
+      sideBySide: overlapsWaits(mode, sharing),
+      faults: faults.map(({ name }) => name),
+      replays: options.replays && written.some(({ layer }) => layer === "sequence"),
+    });
   const selected = everyProperty.filter(isSelected);
   const properties = selected.filter(({ kind }) => kind !== "crash" || !whyNoCrash(hello, mode));
-  const runsOf = (property: Property): number => Math.ceil(runs * effortOf(property).runs);
+  const runsOf = (property: Property): number => Math.ceil(runs * effortOf(property).runs) * (property.scenarios ?? 1);
 
   const corpus = options.inherits ? openCorpus(contract.name, options.corpus) : undefined;
   const ledger = createLedger(contract);
@@ -147,6 +154,7 @@ export async function runSuiteOn(
   const thrown: unknown[] = [];
   await untilInterrupted(work(), signal).catch((error) => thrown.push(error));
   for (const { healed } of live) await healed().catch((error) => thrown.push(error));
+  const leftBehind = (await Promise.all(opened.map((executor) => executor.finish?.() ?? []))).flat();
   clearInterval(reporter);
   campaign?.finish();
   for (const { layer, id } of selected.filter((each) => !properties.includes(each)))
@@ -170,7 +178,8 @@ export async function runSuiteOn(
     narrowed,
     profiles,
     ...(mode?.skewMs !== undefined && { clock: { skewMs: mode.skewMs } }),
-    ...(mode?.resets === false && { reset: false }),
+    ...((mode?.resets === false || (mode && service)) && { reset: false }),
+    ...(rest && { api: rest.apiFactsOf(rest.service, leftBehind) }),
     ...(unjudged.length > 0 && { unjudged: unjudged.map(({ name }) => name) }),
     ...coverageOf(contract, covered, ledger.tally, ledger.results),
     staleBaseline: baseline && staleEntries(baseline, ledger.results, sight),
@@ -200,6 +209,8 @@ export async function runSuite(contract: Contract, options: SuiteOptions): Promi
   if (faults !== undefined) readFaults(faults);
   if (faults !== undefined && jobs > 1)
     throw new AssayError("--faults takes one job: a fault would disturb the others.");
+  if (url !== undefined && jobs > 1 && contract.service)
+    throw new AssayError("An OpenAPI document takes one job: another's writes would shift the pages of a list.");
   if (url !== undefined && jobs > 1 && options.reset !== false)
     throw new AssayError("--url takes one job: each case resets the server, so two would disturb each other.");
   if (!Number.isInteger(jobs) || jobs < 1 || jobs > 256)

@@ -10,6 +10,7 @@ import type { Observer, SiteKind } from "./instrument.js";
 import type { Operation } from "../schema/manifest.js";
 import { mistakeIn } from "./reference.js";
 import { placeIn, SOURCE_NAME } from "./source.js";
+import type { Service } from "./openapi/route.js";
 
 export interface Issue {
   message: string;
@@ -31,6 +32,8 @@ export interface Contract extends BuiltContract {
   malformation(call: Call): string | undefined;
   /** Its profile has no state. */
   isPure(operation: Operation): boolean;
+  /** For an OpenAPI document, what is inferred from it. */
+  service?: Service;
 }
 
 interface ContractModule {
@@ -72,7 +75,10 @@ function importCode(built: BuiltContract, code: string): Promise<ContractModule>
 }
 
 export async function openContract(built: BuiltContract): Promise<Contract> {
-  return contractOf(built, await importCode(built, built.code));
+  const module = await importCode(built, built.code);
+  if (!built.document) return contractOf(built, module);
+  const { service, ...inferred } = (await import("./openapi/open.js")).openDocument(built.document);
+  return { ...contractOf(built, { ...module, ...inferred }), service };
 }
 
 /** A second copy of a reference, which reports what it compares. */

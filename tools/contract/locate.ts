@@ -19,6 +19,10 @@ export const packageRoot: string = fileURLToPath(new URL("../..", import.meta.ur
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
+/** Whether a `<contract>` is the path of an OpenAPI document. */
+export const isDocumentPath = (name: string, workspace: string): boolean =>
+  /\.(json|ya?ml)$/i.test(name) && !isFolder(join(workspace, "schemas", name));
+
 export function folderOf(location: ContractLocation, part: "schemas" | "generated" | "reference" | "cases"): string {
   return join(location.workspace, part, location.name);
 }

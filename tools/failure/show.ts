@@ -104,7 +104,7 @@ export function showSteps(
 function showValue(value: unknown): string {
   if (typeof value === "string" && value.length > WIDTH)
     return `${preview(value.slice(0, 60), 60)} (${value.length} units)`;
-  if (value === A_THROW) return "a throw";
+  if (typeof value === "symbol") return String(value.description);
   if (isPlaceholder(value)) return describe(value);
   if (isObject(value) && Array.isArray(value.$oneOf)) return value.$oneOf.map(showValue).join(" or ");
   const readable = (part: unknown): unknown =>

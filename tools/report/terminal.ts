@@ -61,6 +61,30 @@ export function failuresText(certificate: Certificate, paint: Paint = plain): st
     : [...shown, `${paint("red", "✗")} Also broken, as the certificate shows: ${more.join(", ")}`];
 }
 
+const MOST_RESOURCES = 12;
+
+/** What was inferred from an OpenAPI document, and what the run did not do. */
+function apiRows({ api }: Certificate): [string, string[]][] {
+  if (!api) return [];
+  const { inferred, withheld, off, leftBehind } = api;
+  const more = inferred.length - MOST_RESOURCES;
+  const rest = more > 0 ? [`and ${more} more, in the certificate`] : [];
+  return [
+    [
+      "inferred",
+      inferred.length > 0 ? [...inferred.slice(0, MOST_RESOURCES), ...rest] : ["no resource that Assay can create"],
+    ],
+    ["not covered", withheld.length > 0 ? [`${listed(withheld)}, which may change what Assay did not make`] : []],
+    ["turned off", off],
+    [
+      "left behind",
+      leftBehind.length > 0
+        ? [`${counted(leftBehind.length, "item")} could not be deleted: ${listed(leftBehind)}`]
+        : [],
+    ],
+  ];
+}
+
 function summaryRows(certificate: Certificate): [string, string][] {
   const {
     results,
@@ -98,6 +122,8 @@ function summaryRows(certificate: Certificate): [string, string][] {
     unknown > 0 && counted(unknown, "unknown outcome"),
   ].filter(Boolean);
   if (running.length > 0) rows.push(["running", running.join("; ")]);
+  for (const [name, lines] of apiRows(certificate))
+    for (const [i, line] of lines.entries()) rows.push([i === 0 ? name : "", line]);
   if (unjudged) rows.push(["not judged", `${listed(unjudged)}, which can reach data that other cases left`]);
   if (narrowed.length > 0) rows.push(["narrowed", `by ${narrowed.join(" ")}`]);
   if (mergedShards !== undefined) rows.push(["merged", `from ${counted(mergedShards, "shard")}`]);

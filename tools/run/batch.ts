@@ -27,6 +27,7 @@ const WAITS_A_CASE = 2.5;
 export async function runBatch(given: Harness, batch: Batch, result: UnitResult): Promise<void> {
   const { property, seed, lane, first, count, budgetMs = Infinity } = batch;
   const results = new BatchResults(batch, result);
+  if (property.kind === "requests") return (await import("./rest/batch.js")).runRequests(given, batch, results);
   if (property.kind === "workload") return runWorkload(given, batch, results);
   if (property.kind === "fault") return runFaultRound(given, batch, results);
   const freezes = freezesIn(first / effortOf(property).batch);

@@ -18,6 +18,8 @@ export interface Executor {
   readonly hello: Hello;
   readonly mode?: Mode;
   run(unit: Unit): Promise<UnitResult>;
+  /** For a REST service: deletes what the run made, and gives the paths of what it could not. */
+  finish?(): Promise<string[]>;
   close(): Promise<void>;
 }
 

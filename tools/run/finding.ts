@@ -102,18 +102,28 @@ async function isFlaky(harness: Harness, written: Case, { stuck, rule }: Violati
   return false;
 }
 
+/** Each call as a shell command, with the ids that it had. */
+function curlNotes({ harness: { target }, entries }: Session): string[] {
+  const lines = entries.flatMap((entry) => (target.curl ? [`  ${target.curl(entry)}  # ${entry.id}`] : []));
+  return lines.length === 0
+    ? []
+    : ["As curl, with the ids of this run, whose items have since been deleted:", ...lines];
+}
+
 /** What a stopped session found, where `written` replays it. A fault of the reference is thrown. */
 export async function findingOf(session: Session, written: Case, world: unknown): Promise<Finding> {
   const { log, circumstances } = session;
   const harness = session.harness.alone ?? session.harness;
   const { contract } = harness;
   // A wrong reference would accuse a right implementation, so it must get through the same case first.
+  // An inferred one judges the reply that it is shown, so its own answers say nothing of that.
   const own =
-    session.stop?.kind === "reference"
+    session.stop?.kind === "reference" || contract.service
       ? session
       : await playCase({ contract, nextDataDir: harness.nextDataDir, target: referenceTarget(contract) }, written);
   if (own.stop?.kind === "reference") throw referenceFault(own, own.stop.signature, world);
-  if (isUnexplained(own)) throw referenceFault(own, contract.model.fault(CONTRADICTS_ITSELF).message, world);
+  if (own !== session && isUnexplained(own))
+    throw referenceFault(own, contract.model.fault(CONTRADICTS_ITSELF).message, world);
   const violation = session.stop as Violation;
   const timed = log.some(({ kind }) => kind === "race" || kind === "crash");
   const isShared =
@@ -128,7 +138,7 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   const flaky = !fault && (await isFlaky(harness, written, violation));
   const isLiveRun = isLive(harness.target.mode);
   // Shrinking by playing again cannot be relied on for these.
-  const isCut = entry && (flaky || isLiveRun) && isUnexplained(session);
+  const isCut = entry && (flaky || isLiveRun) && !contract.service && isUnexplained(session);
   const shown = isCut ? cutHistory(contract.model, log, entry) : log;
   const played = {
     log: shown,
@@ -137,7 +147,9 @@ export async function findingOf(session: Session, written: Case, world: unknown)
     plainText: (text: string) => session.names?.plainText(text) ?? text,
   };
   const failure = failureIn(contract, played, blamed, world);
-  if (!session.harness.alone && !isShared) failure.notes.push(...(await modeHints(session, shown, written, violation)));
+  if (contract.service) failure.notes.push(...curlNotes(session));
+  else if (!session.harness.alone && !isShared)
+    failure.notes.push(...(await modeHints(session, shown, written, violation)));
   if (flaky) Object.assign(failure, { flaky, notes: [...failure.notes, isLiveRun ? FLAKY_LIVE : FLAKY] });
   if (fault) failure.notes.push(UNDER_A_FAULT);
   const history = timed || flaky || isLiveRun ? historyOf(shown, circumstances) : undefined;
@@ -147,7 +159,7 @@ export async function findingOf(session: Session, written: Case, world: unknown)
     flaky && written.layer === "sequence" ? { ...written, attempts: written.attempts ?? REPLAY_EFFORT } : written;
   return {
     failure,
-    repro: caseFileOf(contract.name, repro),
+    repro: caseFileOf(contract.document?.source ?? contract.name, repro),
     history: isTooLong ? undefined : history,
     stuck: violation.stuck === true,
   };

@@ -5,7 +5,7 @@ import { AssayError } from "../io/error.js";
 import { createDataDirs } from "../targets/data-dirs.js";
 import { publicCommand } from "../targets/flags.js";
 import { modeOf } from "../targets/mode.js";
-import { checkTarget, type TargetOptions } from "../targets/options.js";
+import { checkTarget, restFlagIn, type TargetOptions } from "../targets/options.js";
 import type { Transport } from "../targets/rpc.js";
 import { DEFAULT_TIMEOUT_MS, IDLE_CLOSE } from "../targets/target.js";
 import { type Executor, localExecutor, referenceExecutor } from "./executor.js";
@@ -86,6 +86,10 @@ async function moduleExecutor(contract: Contract, options: OpenOptions, scratch:
 
 async function open(contract: Contract, options: OpenOptions, scratch: string, threaded: boolean): Promise<Executor> {
   const { module, cmd, kill, url, headers = {} } = options;
+  const { service, name } = contract;
+  if (service) return (await import("./rest/executor.js")).restExecutor(contract, service, options, scratch);
+  const flag = restFlagIn(options);
+  if (flag !== undefined) throw new AssayError(`--${flag} goes with an OpenAPI document, and ${name} is not one.`);
   if (url !== undefined)
     return rpcExecutor(
       contract,

@@ -52,11 +52,15 @@ export function checkOptions({ only = [], runs, timeMs, shard, seed }: CertifyOp
 }
 
 /** The flags that make a run less than whole. */
-export function narrowingOf({ cases = [], case: glob, only, shard }: CertifyOptions): string[] {
+export function narrowingOf(options: CertifyOptions): string[] {
+  const { cases = [], case: glob, only, shard, operations = [], exclude = [], readOnly } = options;
   return [
     ...cases.map((file) => `--cases ${shellWord(file)}`),
     ...(glob === undefined ? [] : [`--case ${shellWord(glob)}`]),
     ...(only ? [`--only ${only.join()}`] : []),
+    ...operations.map((each) => `--operation ${shellWord(each)}`),
+    ...exclude.map((each) => `--exclude ${shellWord(each)}`),
+    ...(readOnly ? ["--read-only"] : []),
     ...(shard ? [`--shard ${shard.index}/${shard.count}`] : []),
   ];
 }

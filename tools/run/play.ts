@@ -20,6 +20,7 @@ import {
   type Violation,
 } from "../failure/violation.js";
 import type { Tally } from "./tally.js";
+import { withNewStems } from "../contract/openapi/marks.js";
 
 const AGAINST_THE_CASE = ", against the case";
 
@@ -147,7 +148,8 @@ export async function playCase(harness: Harness, written: Case, tally?: Tally): 
   const { contract } = harness;
   const start = (written.layer === "sequence" ? written.start : undefined) ?? DEFAULT_START;
   const session = await Session.open(harness, start, tally);
-  if (written.layer === "sequence")
+  if (written.layer === "sequence" && contract.service) await playSteps(session, withNewStems(written));
+  else if (written.layer === "sequence")
     await playSteps(session, hasOwnClock(harness.target.mode) ? startingAt(written, session.start) : written);
   else if (written.layer === "shape") {
     await session.call({ operation: shapeOperationOf(contract, written) as string, args: [written.value] });

@@ -8,7 +8,7 @@ import type { Call } from "../model/model.js";
 export interface Property {
   layer: Layer;
   id: string;
-  kind: "valid" | "near-miss" | "pure" | "samples" | "history" | "race" | "crash" | "workload" | "fault";
+  kind: "valid" | "near-miss" | "pure" | "samples" | "history" | "race" | "crash" | "workload" | "fault" | "requests";
   operations: string[];
   /** The operations of its search, where they are more than those. */
   searched?: string[];
@@ -19,6 +19,9 @@ export interface Property {
   /** For `fault`, its name, and whether clients play the written sequences in place of generated ones. */
   fault?: string;
   replays?: boolean;
+  /** For `requests`: how many kinds of case it has, each of which runs at least once, and the parameters that the user gives. */
+  scenarios?: number;
+  supplied?: string[];
 }
 
 export const DEFAULT_RUNS = 600;
@@ -39,6 +42,8 @@ const EFFORT: Record<Property["kind"], Effort> = {
   race: { runs: 1 / HISTORIES_A_PLAN.race, time: 4, batch: 15 },
   crash: { runs: 1 / HISTORIES_A_PLAN.crash, time: 6, batch: 6 },
   workload: { runs: 2, time: 18, batch: 1_000_000 },
+  // Its runs are for each of its scenarios.
+  requests: { runs: 1 / 200, time: 1, batch: 1 },
   // A run of a fault is one round.
   fault: { runs: 1 / 300, time: 12, batch: 1 },
 };

@@ -8,6 +8,8 @@ import { isObject, jsonEqual, type Path, valueAt, withValueAt } from "../json/va
 import { mapParts, partsOf } from "../json/walk.js";
 import { observedIn, variantsOf } from "./observed.js";
 import type { Session } from "./session.js";
+import type { Twist } from "../cases/twists.js";
+import { issuerOf } from "./rest/sources.js";
 
 const POSITION = /cursor|after|before|since|next|offset|page|token|etag|version|revision/i;
 
@@ -26,7 +28,7 @@ function usesIn(calls: readonly Called[]): Map<unknown, { first: number; last: n
 }
 
 /** What a session did, as steps that any implementation can take: a value that it chose becomes a `$from`. */
-export function recordSteps({ log, names, harness: { contract, fault } }: Session): Step[] {
+export function recordSteps({ log, entries, names, harness: { contract, fault } }: Session): Step[] {
   const chosen: Chosen[] = [];
   const observed: Chosen[] = [];
   const stepOfEntry = new Map<number, CallStep>();
@@ -56,11 +58,16 @@ export function recordSteps({ log, names, harness: { contract, fault } }: Sessio
     return undefined;
   }
 
+  function originOf(entry: Entry, part: unknown, path: Path): { source?: Chosen; twist?: Twist } {
+    if (contract.service) return { source: issuerOf(contract.service, entries, entry, part, path) };
+    const found = sourceOf(contract, chosen, entry, part, path);
+    return found ?? { source: isObject(part) ? passedBack(part) : renamed(entry, part, path) };
+  }
+
   function record({ entry, unknown }: Called): CallStep {
     const args = mapParts(entry.args, (part, path) => {
       if (looksLikeForm(part)) return { $literal: part };
-      const { source = isObject(part) ? passedBack(part) : renamed(entry, part, path), twist } =
-        sourceOf(contract, chosen, entry, part, path) ?? {};
+      const { source, twist } = originOf(entry, part, path);
       if (!source) return typeof part === "object" ? undefined : names?.plain(part);
       const name = `reply${source.entry.id}`;
       (stepOfEntry.get(source.entry.id) as CallStep).as = name;
@@ -72,7 +79,7 @@ export function recordSteps({ log, names, harness: { contract, fault } }: Sessio
   }
 
   function noteChoices({ entry, effect }: Called): void {
-    if (!effect) return;
+    if (!effect || contract.service) return;
     // A value that a call gave before is the caller's own, or is noted already.
     const isWanted = (value: unknown): boolean => {
       const use = uses.get(value);

@@ -55,7 +55,8 @@ export function publicUrl(url: string): string {
 const expandingWord = (text: string): string =>
   text.includes("${") ? `"${text.replace(/["\\`]|\$(?!\{\w+\})/g, "\\$&").replaceAll("!", `"'!'"`)}"` : shellWord(text);
 
-function urlWord(url: string, nameOf: Namer): string {
+/** `below` is a path, and perhaps a query, to follow the URL's own path. */
+function urlWord(url: string, nameOf: Namer, below = ""): string {
   const { username, password, search } = new URL(url);
   const variable = (secret: string, name: string): string => `\${${nameOf(unescape(secret), name)}}`;
   const login = [username && variable(username, "URL_USER"), password && variable(password, "URL_PASSWORD")];
@@ -67,7 +68,9 @@ function urlWord(url: string, nameOf: Namer): string {
       return key === undefined ? pair && variable(pair, "URL_QUERY") : `${key}=${variable(value, `URL_${key}`)}`;
     });
   const authority = username || password ? `//${login.join(":").replace(/:$/, "")}@` : "//";
-  return expandingWord(publicUrl(url).replace("//", () => authority) + (search && `?${query.join("&")}`));
+  const base = publicUrl(url).replace("//", () => authority);
+  const path = below === "" ? base : base.replace(/\/+$/, "") + below;
+  return expandingWord(path + (search && `${below.includes("?") ? "&" : "?"}${query.join("&")}`));
 }
 
 function headerWord(name: string, value: string, nameOf: Namer): string {
@@ -77,6 +80,16 @@ function headerWord(name: string, value: string, nameOf: Namer): string {
 }
 
 const timeWord = (ms: number): string => (ms % 1000 ? `${ms}ms` : `${ms / 1000}s`);
+
+/** For `curl`: a URL below the target's, and its headers, with a shell variable in place of each secret. */
+export function curlWords({ url = "", headers = {}, tokenCommand }: TargetOptions, path: string): string[] {
+  const nameOf = createNamer();
+  return [
+    urlWord(url, nameOf, path),
+    ...Object.entries(headers).map(([name, value]) => `-H ${headerWord(name, value, nameOf)}`),
+    ...(tokenCommand === undefined ? [] : ['-H "authorization: Bearer ${TOKEN}"']),
+  ];
+}
 
 /** The flags that reach the same implementation again, with a shell variable in place of each secret. */
 export function targetFlags(options: TargetOptions): string {
@@ -93,6 +106,9 @@ export function targetFlags(options: TargetOptions): string {
     skewMs !== undefined && `--skew ${timeWord(skewMs)}`,
     reset === false && "--no-reset",
     faults && `--faults ${shellWord(faults)}`,
+    options.tokenCommand && `--token-command ${shellWord(publicCommand(options.tokenCommand, nameOf))}`,
+    options.rate && `--rate ${options.rate}`,
+    ...Object.entries(options.map ?? {}).map((pair) => `--map ${shellWord(pair.join("="))}`),
   ]
     .filter(Boolean)
     .join(" ");

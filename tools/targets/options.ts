@@ -1,4 +1,5 @@
 import { AssayError } from "../io/error.js";
+import type { UrlMap } from "../schema/files.js";
 
 /** How to reach the implementation: at most one of `module`, `cmd` and `url`. With none, it is the reference. */
 export interface TargetOptions {
@@ -22,6 +23,23 @@ export interface TargetOptions {
   reset?: boolean;
   /** A JSON or YAML file of faults to inject, `{name: {start, stop}}`, each a shell command. */
   faults?: string;
+  /** For an OpenAPI document: a shell command that prints a token. It runs again when the service answers 401. */
+  tokenCommand?: string;
+  /** For an OpenAPI document: the most requests to send in a second. */
+  rate?: number;
+  /** For an OpenAPI document: globs for the name, path or tag of the operations to call, and of those to leave out. */
+  operations?: readonly string[];
+  exclude?: readonly string[];
+  /** For an OpenAPI document: send no request that writes. */
+  readOnly?: boolean;
+  /** For an OpenAPI document: the folder that stands for each URL prefix in a `$ref`. */
+  map?: UrlMap;
+}
+
+/** The first flag among the options that only an OpenAPI document has a use for. */
+export function restFlagIn({ tokenCommand, rate, operations, exclude, readOnly }: TargetOptions): string | undefined {
+  const given = { "token-command": tokenCommand, rate, operation: operations, exclude, "read-only": readOnly };
+  return Object.entries(given).find(([, value]) => value !== undefined && value !== false)?.[0];
 }
 
 export function checkMode({ clock, skewMs, reset }: TargetOptions): void {
@@ -44,5 +62,6 @@ export function checkTarget(options: TargetOptions): void {
   if (cmd === undefined && kill !== undefined) throw new AssayError("--kill goes with --cmd.");
   if (url !== undefined && !(URL.canParse(url) && /^https?:$/.test(new URL(url).protocol)))
     throw new AssayError("--url must start with http:// or https://, as in http://127.0.0.1:8080/.");
+  if (options.rate !== undefined && !(options.rate > 0)) throw new AssayError("--rate must be more than zero.");
   if (timeoutMs !== undefined && !(timeoutMs > 0)) throw new AssayError("--timeout must be more than zero.");
 }

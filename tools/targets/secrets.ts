@@ -37,7 +37,8 @@ function urlSecrets(url: string): string[] {
 }
 
 /** The values in a target's options and in the environment that must not be shown. */
-export function secretsOf({ cmd, kill, url, headers = {} }: TargetOptions): string[] {
+export function secretsOf(options: TargetOptions & { secrets?: readonly string[] }): string[] {
+  const { cmd, kill, tokenCommand, url, headers = {}, secrets = [] } = options;
   const inCommand = (command = ""): string[] =>
     commandSecrets(command).flatMap(({ start, end }) => [
       command.slice(start, end),
@@ -46,6 +47,8 @@ export function secretsOf({ cmd, kill, url, headers = {} }: TargetOptions): stri
   return [
     ...inCommand(cmd),
     ...inCommand(kill),
+    ...inCommand(tokenCommand),
+    ...secrets,
     ...(url === undefined ? [] : urlSecrets(url)),
     ...Object.values(headers).flatMap((value) => [value, ...value.split(" ").slice(1), ...secretsIn(value)]),
     ...secretVariables().map(([, value]) => value),

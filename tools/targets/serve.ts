@@ -59,7 +59,8 @@ export function serveImplementation(factory: Factory, { port, contract }: ServeO
   }, port);
 }
 
-export function serveReference(contract: Contract, { port }: ServeOptions): Promise<Server> {
+export async function serveReference(contract: Contract, { port }: ServeOptions): Promise<Server> {
+  if (contract.service) return (await import("./rest/serve.js")).serveRest(contract, contract.service, port ?? 0);
   const target = referenceTarget(contract);
   const served: Served = {
     target: { ...target, hello: { ...target.hello, durable: false } },

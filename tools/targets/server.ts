@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { AssayError, messageOf } from "../io/error.js";
 import { type Handler, TOO_LARGE_ANSWER } from "./handler.js";
@@ -25,8 +25,8 @@ export function serveStdio(handle: Handler, write: (text: string) => unknown): S
   return { close: async () => void process.stdin.destroy() };
 }
 
-export async function serveHttp(handle: Handler, port: number): Promise<Server> {
-  const server = createServer(async (request, response) => {
+export function serveHttp(handle: Handler, port: number): Promise<Server> {
+  return listenOn(port, async (request, response) => {
     if (request.method !== "POST")
       return void response.writeHead(405, { allow: "POST" }).end("Send JSON-RPC 2.0 by POST.\n");
     const body = await readBody(request).catch(() => undefined);
@@ -34,6 +34,11 @@ export async function serveHttp(handle: Handler, port: number): Promise<Server> 
     response.statusCode = body === undefined ? 413 : answer === undefined ? 204 : 200;
     response.setHeader("content-type", "application/json").end(answer);
   });
+}
+
+/** Listens on loopback only. */
+export async function listenOn(port: number, listener: RequestListener): Promise<Server> {
+  const server = createServer(listener);
   if (!(port >= 0 && port <= 65_535)) throw new AssayError(`There is no port ${port}: give one from 0 to 65535.`);
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error: unknown) => {
     throw new AssayError(`Cannot listen on port ${port}: ${messageOf(error)}`);

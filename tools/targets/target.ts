@@ -72,6 +72,8 @@ export interface Target {
   /** Tells a watchdog that Assay is at work, in a long search between two calls. */
   keepAlive?(): void;
   close(): Promise<void>;
+  /** For a REST service: a shell command that makes the same call, with variables in place of secrets. */
+  curl?(call: Call): string;
 }
 
 /** The implementation's fault: it fails the case, and the run goes on. */

@@ -23,6 +23,7 @@ interface Flags extends TargetFlags {
 
 const EXAMPLES = `
 Examples:
+  assay certify openapi.yaml --url http://127.0.0.1:8080/v1 --time 8s
   assay certify my-contract --module ./store.ts
   assay certify my-contract --cmd "python3 adapter.py" --time 10s
   assay certify        each contract of the workspace, against its reference`;
@@ -47,7 +48,7 @@ export function certifyCommand(program: Command): void {
   const command = program
     .command("certify")
     .description("Run a contract's cases and properties against an implementation, or else its reference.")
-    .argument("[contract]", "a contract of this workspace, a bundled one, or an installed package");
+    .argument("[contract]", "an OpenAPI document, a contract of this workspace, a bundled one, or a package");
   removesStaleReports(program, command);
   withTargetFlags(command)
     .option("--cases <file>", "run this case file in place of the contract's own; may repeat", repeated)

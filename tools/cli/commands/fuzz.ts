@@ -16,7 +16,7 @@ export function fuzzCommand(program: Command): void {
   const command = program
     .command("fuzz")
     .description("Generate cases on every core, and keep each distinct failure. Ctrl-C keeps what it has found.")
-    .argument("<contract>", "a contract of this workspace, a bundled one, or an installed package");
+    .argument("<contract>", "an OpenAPI document, a contract of this workspace, a bundled one, or a package");
   removesStaleReports(program, command);
   withTargetFlags(command)
     .option("--time <time>", "how long to go on (default: 10m)", duration)

@@ -1,6 +1,6 @@
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, rmSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { locateContract } from "../../contract/locate.js";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { isDocumentPath, locateContract } from "../../contract/locate.js";
 import { AssayError } from "../../io/error.js";
 
 export interface ReportOptions {
@@ -64,6 +64,7 @@ export function removeReports(name: ReportName, out: string, spared: readonly st
 
 /** The name in a contract's reports, as far as it can be told without loading the contract. */
 export function contractNameOf(given: string): string {
+  if (isDocumentPath(given, ".")) return basename(given, extname(given));
   try {
     return locateContract(given, process.cwd()).name;
   } catch {

@@ -113,7 +113,7 @@ export async function shrink(failed: Session, world: unknown, place?: string): P
     for (let improved = true; improved;) {
       improved = false;
       for (const pass of PASSES) while (await improve(pass)) improved = true;
-      improved ||= await improveByReaiming();
+      improved ||= !harness.contract.service && (await improveByReaiming());
     }
   } catch (error) {
     // A service that has gone away must not take the failure in hand with it. The next case will meet the same error.

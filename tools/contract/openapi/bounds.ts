@@ -1,0 +1,97 @@
+import { isNumber } from "../../json/number.js";
+import { jsonText } from "../../json/text.js";
+import { isObject, jsonEqual, type Path, valueAt } from "../../json/value.js";
+import type { Schema } from "../../schema/bundle.js";
+import { contentOf } from "./flaw.js";
+import { marksIn } from "./marks.js";
+import { isSuccess, PLACES, type RestRequest } from "./message.js";
+import { documents, type Route, type Service } from "./route.js";
+import type { Shape } from "./shape.js";
+import { A_SUCCESS, STATUS, type Trial } from "./trial.js";
+import { hasWord, isCoded, isIdName } from "./words.js";
+
+// A service may refuse a valid request for reasons of its own. So a refusal is a fault only beside a request that
+// succeeded, and from which this one differs in nothing that such a reason could rest on.
+
+const OWN_REASON =
+  /taken|exist|unique|duplicate|in use|already|insufficient|not enough|balance|funds|out of stock|unavailable|overlap/i;
+const isOneOfAPair = hasWord("min max minimum maximum start end from to low high offset page skip");
+
+export function schemaAt(
+  { shapes }: Service,
+  route: Route,
+  request: RestRequest,
+  [place, ...path]: Path,
+): Schema | undefined {
+  if (place === "body") return shapes.at(shapes.named(contentOf(route, request)?.schema), path);
+  const parameter = route.operation.parameters.find((it) => PLACES[it.in] === place && it.name === path[0]);
+  return parameter && shapes.at(shapes.named(parameter.schema), path.slice(1));
+}
+
+export const nameAt = (path: Path): string => String(path.findLast((key) => typeof key === "string"));
+
+/** Text that the document gives no form to, and whose name suggests none. */
+export function isFreeText(shape: Shape, name: string): boolean {
+  const hasForm = shape.pattern ?? shape.format ?? shape.unassertedFormat ?? shape.enum ?? shape.const;
+  const isRestricted = /ascii|alphanumeric|letters|lowercase|one of/i.test(shape.description ?? "");
+  return shape.type === "string" && hasForm === undefined && !isRestricted && !isCoded(name) && !isIdName(name);
+}
+
+/** Whether each new item may need a value of its own in this field. */
+export function mayBeUnique({ shapes }: Service, route: Route, field: string): boolean {
+  if (route.resource?.unique.includes(field) || field === route.resource?.idField) return true;
+  return (
+    documents(route, 409) &&
+    shapes.of(route.sent[field]).pattern !== undefined &&
+    !/currency|country|colou?r/i.test(field)
+  );
+}
+
+/** The places where two requests differ. A list of another length is one place. */
+function changesIn(a: unknown, b: unknown, path: Path = []): Path[] {
+  if (jsonEqual(a, b)) return [];
+  const areLists = Array.isArray(a) && Array.isArray(b) && a.length === b.length;
+  if (!areLists && !(isObject(a ?? {}) && isObject(b))) return [path];
+  const keys = areLists ? [...a.keys()] : [...new Set([...Object.keys(a ?? {}), ...Object.keys(b as object)])];
+  return keys.flatMap((key) => changesIn(valueAt(a, [key]), valueAt(b, [key]), [...path, key]));
+}
+
+function isAtBound({ service, route, request, reply }: Trial, path: Path): boolean {
+  const [value, name] = [valueAt(request, path), nameAt(path)];
+  const schema = schemaAt(service, route, request, path) ?? true;
+  const shape = service.shapes.of(schema);
+  if (path[0] === "path" || service.referredBy(name, schema, route) || isIdName(name)) return false;
+  if (Array.isArray(value)) return value.length === shape.maxItems || value.length === shape.minItems;
+  if (typeof value === "string") {
+    const isFree = isFreeText(shape, name) && name !== route.resource?.idField;
+    const isExact = [shape.minLength, shape.maxLength].includes([...value].length) && value !== "";
+    return (isExact && (isFree || shape.pattern !== undefined || !shape.examples)) || (isFree && /[^ -~]/.test(value));
+  }
+  if (!isNumber(value) || isOneOfAPair(name)) return false;
+  // An amount may be limited by another item, as a refund is by its payment.
+  const isTied = route.role === "action" || (reply.status === 422 && documents(route, 400));
+  const inside = [Number(shape.exclusiveMinimum) + 1, Number(shape.exclusiveMaximum) - 1];
+  return !isTied && [shape.minimum, shape.maximum, ...inside].includes(value);
+}
+
+/** `accepted` is the last request to this operation that succeeded. */
+export function checkBounds(trial: Trial, accepted: RestRequest | undefined): void {
+  const { route, request, reply, flaw, check } = trial;
+  const isRefused = reply.status === 400 || reply.status === 422;
+  if (!accepted || flaw || request.credentials || !(isRefused || isSuccess(reply))) return;
+  const isRenewal = (path: Path): boolean => {
+    const [before, after] = [valueAt(accepted, path), valueAt(request, path)];
+    if (path[0] === "headers" && [route.ifMatch?.name, route.idempotencyKey?.name].includes(nameAt(path))) return true;
+    if (typeof before !== "string" || typeof after !== "string") return false;
+    const isUnique = mayBeUnique(trial.service, route, nameAt(path));
+    return (
+      (isUnique || before.length === after.length) &&
+      (before.length === after.length || !isAtBound(trial, path)) &&
+      !/[^ -~]/.test(after) &&
+      (isUnique || marksIn(after).length > 0)
+    );
+  };
+  const [changed, ...others] = changesIn(accepted, request).filter((path) => !isRenewal(path));
+  if (!changed || others.length > 0 || !isAtBound(trial, changed)) return;
+  check("request.valid", !isRefused || OWN_REASON.test(jsonText(reply.body) ?? ""), STATUS, A_SUCCESS);
+}

@@ -1,0 +1,48 @@
+import type { Path } from "../../json/value.js";
+import type { Schema } from "../../schema/bundle.js";
+import type { Content, HttpOperation, HttpResponse } from "../../schema/openapi/api.js";
+import { isJsonType } from "../../schema/openapi/messages.js";
+import { essenceOf } from "./message.js";
+import type { Shapes } from "./shape.js";
+import { singular, snake } from "./words.js";
+
+export const isForm = (mediaType: string): boolean => /form-(urlencoded|data)$/.test(essenceOf(mediaType));
+export const isJsonPatch = (mediaType?: string): boolean => essenceOf(mediaType) === "application/json-patch+json";
+
+export function preferred(contents: readonly Content[] = []): Content | undefined {
+  const ranks = [(type: string) => isJsonType(type) && !isJsonPatch(type), isJsonType, isForm, () => true];
+  return ranks.flatMap((fits) => contents.filter(({ mediaType }) => fits(mediaType)))[0];
+}
+
+/** The content for a media type: the most specific that covers it. */
+export function contentFor(contents: readonly Content[], mediaType: string | undefined): Content | undefined {
+  const type = essenceOf(mediaType);
+  const ranges = [type, type.replace(/\/.*/, "/*"), "*/*"];
+  return ranges.flatMap((range) => contents.filter((content) => essenceOf(content.mediaType) === range))[0];
+}
+
+export function responseFor({ responses }: HttpOperation, status: number): HttpResponse | undefined {
+  const find = (key: string): HttpResponse | undefined => responses.find((response) => response.status === key);
+  return find(String(status)) ?? find(`${Math.floor(status / 100)}XX`) ?? find("default");
+}
+
+/** The response that an operation gives when all is well. */
+export function successOf({ responses }: HttpOperation): HttpResponse | undefined {
+  const ranked = [/^20[01]/, /^204/, /^2/, /^30[1237]/, /^default/];
+  return ranked.flatMap((pattern) => responses.filter(({ status }) => pattern.test(status)))[0];
+}
+
+export const successSchema = (shapes: Shapes, operation: HttpOperation): Schema =>
+  shapes.named(preferred(successOf(operation)?.content)?.schema);
+
+const ENVELOPE = /^(data|item|result|record|resource|payload|value|entity|object|response)$/;
+
+/** Where an item is in a body: at the top, or under a key such as `data`. */
+export function envelopeOf(shapes: Shapes, schema: Schema, noun: string, variable = "id"): Path {
+  const fields = shapes.fieldsOf(schema);
+  const keys = Object.keys(fields);
+  if (keys.some((key) => ["id", snake(variable)].includes(snake(key)))) return [];
+  const objects = keys.filter((key) => Object.keys(shapes.fieldsOf(fields[key])).length > 0);
+  const key = objects.find((it) => ENVELOPE.test(it) || singular(it) === noun);
+  return key === undefined ? [] : [key];
+}

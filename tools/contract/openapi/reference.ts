@@ -1,0 +1,152 @@
+import { suggest } from "../../io/suggest.js";
+import { AssayError } from "../../io/error.js";
+import { remembered } from "../../json/memo.js";
+import { jsonText } from "../../json/text.js";
+import { withValueAt } from "../../json/value.js";
+import type { AnyReference } from "../../model/model.js";
+import type { Context, Rule } from "../../model/rule.js";
+import { scalarText } from "../../schema/openapi/serialise.js";
+import { successOf } from "./content.js";
+import { reservedFields } from "./flaw.js";
+import { judge, type Ruling } from "./judge.js";
+import { isSuccess, type RestReply, type RestRequest } from "./message.js";
+import { ownReply } from "./mock.js";
+import { itemsIn } from "./paging.js";
+import { isUpdate, type Route, routeFor, type Service } from "./route.js";
+import { idOfNew, INITIAL, type RestState } from "./state.js";
+import { type RuleId, SENTENCES } from "./trial.js";
+
+export type RestRule = Rule<RestState, [RestRequest], RestReply>;
+export type RestContext = Context<RestState, RestReply>;
+
+/** The rules that the document gives grounds for, on one operation. */
+export function rulesFor(service: Service, route: Route): RuleId[] {
+  const { role, resource, operation, paging } = route;
+  const isOwned = (resource?.creators.length ?? 0) > 0;
+  const makes = role === "create" || route.upserts;
+  const shows = isOwned && (makes || role === "read" || role === "list" || isUpdate(route));
+  const isUpdated = shows && role !== "create" && resource?.routes.some(isUpdate);
+  const isOnItem = isOwned && (role === "read" || role === "delete" || isUpdate(route));
+  const hasTags = resource?.routes.some(
+    (it) => it.ifMatch ?? it.ifNoneMatch ?? successOf(it.operation)?.headers.some(({ name }) => /^etag$/i.test(name)),
+  );
+  const takesInput = operation.parameters.length > 0 || operation.body !== undefined;
+  const grounds: Record<RuleId, unknown> = {
+    "request.refused": true,
+    "response.no-server-error": true,
+    "response.status": true,
+    "response.media-type": operation.responses.some(({ content }) => content.length > 0),
+    "response.headers": operation.responses.some(({ headers }) => headers.length > 0),
+    "response.body": operation.responses.some(({ content }) => content.length > 0),
+    "response.write-only": hasWriteOnly(service),
+    "request.credentials": route.isSecured,
+    "request.invalid": takesInput,
+    "request.valid": takesInput,
+    "create.new-id": makes,
+    "create.location": makes && successOf(operation)?.headers.some(({ name }) => /^location$/i.test(name)),
+    "create.unique":
+      route.upserts || (isOwned && operation.responses.some(({ status }) => status === "409") && role !== "delete"),
+    "create.idempotent": makes && route.idempotencyKey,
+    "item.found": isOnItem,
+    "item.as-written": shows,
+    "item.read-only": shows && resource?.routes.some((it) => reservedFields(service, it).length > 0),
+    "item.own-parent":
+      isOwned &&
+      role !== "create" &&
+      resource?.creators.some(({ variables }) => variables.some((it) => it.resource !== resource)),
+    "update.applied": isUpdated,
+    "update.keeps-rest": isUpdated,
+    "delete.gone": [resource, ...route.variables.map((it) => it.resource)].some((it) => routeFor(it, "delete")),
+    "list.complete": paging && isOwned,
+    "list.once": paging,
+    "list.only-created": paging && isOwned,
+    "list.limit": paging?.limit,
+    "list.filter": paging?.filters.length,
+    "etag.if-match": isOnItem && route.ifMatch,
+    "etag.if-none-match": isOnItem && role === "read" && route.ifNoneMatch,
+    "etag.follows-content": shows && hasTags && role !== "list",
+  };
+  const ids = Object.keys(grounds) as RuleId[];
+  for (const id of Object.keys(route.off))
+    if (!ids.slice(1).includes(id as RuleId))
+      throw new AssayError(`${route.name}: there is no rule "${id}" to turn off.${suggest(id, ids)}`);
+  return ids.filter((id) => grounds[id] && !Object.hasOwn(route.off, id));
+}
+
+const writeOnlyUse = new WeakMap<Service, boolean>();
+const hasWriteOnly = (service: Service): boolean =>
+  remembered(writeOnlyUse, service, () => jsonText(service.shapes.bundle.definitions).includes('"writeOnly":true'));
+
+/**
+ * The rules of an operation, as one tier. Too many replies are permitted to list, so the one that came is judged. If it
+ * keeps every rule, each that applies permits it. If not, the broken rule alone answers, with what it would have permitted.
+ */
+function tierOf(service: Service, route: Route): RestRule[] {
+  const ids = rulesFor(service, route);
+  const rulings = new WeakMap<RestContext, Ruling & { reply: RestReply }>();
+  function rulingFor({ state, observed }: RestContext, request: RestRequest): Ruling & { reply: RestReply } {
+    const reply = observed ?? ownReply(service, route, state, request);
+    const ruling = judge(service, route, state, request, reply, (id) => ids.includes(id));
+    if (!observed) ruling.breach = undefined;
+    if (reply.status >= 400 && ruling.next === state) ruling.applied.add("request.refused");
+    else if (ruling.applied.size === 0) ruling.applied.add(ids[1] as RuleId);
+    return { ...ruling, reply };
+  }
+  return ids.map((id) => ({
+    id,
+    sentence: SENTENCES[id],
+    kind: id === "request.refused" ? "refuse" : "rule",
+    answer(context, request) {
+      const { breach, applied, reply, next } = remembered(rulings, context, () => rulingFor(context, request));
+      if (!breach) return applied.has(id) && context.reply(reply, next);
+      return breach.rule === id && context.reply(withValueAt(reply, breach.path, breach.expected) as RestReply);
+    },
+  }));
+}
+
+function showRequest(
+  { operation }: Route,
+  { path = {}, query = {}, headers = {}, cookies = {}, body, credentials }: RestRequest,
+): string {
+  const pairs = Object.entries(query).map(([name, value]) => `${name}=${scalarText(value)}`);
+  return [
+    operation.method,
+    operation.path.replace(/\{([^}]*)\}/g, (_, name) => scalarText(path[name] ?? null)) +
+      (pairs.length > 0 ? `?${pairs.join("&")}` : ""),
+    ...(credentials ? [credentials === "none" ? "(no credentials)" : "(wrong credentials)"] : []),
+    ...Object.entries({ ...headers, ...cookies }).map(([name, value]) => `${name}: ${scalarText(value)}`),
+    ...(body === undefined ? [] : [jsonText(body).replace(/(.)\1{11,}/gu, (run, one) => `${one}…×${[...run].length}`)]),
+  ].join(" ");
+}
+
+function showReply(route: Route, reply: RestReply): string {
+  const id = route.role === "create" && isSuccess(reply) ? idOfNew(route, {}, reply) : undefined;
+  const count = itemsIn(route, reply)?.length;
+  const error = reply.status >= 400 && reply.body !== undefined ? jsonText(reply.body).slice(0, 100) : undefined;
+  const { etag } = reply.headers;
+  return [
+    reply.status,
+    id !== undefined && `id ${scalarText(id)}`,
+    count !== undefined && `${count} listed`,
+    etag && `ETag ${etag}`,
+    error,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** `own` are a team's rules by operation, which come before the inferred ones. */
+export function inferredReference(service: Service, own: Record<string, readonly RestRule[]> = {}): AnyReference {
+  const each = <Value>(make: (route: Route) => Value): Record<string, Value> =>
+    Object.fromEntries([...service.routes].map(([name, route]) => [name, make(route)]));
+  return {
+    initial: INITIAL,
+    clock: "own",
+    operations: each((route) => [
+      ...(Object.hasOwn(own, route.name) ? (own[route.name] ?? []) : []),
+      tierOf(service, route),
+    ]),
+    show: each((route) => (request: RestRequest) => showRequest(route, request)),
+    showReply: each((route) => (reply: RestReply) => showReply(route, reply)),
+  } as unknown as AnyReference;
+}

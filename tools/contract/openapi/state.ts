@@ -1,0 +1,146 @@
+import { isNumber } from "../../json/number.js";
+import { childOf, isObject, type Json, jsonEqual, type JsonObject, type Path, valueAt } from "../../json/value.js";
+import { scalarText } from "../../schema/openapi/serialise.js";
+import type { RestReply, RestRequest } from "./message.js";
+import type { Resource, Route } from "./route.js";
+
+/** What is known of one item that the case made. */
+export interface Item {
+  /** The `path` of its resource. */
+  resource: string;
+  id: Json;
+  /** The ids in the path that it was made under, by the `path` of each one's resource. */
+  parents: JsonObject;
+  /** `unsure` where the document does not say, as after a 202. */
+  presence: "present" | "deleted" | "unsure";
+  /** The last value that a request gave to each field. */
+  values: JsonObject;
+  /** Those of `values` that nothing else can have changed since. */
+  written: JsonObject;
+  /** The other fields, as replies have shown them. */
+  seen: JsonObject;
+  /** The values that a request tried to give to fields that it may not set. */
+  forged: JsonObject;
+  /** The fields that the last update named, if there was one. */
+  updated?: string[];
+  /** The marks in all that was ever written to it. */
+  marks: string[];
+  /** The keys of the items that its fields name. */
+  references: string[];
+  etag?: string;
+  /** Every ETag that it has had, with the fields that it had then. */
+  tags: [tag: string, fields: JsonObject][];
+  /** The last operation of unknown effect on it, until the next write. */
+  action?: string;
+  wasActedOn?: true;
+}
+
+/** A list that is being read page by page. */
+export interface Traversal {
+  next: JsonObject;
+  /** The ids on the pages so far. */
+  ids: string[];
+  /** The keys of the items that some page must have. */
+  due: string[];
+}
+
+/** What one case has shown of a service. Whatever else the service holds is other people's, and is not judged. */
+export interface RestState {
+  items: Record<string, Item>;
+  /** How many items have been made. */
+  made: number;
+  /** By operation and path. */
+  traversals: Record<string, Traversal>;
+  /** By operation and idempotency key, the key of the item that was made. */
+  idempotent: Record<string, string>;
+  /** By operation, the last request that succeeded. */
+  accepted: Record<string, RestRequest>;
+  /** The operations that have refused to do the same thing twice. */
+  exclusive: string[];
+  /** The marks of `writeOnly` values. */
+  secrets: string[];
+  /** Some write may have made items whose ids are not known. */
+  hasUntracked: boolean;
+}
+
+export const INITIAL: RestState = {
+  items: {},
+  made: 0,
+  traversals: {},
+  idempotent: {},
+  accepted: {},
+  exclusive: [],
+  secrets: [],
+  hasUntracked: false,
+};
+
+export const parentsIn = (route: Route, request: RestRequest): JsonObject =>
+  Object.fromEntries(route.variables.map(({ name, resource }) => [resource.path, request.path?.[name] ?? null]));
+
+/** The key of an item in the state. `ids` has those of its scope. */
+export function keyOf(resource: Resource, ids: JsonObject, id: Json = ids[resource.path] ?? null): string {
+  return [resource.path, ...[...resource.scope.map(({ path }) => ids[path] ?? null), id].map(scalarText)].join("\n");
+}
+
+export const itemsOf = (state: RestState, resource: Resource): [string, Item][] =>
+  Object.entries(state.items).filter(([, item]) => item.resource === resource.path);
+
+export const withItem = (state: RestState, key: string, item: Item): RestState => ({
+  ...state,
+  items: { ...state.items, [key]: item },
+});
+
+export const fieldsOf = ({ seen, written }: Item): JsonObject => ({ ...seen, ...written });
+
+export const isSameId = (a: unknown, b: unknown): boolean => String(a) === String(b);
+
+/** Where the reply to a create has the new item's id. */
+export function idPathIn({ linkedId, resource, shownAt }: Route, reply: RestReply): Path | undefined {
+  const inBody = ["body", ...(linkedId ?? [...shownAt, resource?.idField ?? ""])];
+  const paths = [inBody, ...(resource?.variable ? [["location"]] : [])];
+  return paths.find((path) => typeof valueAt(reply, path) === "string" || isNumber(valueAt(reply, path)));
+}
+
+/** The id of the item that a successful create or upsert made. */
+export function idOfNew(route: Route, request: RestRequest, reply: RestReply): Json | undefined {
+  if (route.upserts) return request.path?.[route.variables.at(-1)?.name ?? ""];
+  const [path, field = ""] = [idPathIn(route, reply), route.resource?.idField];
+  if (path) return valueAt(reply, path) as Json;
+  return route.sent[field] ? (valueAt(request.body, [...route.sentAt, field]) as Json | undefined) : undefined;
+}
+
+const TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:/;
+
+/** What many servers leave out of a response. */
+export const isEmpty = (value: unknown): boolean =>
+  !value || (typeof value === "object" && Object.values(value).every(isEmpty));
+
+/**
+ * Whether a value that is shown is the one that was written. A server may add defaults, reorder a list, leave out what
+ * is empty, and write a time or a number in its own way. `isShown` says which keys of an object it must keep.
+ */
+export function agrees(
+  written: unknown,
+  shown: unknown,
+  isShown: (path: Path) => boolean = () => true,
+  path: Path = [],
+): boolean {
+  if (jsonEqual(written, shown)) return true;
+  if (shown === undefined || shown === null || written === null) return isEmpty(written) && isEmpty(shown);
+  if (Array.isArray(written)) {
+    if (!Array.isArray(shown)) return true;
+    const has = (item: unknown): boolean => shown.some((other) => agrees(item, other, isShown, [...path, 0]));
+    const distinct = written.filter((item, i) => written.findIndex((other) => jsonEqual(item, other)) === i);
+    return shown.length <= written.length && shown.length >= distinct.length && written.every(has);
+  }
+  if (isObject(written)) {
+    const keeps = (key: string): boolean =>
+      !isShown([...path, key]) || agrees(written[key], childOf(shown, key), isShown, [...path, key]);
+    return !isObject(shown) || Object.keys(written).every(keeps);
+  }
+  // A name that comes back as the object that it names.
+  if (typeof shown === "object") return true;
+  if (typeof written === "string" && typeof shown === "string" && TIME.test(shown))
+    return Math.abs(Date.parse(written) - Date.parse(shown)) < 1000;
+  return typeof written !== typeof shown && (String(written) === String(shown) || Number(written) === Number(shown));
+}

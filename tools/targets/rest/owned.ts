@@ -1,0 +1,157 @@
+import { marksIn } from "../../contract/openapi/marks.js";
+import { isAbsence, isRefusal, isSuccess, type RestReply, type RestRequest } from "../../contract/openapi/message.js";
+import { documents, isWrite, type Resource, type Route, routeFor, type Service } from "../../contract/openapi/route.js";
+import { idOfNew, isSameId, keyOf, parentsIn } from "../../contract/openapi/state.js";
+import { everydayValue } from "../../contract/openapi/values.js";
+import { namedIn } from "../../contract/openapi/writes.js";
+import { Random } from "../../json/random.js";
+import type { Json, JsonObject } from "../../json/value.js";
+import { scalarText } from "../../schema/openapi/serialise.js";
+import { PLACES } from "../../contract/openapi/message.js";
+import { Undecidable } from "../target.js";
+
+type Send = (route: Route, request: RestRequest) => Promise<RestReply>;
+
+interface Made {
+  resource: Resource;
+  /** Its own id and those of its parents, by the path of each one's resource. */
+  ids: JsonObject;
+  isGone: boolean;
+}
+
+/** A request that is not sent, as it might change what Assay did not make. */
+export class NotOwned extends Undecidable {}
+
+/** What the case in hand has made. Every write passes here, whether it was generated, shrunk, replayed or written by hand. */
+export interface Ownership {
+  /** Throws `NotOwned` unless the request can reach only what the case made. */
+  permit(route: Route, request: RestRequest): Promise<void> | undefined;
+  note(route: Route, request: RestRequest, reply: RestReply): void;
+  /** Deletes what the case made, and starts the next. */
+  cleanUp(): Promise<void>;
+  /** The paths of what could not be deleted. */
+  readonly leftBehind: string[];
+}
+
+export function createOwnership({ shapes }: Service, send: Send): Ownership {
+  let made = new Map<string, Made>();
+  const leftBehind: string[] = [];
+  const pathOf = ({ resource, ids }: Made): string => {
+    const values = [...resource.scope, resource].map(({ path }) => scalarText(ids[path] ?? "?"));
+    return (
+      resource.path.replace(/\{[^}]*\}/g, () => values.shift() ?? "") + (resource.variable ? "" : ` (id ${values[0]})`)
+    );
+  };
+
+  /** A request for one item, with whatever else the operation requires. */
+  function requestFor(route: Route, ids: JsonObject): RestRequest {
+    const request: RestRequest = {
+      path: Object.fromEntries(route.variables.map(({ name, resource }) => [name, ids[resource.path] ?? null])),
+    };
+    const style = {
+      random: new Random(0),
+      mark: () => "assay",
+      uuid: () => crypto.randomUUID(),
+      fullness: 0,
+      prefersExamples: true,
+      day: 0,
+      now: Date.now(),
+    };
+    for (const { name, schema, in: place } of route.operation.parameters.filter(
+      (it) => it.required && it.in !== "path",
+    ))
+      (request[PLACES[place]] ??= {})[name] = everydayValue(shapes, shapes.named(schema), name, style) ?? null;
+    if (route.idempotencyKey?.required) (request.headers ??= {})[route.idempotencyKey.name] = crypto.randomUUID();
+    return request;
+  }
+
+  /** An id that the client chooses may be that of an item which is there, and a write would replace it. */
+  async function permitNew(route: Route, ids: JsonObject, id: Json): Promise<void> {
+    const resource = route.resource as Resource;
+    const read = routeFor(resource, "read");
+    const isVacant = read && isRefusal(await send(read, requestFor(read, { ...ids, [resource.path]: id })));
+    if (!isVacant)
+      throw new NotOwned(
+        `${route.name} might replace the ${resource.noun} ${scalarText(id)}, which this case did not make`,
+      );
+  }
+
+  async function remove({ resource, ids }: Made): Promise<boolean> {
+    const route = resource.routes.find(
+      ({ operation, variables }) =>
+        operation.method === "DELETE" && /\}\/?$/.test(operation.path) && variables.at(-1)?.resource === resource,
+    );
+    if (!route) return false;
+    const [request, read] = [requestFor(route, ids), routeFor(resource, "read")];
+    if (route.ifMatch && (route.ifMatch.required || documents(route, 428))) {
+      const etag = read && (await send(read, requestFor(read, ids))).headers.etag;
+      request.headers = { ...request.headers, [route.ifMatch.name]: etag ?? "*" };
+    }
+    const reply = await send(route, request);
+    return isSuccess(reply) || isAbsence(reply);
+  }
+
+  return {
+    leftBehind,
+    permit(route, request) {
+      if (!isWrite(route)) return undefined;
+      if (route.role === "foreign") throw new NotOwned(`${route.name} may change what Assay did not make`);
+      const ids = parentsIn(route, request);
+      const all = [...made.values()];
+      const isOwn = ({ path }: Resource, id = ids[path]): boolean =>
+        all.some((it) => it.resource.path === path && isSameId(it.ids[path], id));
+      const resource = route.resource as Resource;
+      const other = route.variables.slice(0, route.upserts ? -1 : undefined).find((it) => !isOwn(it.resource));
+      if (other)
+        throw new NotOwned(
+          `${route.name} names the ${other.resource.noun} ${scalarText(ids[other.resource.path] ?? null)}, which this case did not make`,
+        );
+      const field = resource.idField ?? "";
+      const chosen = route.upserts
+        ? ids[resource.path]
+        : route.sent[field] && route.role !== "action"
+          ? namedIn(route, request)?.[field]
+          : undefined;
+      if (chosen === undefined || chosen === null || typeof chosen === "object" || chosen === "") return undefined;
+      const isUnheardOf = marksIn(chosen).length > 0 || /^a55a[\da-f]{4}-/.test(String(chosen));
+      return isUnheardOf || isOwn(resource, chosen) ? undefined : permitNew(route, ids, chosen);
+    },
+    note(route, request, reply) {
+      const { resource, role } = route;
+      if (!resource || !isSuccess(reply)) return;
+      const ids = parentsIn(route, request);
+      const known = made.get(keyOf(resource, ids));
+      if (role === "delete" && known) known.isGone = true;
+      else if (known && role !== "create" && isWrite(route)) known.isGone = false;
+      else if (role === "create" || route.upserts) {
+        const id = idOfNew(route, request, reply);
+        // Beside a 201, a 200 hands back an item that was there.
+        const isOld = role === "create" && reply.status === 200 && documents(route, 201) && documents(route, 200);
+        if (id === undefined) leftBehind.push(`${route.operation.path} (its id was not shown)`);
+        else if (!isOld)
+          made.set(keyOf(resource, ids, id), { resource, ids: { ...ids, [resource.path]: id }, isGone: false });
+      }
+    },
+    async cleanUp() {
+      const all = [...made.values()].reverse();
+      made = new Map();
+      // One item may be kept by another that names it, so a second round follows if the first was of use.
+      for (
+        let left = all.filter(({ isGone }) => !isGone), before = Infinity;
+        left.length > 0 && left.length < before;
+      ) {
+        before = left.length;
+        for (const item of left) item.isGone = await remove(item).catch(() => false);
+        left = left.filter(({ isGone }) => !isGone);
+      }
+      const wentWithParent = ({ resource, ids }: Made): boolean =>
+        all.some(
+          (it) =>
+            it.isGone &&
+            resource.scope.includes(it.resource) &&
+            isSameId(it.ids[it.resource.path], ids[it.resource.path]),
+        );
+      leftBehind.push(...all.filter((item) => !item.isGone && !wentWithParent(item)).map(pathOf));
+    },
+  };
+}
