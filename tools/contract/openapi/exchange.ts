@@ -29,11 +29,13 @@ function checkSecrets({ reply, check }: Trial, secrets: readonly string[]): void
   check("response.write-only", !leak, leak ? leak.path : [], undefined);
 }
 
-function checkResponse({ service: { shapes }, route, reply, check }: Trial): void {
+function checkResponse({ service: { shapes }, route, request, reply, check }: Trial): void {
   const { operation } = route;
   const { status, headers, body } = reply;
   const response = responseFor(operation, status);
-  const isImplied = KINDRED.some((group) => group.includes(status) && !documents(route, ...group));
+  // HTTP has these for a request without valid credentials, so a security requirement documents them.
+  const isChallenge = (status === 401 || status === 403) && route.isSecured && request.credentials !== undefined;
+  const isImplied = isChallenge || KINDRED.some((group) => group.includes(status) && !documents(route, ...group));
   const listed = (): symbol => described(operation.responses.map((each) => each.status).join(" or "));
   const isKnown = response !== undefined || isImplied || operation.responses.length === 0;
   check("response.status", isKnown, STATUS, isKnown || listed());

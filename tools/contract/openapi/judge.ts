@@ -8,7 +8,7 @@ import { itemsIn } from "./paging.js";
 import { documents, isUpdate, type Resource, type Route, type Service } from "./route.js";
 import { type Item, keyOf, parentsIn, type RestState, withItem } from "./state.js";
 import { A_SUCCESS, described, type RuleId, STATUS, type Trial } from "./trial.js";
-import { checkStranger, checkView, isStale, withEtag, withSeen } from "./view.js";
+import { checkStranger, checkView, isShownAsDeleted, isStale, withEtag, withSeen } from "./view.js";
 import { afterAction, afterCreate, afterDelete, afterUpdate, namedIn, twinOf } from "./writes.js";
 
 const MOST_SECRETS = 100;
@@ -70,6 +70,7 @@ function transition(trial: Trial, state: RestState): RestState {
 
   const gone = keys.findIndex((each) => state.items[each]?.presence === "deleted");
   if (gone !== -1 && !(route.upserts && gone === keys.length - 1)) {
+    if (role === "read" && isShownAsDeleted(trial, valueAt(reply.body, route.shownAt))) return state;
     // A second DELETE may succeed, and what is under a deleted item may be an empty list.
     if (role === "list")
       check("delete.gone", !succeeded || !itemsIn(route, reply)?.length || !resource?.creators.length, STATUS, 404);

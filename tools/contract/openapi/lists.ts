@@ -5,7 +5,7 @@ import { isFirstPage, itemsIn, nextQuery } from "./paging.js";
 import type { Paging, Resource, Route, Service } from "./route.js";
 import { fieldsOf, isSameId, type Item, itemsOf, keyOf, parentsIn, type RestState } from "./state.js";
 import { described, type Trial } from "./trial.js";
-import { checkStranger, checkView } from "./view.js";
+import { checkStranger, checkView, isShownAsDeleted } from "./view.js";
 import { hasWord, snake } from "./words.js";
 
 const isOrdering = hasWord("sort order ordering direction dir");
@@ -101,7 +101,12 @@ export function afterPage(trial: Trial, state: RestState): RestState {
     if (!item) checkStranger(trial, state, shown, id, place, place);
     else if (item.presence === "deleted") {
       const asksForDeleted = Object.keys(request.query ?? {}).some((it) => /delet|trash|archiv|all/i.test(it));
-      check("delete.gone", asksForDeleted, place, described("no item that was deleted"));
+      check(
+        "delete.gone",
+        asksForDeleted || isShownAsDeleted(trial, shown),
+        place,
+        described("no item that was deleted"),
+      );
     } else if (item.presence === "present") {
       const isElsewhere =
         !item.wasActedOn &&

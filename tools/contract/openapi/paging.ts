@@ -45,6 +45,7 @@ export function pagingOf(shapes: Shapes, operation: HttpOperation, items: Path):
     (it) =>
       ![limit, offset, page].includes(it) &&
       !shapeOf(it).format?.startsWith("date") &&
+      !/crop|highlight/i.test(it.name) &&
       (CURSOR.test(snake(it.name)) || ID_CURSOR.test(snake(it.name))),
   );
 

@@ -69,7 +69,7 @@ export interface Route {
   /** The fields of an item that the request may have, and that a success shows. */
   sent: Record<string, Schema>;
   shown: Record<string, Schema>;
-  /** Where a `link` says that the id of a new item is in the body. */
+  /** Where the id of a new item is in the body, if a `link` says so or it has another name there. */
   linkedId?: Path;
   /** A PUT that makes the item if there is none. */
   upserts: boolean;

@@ -4,6 +4,7 @@ import type { Bundle, Schema } from "../../schema/bundle.js";
 import type { Api, HttpOperation, HttpParameter } from "../../schema/openapi/api.js";
 import { variablesOf } from "../../schema/openapi/operation.js";
 import { envelopeOf, isJsonPatch, preferred, responseFor, successOf, successSchema } from "./content.js";
+import { idFieldOf } from "./id-field.js";
 import { itemsPathOf, pagingOf } from "./paging.js";
 import { documents, isUpdate, isWrite, type Resource, type Role, type Route, routeFor, type Service } from "./route.js";
 import { type Shapes, shapesOf } from "./shape.js";
@@ -20,15 +21,6 @@ const UNDER_WAY = /queued|running|processing|provisioning|building|starting|crea
 const outlineOf = (path: string): string => path.replace(/\{[^{}]*\}/g, "{}").replace(/(?<=.)\/$/, "");
 const nounOf = (outline: string): string =>
   singular(outline.split("/").findLast((segment) => segment !== "" && !segment.includes("{")) ?? "item");
-
-/** The field that a variable stands for. Nothing is guessed, since a wrong id would be someone else's item. */
-function idFieldOf({ variable = "id", noun, fields }: Resource): string | undefined {
-  const name = snake(variable);
-  const own = name.startsWith(`${noun}_`) ? name.slice(noun.length + 1) : name;
-  const ids = isIdName(name) || name === noun ? [name.split("_").at(-1), "id", `${noun}_id`, "uid", "uuid"] : [];
-  const wanted = [name, own, ...ids, ...(own === "index" ? ["number"] : []), name.split("_").at(-1)];
-  return wanted.flatMap((each) => Object.keys(fields).filter((key) => snake(key) === each))[0];
-}
 
 /** The fields that the document calls unique, in their own descriptions or in that of a 409. */
 function uniqueFieldsOf(shapes: Shapes, route: Route): string[] {
@@ -89,6 +81,8 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
       const resource = resources.get(outlineOf(other.path));
       if (other.method !== "GET" || resource?.noun !== nounOf(outline) || !resource.variable) return false;
       if (scope.includes(resource) || !resource.scope.every((it) => scope.includes(it))) return false;
+      // A create may answer with the id alone, under the name that the item's path has for it.
+      if (fields === resource.variable && fields !== "id") return true;
       const body = successSchema(shapes, other);
       const item = shapes.at(body, envelopeOf(shapes, body, resource.noun, resource.variable));
       return fields !== "" && Object.keys(shapes.fieldsOf(item)).join() === fields;
@@ -120,8 +114,8 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     const item = shapes.at(schema, envelopeOf(shapes, schema, nounOf(outline)));
     const member = memberOf(operation, item) ?? (isCreated ? linkOf(operation)?.[0] : undefined);
     const isBulk = shapes.of(shapes.named(preferred(body?.content)?.schema)).type === "array";
+    if (!isCreated && !member?.variable && isHarmless(outline.split("/").at(-1) ?? "")) return ["query"];
     if (member && !isBulk) return ["create", member];
-    if (!isCreated && isHarmless(outline.split("/").at(-1) ?? "")) return ["query"];
     const isCollection = body && !isBulk && (isCreated || (outlines.has(`GET ${outline}`) && outline.endsWith("s")));
     return isCollection ? ["create", resourceAt(path, scope)] : otherwise;
   }
@@ -166,7 +160,18 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     for (const role of ["list", "create", "read"])
       for (const route of routes) if (route.role === role) Object.assign(fields, route.shown);
     const linked = routes.find(({ linkedId }) => linkedId)?.linkedId?.at(-1);
-    resource.idField = linked === undefined ? idFieldOf(resource) : String(linked);
+    const makers = routes.filter(({ role }) => role === "create");
+    const shown = routes.filter(({ role }) => role === "read" || role === "list").map((route) => route.shown);
+    // A name that the client chose is known even if no response has it.
+    const chosen = makers
+      .flatMap(({ sent }) => Object.keys(sent))
+      .find((key) => key === resource.variable && !isIdName(key));
+    const inferred = idFieldOf(shapes, resource, Object.assign({}, ...shown)) ?? idFieldOf(shapes, resource, fields);
+    resource.idField = linked === undefined ? (inferred ?? chosen) : String(linked);
+    for (const route of makers.filter((it) => !it.linkedId && !it.shown[resource.idField ?? ""])) {
+      const field = idFieldOf(shapes, resource, route.shown);
+      if (field) route.linkedId = [...route.shownAt, field];
+    }
     const creators = routes.filter((route) => {
       const isScoped = resource.scope.every((outer) => route.variables.some((it) => it.resource === outer));
       return route.role === "create" && isScoped;

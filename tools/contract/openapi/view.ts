@@ -1,4 +1,4 @@
-import { childOf, isObject, type Json, jsonEqual, type JsonObject, type Path } from "../../json/value.js";
+import { childOf, isObject, type Json, jsonEqual, type JsonObject, type Path, valueAt } from "../../json/value.js";
 import { marksIn, stemOf } from "./marks.js";
 import type { Resource } from "./route.js";
 import { agrees, fieldsOf, isSameId, type Item, itemsOf, parentsIn, type RestState } from "./state.js";
@@ -35,8 +35,25 @@ export function checkView(trial: Trial, item: Item, shown: unknown, at: Path, is
       const isMap = Object.keys(shapes.fieldsOf(outer)).length === 0;
       return (isMap || !!shapes.at(schema, path)) && !isSecret(String(path.at(-1)));
     };
-    check(ruleFor(item, field), agrees(value, actual, isShown), [...at, field], value);
+    // The document may show that a value comes back in another spelling, as `#00aabb` does as `00aabb`.
+    const isRespelled =
+      typeof value === "string" &&
+      typeof actual === "string" &&
+      shapes.of(schema).examples?.includes(actual) === true &&
+      snake(value) === snake(actual);
+    check(ruleFor(item, field), isRespelled || agrees(value, actual, isShown), [...at, field], value);
   }
+}
+
+/** Whether an item is shown in a state that its schema has for what was deleted, as some services keep a record of it. */
+export function isShownAsDeleted({ service: { shapes }, route }: Trial, shown: unknown): boolean {
+  return [["state"], ["status"], ["status", "state"]].some(([field = "", ...rest]) => {
+    const value = String(valueAt(shown, [field, ...rest]));
+    return (
+      /^(deleted|expired|removed|trashed)$/i.test(value) &&
+      shapes.of(shapes.at(route.shown[field], rest)).enum?.includes(value)
+    );
+  });
 }
 
 /** The item, with the fields that a reply has shown for the first time. */

@@ -160,17 +160,19 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
     check("create.location", isNamed, ["headers", "location"], described(`a URL that ends in ${String(id)}`));
   }
 
-  const written = filtered(
+  const values = filtered(
     named,
     (field, value) => resource.writable.has(field) && !!route.sent[field] && value !== null && field !== "id",
   );
+  // A server may fill in a default for an empty list, as it does for null.
+  const written = filtered(values, (_, value) => !jsonEqual(value, []));
   const presence = reply.status === 202 ? "unsure" : "present";
   let item: Item = {
     resource: resource.path,
     id,
     parents,
     presence,
-    values: written,
+    values,
     written,
     seen: {},
     forged: forgedIn(trial, named),

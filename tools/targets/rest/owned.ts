@@ -1,6 +1,14 @@
 import { marksIn } from "../../contract/openapi/marks.js";
 import { isAbsence, isRefusal, isSuccess, type RestReply, type RestRequest } from "../../contract/openapi/message.js";
-import { documents, isWrite, type Resource, type Route, routeFor, type Service } from "../../contract/openapi/route.js";
+import {
+  documents,
+  isUpdate,
+  isWrite,
+  type Resource,
+  type Route,
+  routeFor,
+  type Service,
+} from "../../contract/openapi/route.js";
 import { idOfNew, isSameId, keyOf, parentsIn } from "../../contract/openapi/state.js";
 import { everydayValue } from "../../contract/openapi/values.js";
 import { namedIn } from "../../contract/openapi/writes.js";
@@ -17,7 +25,11 @@ interface Made {
   /** Its own id and those of its parents, by the path of each one's resource. */
   ids: JsonObject;
   isGone: boolean;
+  /** A write may have given it another path, so a 404 at this one does not show that it is gone. */
+  mayHaveMoved?: true;
 }
+
+const MOVES = /renam|\bmove|transfer/i;
 
 /** A request that is not sent, as it might change what Assay did not make. */
 export class NotOwned extends Undecidable {}
@@ -36,6 +48,8 @@ export interface Ownership {
 export function createOwnership({ shapes }: Service, send: Send): Ownership {
   let made = new Map<string, Made>();
   const leftBehind: string[] = [];
+  /** The resources of which an item has been found at the path that was inferred for it. */
+  const found = new Set<Resource>();
   const pathOf = ({ resource, ids }: Made): string => {
     const values = [...resource.scope, resource].map(({ path }) => scalarText(ids[path] ?? "?"));
     return (
@@ -76,7 +90,7 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
       );
   }
 
-  async function remove({ resource, ids }: Made): Promise<boolean> {
+  async function remove({ resource, ids, mayHaveMoved }: Made): Promise<boolean> {
     const route = resource.routes.find(
       ({ operation, variables }) =>
         operation.method === "DELETE" && /\}\/?$/.test(operation.path) && variables.at(-1)?.resource === resource,
@@ -88,7 +102,8 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
       request.headers = { ...request.headers, [route.ifMatch.name]: etag ?? "*" };
     }
     const reply = await send(route, request);
-    return isSuccess(reply) || isAbsence(reply);
+    if (isSuccess(reply)) found.add(resource);
+    return isSuccess(reply) || (isAbsence(reply) && found.has(resource) && !mayHaveMoved);
   }
 
   return {
@@ -121,6 +136,13 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
       if (!resource || !isSuccess(reply)) return;
       const ids = parentsIn(route, request);
       const known = made.get(keyOf(resource, ids));
+      if (known && role !== "create") found.add(resource);
+      if (known && role === "action" && MOVES.test(route.operation.path)) known.mayHaveMoved = true;
+      const field = resource.idField ?? "";
+      const name = isUpdate(route) && route.sent[field] ? namedIn(route, request)?.[field] : undefined;
+      // An update that sets the id may rename the item. Only a name with Assay's mark is surely nobody else's.
+      if (known && name !== undefined && marksIn(name).length > 0 && !made.has(keyOf(resource, ids, name)))
+        made.set(keyOf(resource, ids, name), { resource, ids: { ...ids, [resource.path]: name }, isGone: false });
       if (role === "delete" && known) known.isGone = true;
       else if (known && role !== "create" && isWrite(route)) known.isGone = false;
       else if (role === "create" || route.upserts) {
