@@ -10,7 +10,7 @@ import { flawIn, fromText, issueOf, contentOf } from "./flaw.js";
 import { filtersIn, hasValue, isUnder } from "./lists.js";
 import { type RestReply, type RestRequest, valueOf } from "./message.js";
 import { documents, isUpdate, type Paging, type Resource, type Route, type Service } from "./route.js";
-import { type Item, itemsOf, keyOf, parentsIn, type RestState } from "./state.js";
+import { agrees, type Item, itemsOf, keyOf, parentsIn, type RestState } from "./state.js";
 import { everydayValue, type ValueStyle } from "./values.js";
 import { namedIn, twinOf } from "./writes.js";
 import { snake } from "./words.js";
@@ -126,6 +126,10 @@ function completed(
   given: Json | undefined,
 ): Json | undefined {
   if (given === undefined || !shapes.rejects(schema, given)) return given === undefined ? valid : given;
+  for (const branch of shapes.of(schema).branches) {
+    const value = completed(shapes, branch, everydayValue(shapes, branch, "", styleFor(""), 2), given);
+    if (value !== undefined && agrees(given, value) && !shapes.rejects(schema, value)) return value;
+  }
   const inner = (key: string | number, part: Json): Json | undefined => {
     const own = shapes.at(schema, [key]) ?? true;
     return completed(shapes, own, everydayValue(shapes, own, String(key), styleFor(String(key)), 2), part);

@@ -44,6 +44,7 @@ export function pagingOf(shapes: Shapes, operation: HttpOperation, items: Path):
   const cursor = query.find(
     (it) =>
       ![limit, offset, page].includes(it) &&
+      shapeOf(it).type !== "boolean" &&
       !shapeOf(it).format?.startsWith("date") &&
       !/crop|highlight/i.test(it.name) &&
       (CURSOR.test(snake(it.name)) || ID_CURSOR.test(snake(it.name))),

@@ -181,7 +181,10 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
       route.upserts = documents(route, 201) || /upsert|creat\w* or|or creat/i.test(prose);
       if (route.upserts) creators.push(route);
     }
-    resource.creators = creators;
+    const { idField = "" } = resource;
+    const showsId = ({ upserts, shown, sent, linkedId, operation }: Route): boolean =>
+      upserts || !!(linkedId ?? shown[idField] ?? sent[idField]) || !!successOf(operation)?.headers.some(({ name }) => /^location$/i.test(name));
+    resource.creators = creators.filter(showsId);
     for (const route of routes.filter((it) => it.role === "create" || isUpdate(it))) {
       if (isJsonPatch(route.content?.mediaType)) route.sent = creators[0]?.sent ?? {};
       for (const [key, schema] of Object.entries(route.sent))
@@ -204,10 +207,9 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
   function isOwnable(resource: Resource, within: Resource[] = []): boolean {
     if (within.includes(resource)) return false;
     return resource.creators.some((route) => {
-      const hasLocation = successOf(route.operation)?.headers.some(({ name }) => /^location$/i.test(name));
-      const isNamed = route.upserts || hasLocation || resource.idField !== undefined;
+      
       const outer = route.variables.slice(0, route.upserts ? -1 : undefined);
-      return isNamed && outer.every((it) => isOwnable(it.resource, [...within, resource]));
+      return outer.every((it) => isOwnable(it.resource, [...within, resource]));
     });
   }
   for (const route of routes.filter(isWrite))

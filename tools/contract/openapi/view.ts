@@ -41,7 +41,8 @@ export function checkView(trial: Trial, item: Item, shown: unknown, at: Path, is
       typeof actual === "string" &&
       shapes.of(schema).examples?.includes(actual) === true &&
       snake(value) === snake(actual);
-    check(ruleFor(item, field), isRespelled || agrees(value, actual, isShown), [...at, field], value);
+    const expected = isObject(value) && isObject(actual) ? { ...actual, ...value } : value;
+    check(ruleFor(item, field), isRespelled || agrees(value, actual, isShown), [...at, field], expected);
   }
 }
 

@@ -6,8 +6,7 @@ import { isSuccess, PLACES, type RestReply, type RestRequest } from "../../contr
 import { itemsIn, nextQuery } from "../../contract/openapi/paging.js";
 import {
   documents,
-  isUpdate,
-  type Resource,
+  isUpdate, isWrite, type Resource,
   type Role,
   type Route,
   type Service,
@@ -121,7 +120,7 @@ export class Client {
           ? null
           : undefined;
       const id = (named === own ? others : ids)[named.path];
-      const canMake = this.creators(named).length > 0 && this.making.length < 3 && named !== own;
+      const canMake = this.creators(named).length > 0 && this.making.length < 2 && named !== own && !named.scope.some((it) => it === own || this.making.includes(it));
       if (id === undefined && !tried.has(named) && !this.making.includes(named) && (isRequired || canMake))
         lacking.add(named);
       return id ?? null;
@@ -131,8 +130,11 @@ export class Client {
       if (lacking.size === 0) return value;
       for (const resource of lacking) {
         tried.add(resource);
-        if (resource !== route.resource) await this.find(resource, ids);
-        else others[resource.path] = (await this.find(resource, without(ids, resource))) ?? null;
+        const id = await this.find(resource, resource === route.resource ? without(ids, resource) : ids).catch((error: unknown) => {
+          // The request may do without it.
+          if (this.driver.stopped || !(error instanceof CaseOver)) throw error;
+        });
+        if (resource === route.resource) others[resource.path] = id ?? null;
       }
       lacking.clear();
     }
@@ -168,7 +170,7 @@ export class Client {
       const parameter = parameters.find((it) => it.in === "path" && it.name === name) as HttpParameter;
       const isNew = route.upserts && resource === route.resource;
       let id = isNew ? ids[resource.path] : await this.find(resource, ids);
-      if (id === undefined && !isNew && this.creators(resource).length > 0) throw new CaseOver();
+      if (id === undefined && !isNew && isWrite(route)) throw new CaseOver();
       id ??= isNew
         ? await this.madeUp(route, parameter)
         : (parameter.examples[0] ??
