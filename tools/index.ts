@@ -4,6 +4,10 @@ export type { Draw } from "./model/draw.js";
 export { type CallTo, defineReference, type Reference, type RulesFor, type Transition } from "./model/reference.js";
 export { type Context, may, type Outcome, refuse, type Rule, rule } from "./model/rule.js";
 
+// Extending the reference that is inferred from an OpenAPI document.
+export { type ApiCall, type ApiExtension, type ApiRule, extendApi, refuses, shows } from "./contract/openapi/extension.js";
+export type { RestReply, RestRequest } from "./contract/openapi/message.js";
+
 // Writing an implementation.
 export type { Environment, Factory } from "./targets/module.js";
 export { record } from "./api.js";

@@ -35,19 +35,21 @@ const stampOf = (files: readonly string[]): string =>
 let last: { built: BuiltContract; key: string; inputs: string[]; stamp: string } | undefined;
 
 export async function buildContract(location: ContractLocation): Promise<BuiltContract> {
-  if (!existsSync(join(folderOf(location, "schemas"), "openrpc.json")))
-    return (await import("./schemas-only.js")).buildFromSchemas(location);
-  const manifest = readManifest(location);
+  const isRpc = existsSync(join(folderOf(location, "schemas"), "openrpc.json"));
+  const hasReference = existsSync(folderOf(location, "reference"));
+  const api = !isRpc && hasReference ? (await import("./openapi/build.js")).buildFromFolder(location) : undefined;
+  if (!isRpc && !api) return (await import("./schemas-only.js")).buildFromSchemas(location);
+  const manifest = api?.manifest ?? readManifest(location);
   const referenceFile = ["index.ts", "index.mts", "index.js", "index.mjs"]
     .map((name) => join(folderOf(location, "reference"), name))
     .find(existsSync);
-  if (referenceFile === undefined && existsSync(folderOf(location, "reference")))
+  if (referenceFile === undefined && hasReference)
     throw new AssayError(`${relative(".", folderOf(location, "reference"))} has no index.ts to export the reference.`);
   const digest = digestOf(location, manifest.schemasDigest);
   const key = [process.cwd(), location.workspace, location.name, digest].join();
   if (last?.key === key && last.stamp === stampOf(last.inputs)) return { ...last.built, manifest };
   const entry = [
-    `export * as validators from ${JSON.stringify(join(folderOf(location, "generated"), "index.js"))};`,
+    api ? "" : `export * as validators from ${JSON.stringify(join(folderOf(location, "generated"), "index.js"))};`,
     referenceFile && `export * as reference from ${JSON.stringify(referenceFile)};`,
   ];
   const { outputFiles, metafile } = await build({
@@ -72,7 +74,7 @@ export async function buildContract(location: ContractLocation): Promise<BuiltCo
     throw new AssayError(`${place}: the reference does not compile: ${error?.text}`);
   });
   const textOf = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
-  const built = { ...location, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
+  const built = { ...location, document: api?.document, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
   const impurity = impurityIn(built);
   if (!impurity) {
     const inputs = Object.keys(metafile.inputs).map((file) => resolve(location.workspace, file));

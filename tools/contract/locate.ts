@@ -34,13 +34,13 @@ export function digestOf(location: ContractLocation, schemasDigest: string): str
     .digest("hex");
 }
 
-/** A folder of `schemas/` is a contract once it has operations or cases. Any other is only a source for `gen`. */
+/** A folder of `schemas/` is a contract once it has operations, cases or a reference. Any other is only a source for `gen`. */
 export function contractsIn(workspace: string): string[] {
   const schemas = join(workspace, "schemas");
   if (!isFolder(schemas)) return [];
   return readdirSync(schemas)
     .filter((name) => isFolder(join(schemas, name)) && !name.startsWith("."))
-    .filter((name) => existsSync(join(schemas, name, "openrpc.json")) || existsSync(join(workspace, "cases", name)))
+    .filter((name) => existsSync(join(schemas, name, "openrpc.json")) || ["cases", "reference"].some((part) => existsSync(join(workspace, part, name))))
     .sort();
 }
 

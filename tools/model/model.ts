@@ -159,6 +159,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
       choices.fresh(kind, options?.increasing ? { example: (serial) => serial, ...options } : options, index++);
     const context = {
       state,
+      operation: call.operation,
       now,
       healedAt: call.healedAt ?? -Infinity,
       observed,

@@ -34,7 +34,7 @@ export interface Reference<Implementation, State> {
   /** Every operation but the one that answers shape cases, which the root schema judges. */
   operations: { [Name in keyof Implementation]?: RulesFor<State, Implementation[Name]> };
   /** Decides a call whose arguments break their schemas. Without it, no such call is made or judged. */
-  malformed?: Rule<State, [], never>;
+  malformed?: Rule<State, unknown[], never>;
   /** Checked after each step. */
   invariants?: Record<string, (before: State, after: State, step?: Transition<Implementation>) => boolean>;
   /** The states that a crash may leave. By default, all of the state survives. */

@@ -18,6 +18,8 @@ export interface FreshOptions<Value> {
 export interface Context<State, Reply> {
   /** Frozen: build the next state, do not change this one. */
   readonly state: State;
+  /** The name of the operation, for a rule that several share. */
+  readonly operation: string;
   /** Epoch milliseconds. */
   readonly now: number;
   /** When the last injected fault was stopped: -Infinity if there was none, and Infinity while one is in force. */

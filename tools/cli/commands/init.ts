@@ -30,9 +30,11 @@ export function initCommand(program: Command): void {
     });
 }
 
-function summaryOf(name: string, { files, module, test }: Initialised): string {
+function summaryOf(name: string, { files, module, test, isApi }: Initialised): string {
+  const target = isApi ? " --url http://127.0.0.1:8080" : module === undefined ? "" : ` --module ${module}`;
   const steps = [
-    ["Certify it", `npx assay certify ${name}${module === undefined ? "" : ` --module ${module}`}`],
+    ["Certify it", `npx assay certify ${name}${target}`],
+    ...(isApi ? [["Mock it", `npx assay serve ${name} --port 8080`]] : []),
     ...(test === undefined ? [] : [["Or as a test", test]]),
     ["After a schema changes", "npx assay gen"],
   ];

@@ -22,10 +22,10 @@ function openRpcText(name: string, roots: readonly string[]): string {
 }
 
 /** What goes in `schemas/<name>/`: the user's files, and an `openrpc.json` for operations to be added to. */
-export function schemaFiles(name: string, { files, roots, exported }: Sources): Files {
+export function schemaFiles(name: string, { files, roots, exported }: Sources, needsOpenRpc: boolean): Files {
   // With one, `gen` would want these names for itself. The contract certifies without it.
   const needed = ["Implementation", "ShapesProfile", "ValidateValue", "ValidateResult", pascalCase(`${name} root`)];
-  const isFree = !files.has("openrpc.json") && !needed.some((key) => exported.includes(key));
+  const isFree = needsOpenRpc && !files.has("openrpc.json") && !needed.some((key) => exported.includes(key));
   const all = isFree ? [...files, ["openrpc.json", openRpcText(name, roots)] as const] : [...files];
   return new Map(all.map(([path, text]) => [`schemas/${name}/${path}`, text]));
 }

@@ -19,6 +19,7 @@ import { installationFor, testFor, withSchemaComment } from "./project.js";
 import { shapeCasesText } from "./shapes.js";
 import { isWithin, readSources } from "./sources.js";
 import { type Files, implementationPath, templateFiles } from "./template.js";
+import { extensionText, hasOperations } from "./api.js";
 
 export interface InitOptions {
   /** A schema file, `file#Definition` or a folder. It is copied, with every file that it refers to. */
@@ -36,6 +37,8 @@ export interface Initialised {
   module?: string;
   /** The command that runs its test. */
   test?: string;
+  /** Its operations are those of an OpenAPI document, so its implementation is a service at a `url`. */
+  isApi?: true;
   warnings: string[];
 }
 
@@ -87,7 +90,9 @@ export async function init(name: string, { from, map, workspace = "." }: InitOpt
       `${preview(name)} cannot name a contract. Use ASCII letters, digits, - and _, as in rate-limiter.`,
     );
   const home = join(workspace, "schemas", name);
-  const files = from === undefined ? templateFiles(name) : schemaFiles(name, readSources(from, home, map));
+  const isApi = from !== undefined && hasOperations(from);
+  const files = from === undefined ? templateFiles(name) : schemaFiles(name, readSources(from, home, map), !isApi);
+  if (isApi) files.set(`reference/${name}/index.ts`, extensionText(from, map));
   // Schemas that already lie in the contract's folder stay as they are.
   const kept = from !== undefined && isWithin(home, from) ? documentsOfFolder(home) : [];
   const keptPaths = kept.map((file) => relative(workspace, file).replaceAll(sep, "/"));
@@ -99,7 +104,7 @@ export async function init(name: string, { from, map, workspace = "." }: InitOpt
     parts.map((part) => `${part}/${name}`).filter((path) => namesIn(join(workspace, path)).length > 0),
   );
 
-  const warnings = await complete(files, name, workspace, from !== undefined);
+  const warnings = await complete(files, name, workspace, from !== undefined && !isApi);
   for (const path of keptPaths) files.delete(path);
   for (const [path, text] of files)
     if (path.startsWith("cases/")) files.set(path, withSchemaComment(text, workspace, name));
@@ -111,5 +116,5 @@ export async function init(name: string, { from, map, workspace = "." }: InitOpt
     warnings.push(
       "Assay is not installed in this project. First run: npm install --save-dev ./assay-contracts-0.1.0.tgz (npm pack makes it, in a clone of Assay)",
     );
-  return { files: [...files.keys()], module: test && implementationPath(name), test: test?.command, warnings };
+  return { files: [...files.keys()], module: test && implementationPath(name), test: test?.command, ...(isApi && { isApi }), warnings };
 }

@@ -4,10 +4,13 @@ import { jsonText } from "../../json/text.js";
 import { childOf } from "../../json/value.js";
 import type { UrlMap } from "../../schema/files.js";
 import { loadApi } from "../../schema/load.js";
-import type { Manifest } from "../../schema/manifest.js";
+import { documentsOfFolder, type Manifest } from "../../schema/manifest.js";
 import { childSite, childSites, refuse } from "../../schema/site.js";
 import type { BuiltContract } from "../built.js";
 import type { RulesOff } from "./service.js";
+import { readDocument } from "../../io/document.js";
+import { AssayError } from "../../io/error.js";
+import { type ContractLocation, folderOf } from "../locate.js";
 
 /** The contract of an OpenAPI document: each operation takes a request and gives a reply. */
 export function buildFromDocument(file: string, workspace: string, map?: UrlMap): BuiltContract {
@@ -45,4 +48,16 @@ export function buildFromDocument(file: string, workspace: string, map?: UrlMap)
   };
   const document = { api, bundle, off, source: relative(".", file).replaceAll("\\", "/") };
   return { name: basename(file, extname(file)), workspace, manifest, digest, code: "", sourceMap: "", document };
+}
+
+/** Undefined if the contract's schemas hold no OpenAPI document. */
+export function buildFromFolder(location: ContractLocation): BuiltContract | undefined {
+  const isApi = (file: string): boolean =>
+    ["openapi", "swagger"].some((key) => childOf(readDocument(file).value, key) !== undefined);
+  const files = documentsOfFolder(relative(".", folderOf(location, "schemas")));
+  const documents = files.length === 1 && /openapi|swagger/.test(basename(files.join())) ? files : files.filter(isApi);
+  const [file, second] = documents.filter((each) => documents.length === 1 || childOf(readDocument(each).value, "paths"));
+  if (second !== undefined) throw new AssayError(`${file} and ${second} both have operations, and a contract takes one such document.`);
+  const built = file === undefined ? undefined : buildFromDocument(file, location.workspace);
+  return built?.document && { ...built, document: { ...built.document, source: location.name } };
 }

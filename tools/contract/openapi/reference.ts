@@ -2,22 +2,18 @@ import { suggest } from "../../io/suggest.js";
 import { AssayError } from "../../io/error.js";
 import { remembered } from "../../json/memo.js";
 import { jsonText } from "../../json/text.js";
-import { withValueAt } from "../../json/value.js";
 import type { AnyReference } from "../../model/model.js";
-import type { Context, Rule } from "../../model/rule.js";
 import { scalarText } from "../../schema/openapi/serialise.js";
 import { successOf } from "./content.js";
 import { reservedFields } from "./flaw.js";
-import { judge, type Ruling } from "./judge.js";
 import { isSuccess, type RestReply, type RestRequest } from "./message.js";
-import { ownReply } from "./mock.js";
 import { itemsIn } from "./paging.js";
 import { isUpdate, type Route, routeFor, type Service } from "./route.js";
-import { idOfNew, INITIAL, type RestState } from "./state.js";
-import { type RuleId, SENTENCES } from "./trial.js";
-
-export type RestRule = Rule<RestState, [RestRequest], RestReply>;
-export type RestContext = Context<RestState, RestReply>;
+import { idOfNew, INITIAL } from "./state.js";
+import { type RuleId } from "./trial.js";
+import { childOf } from "../../json/value.js";
+import type { ApiExtension, ApiRule } from "./extension.js";
+import { type RestRule, rulesOf } from "./tier.js";
 
 /** The rules that the document gives grounds for, on one operation. */
 export function rulesFor(service: Service, route: Route): RuleId[] {
@@ -77,33 +73,6 @@ const writeOnlyUse = new WeakMap<Service, boolean>();
 const hasWriteOnly = (service: Service): boolean =>
   remembered(writeOnlyUse, service, () => jsonText(service.shapes.bundle.definitions).includes('"writeOnly":true'));
 
-/**
- * The rules of an operation, as one tier. Too many replies are permitted to list, so the one that came is judged. If it
- * keeps every rule, each that applies permits it. If not, the broken rule alone answers, with what it would have permitted.
- */
-function tierOf(service: Service, route: Route): RestRule[] {
-  const ids = rulesFor(service, route);
-  const rulings = new WeakMap<RestContext, Ruling & { reply: RestReply }>();
-  function rulingFor({ state, observed }: RestContext, request: RestRequest): Ruling & { reply: RestReply } {
-    const reply = observed ?? ownReply(service, route, state, request);
-    const ruling = judge(service, route, state, request, reply, (id) => ids.includes(id));
-    if (!observed) ruling.breach = undefined;
-    if (reply.status >= 400 && ruling.next === state) ruling.applied.add("request.refused");
-    else if (ruling.applied.size === 0) ruling.applied.add(ids[1] as RuleId);
-    return { ...ruling, reply };
-  }
-  return ids.map((id) => ({
-    id,
-    sentence: SENTENCES[id],
-    kind: id === "request.refused" ? "refuse" : "rule",
-    answer(context, request) {
-      const { breach, applied, reply, next } = remembered(rulings, context, () => rulingFor(context, request));
-      if (!breach) return applied.has(id) && context.reply(reply, next);
-      return breach.rule === id && context.reply(withValueAt(reply, breach.path, breach.expected) as RestReply);
-    },
-  }));
-}
-
 function showRequest(
   { operation }: Route,
   { path = {}, query = {}, headers = {}, cookies = {}, body, credentials }: RestRequest,
@@ -135,17 +104,18 @@ function showReply(route: Route, reply: RestReply): string {
     .join(", ");
 }
 
-/** `own` are a team's rules by operation, which come before the inferred ones. */
-export function inferredReference(service: Service, own: Record<string, readonly RestRule[]> = {}): AnyReference {
+export function inferredReference(service: Service, { operations }: ApiExtension): AnyReference {
   const each = <Value>(make: (route: Route) => Value): Record<string, Value> =>
     Object.fromEntries([...service.routes].map(([name, route]) => [name, make(route)]));
+  function rowsOf(route: Route): (RestRule | RestRule[])[] {
+    const own = (childOf(operations, route.name) ?? []) as (ApiRule | RestRule)[];
+    const added = own.filter((rule) => "applies" in rule);
+    return [...own.filter((rule) => "answer" in rule), ...rulesOf(service, route, rulesFor(service, route), added)];
+  }
   return {
     initial: INITIAL,
     clock: "own",
-    operations: each((route) => [
-      ...(Object.hasOwn(own, route.name) ? (own[route.name] ?? []) : []),
-      tierOf(service, route),
-    ]),
+    operations: each(rowsOf),
     show: each((route) => (request: RestRequest) => showRequest(route, request)),
     showReply: each((route) => (reply: RestReply) => showReply(route, reply)),
   } as unknown as AnyReference;

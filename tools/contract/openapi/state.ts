@@ -32,6 +32,9 @@ export interface Item {
   tags: [tag: string, fields: JsonObject][];
   /** The last operation of unknown effect on it, until the next write. */
   action?: string;
+  /** Such operations on it so far. */
+  actions: string[];
+  /** One of them, on it or on its parent, may have moved or hidden it. */
   wasActedOn?: true;
 }
 

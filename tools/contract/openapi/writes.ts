@@ -177,9 +177,7 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
     seen: {},
     forged: forgedIn(trial, named),
     marks: marksIn(named),
-    references,
-    tags: [],
-  };
+    references, tags: [], actions: [] };
   if (reply.status !== 202) {
     const shown = valueAt(reply.body, route.shownAt);
     checkView(trial, item, shown, ["body", ...route.shownAt], false);
@@ -282,7 +280,7 @@ export function afterAction(trial: Trial, state: RestState, key: string, before:
       (isSameId(item.parents[before.resource], before.id) || references.includes(other))
     )
       next = withItem(next, other, forgotten(item));
-  return { ...withItem(next, key, { ...forgotten(before), action }), hasUntracked: true };
+  return { ...withItem(next, key, { ...forgotten(before), action, actions: [...before.actions, route.name] }), hasUntracked: true };
 }
 
 export function afterDelete(trial: Trial, state: RestState, key: string, before: Item): RestState {
