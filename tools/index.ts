@@ -5,7 +5,14 @@ export { type CallTo, defineReference, type Reference, type RulesFor, type Trans
 export { type Context, may, type Outcome, refuse, type Rule, rule } from "./model/rule.js";
 
 // Extending the reference that is inferred from an OpenAPI document.
-export { type ApiCall, type ApiExtension, type ApiRule, extendApi, refuses, shows } from "./contract/openapi/extension.js";
+export {
+  type ApiCall,
+  type ApiExtension,
+  type ApiRule,
+  extendApi,
+  refuses,
+  shows,
+} from "./contract/openapi/extension.js";
 export type { RestReply, RestRequest } from "./contract/openapi/message.js";
 
 // Writing an implementation.

@@ -21,10 +21,16 @@ export function createNotes(bug) {
   }
 
   function list(query) {
-    const [limit, offset, done] = [Number(query.get("limit") ?? 10), Number(query.get("offset") ?? 0), query.get("done")];
+    const [limit, offset, done] = [
+      Number(query.get("limit") ?? 10),
+      Number(query.get("offset") ?? 0),
+      query.get("done"),
+    ];
     const isInRange = Number.isInteger(limit) && limit >= 1 && limit <= 50 && Number.isInteger(offset) && offset >= 0;
     if (!isInRange || ![null, "true", "false"].includes(done)) return [400];
-    const all = [...notes.values()].filter((note) => done === null || String(note.done) === done || bug === "ignores-filter");
+    const all = [...notes.values()].filter(
+      (note) => done === null || String(note.done) === done || bug === "ignores-filter",
+    );
     const from = bug === "skips-an-item" && offset > 0 ? offset + 1 : offset;
     return [200, { items: all.slice(from, from + limit).map((note) => show(200, note)[1]) }];
   }
@@ -71,5 +77,7 @@ export function createNotes(bug) {
 
 if (import.meta.url === pathToFileURL(process.argv[1]).href) {
   const { server } = createNotes(process.argv.includes("--fixed") ? undefined : "keeps-done");
-  server.listen(Number(process.env.PORT ?? 8080), "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
+  server.listen(Number(process.env.PORT ?? 8080), "127.0.0.1", () =>
+    console.log(`http://127.0.0.1:${server.address().port}`),
+  );
 }

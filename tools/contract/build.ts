@@ -74,7 +74,15 @@ export async function buildContract(location: ContractLocation): Promise<BuiltCo
     throw new AssayError(`${place}: the reference does not compile: ${error?.text}`);
   });
   const textOf = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
-  const built = { ...location, document: api?.document, manifest, digest, referenceFile, code: textOf(".js"), sourceMap: textOf(".map") };
+  const built = {
+    ...location,
+    document: api?.document,
+    manifest,
+    digest,
+    referenceFile,
+    code: textOf(".js"),
+    sourceMap: textOf(".map"),
+  };
   const impurity = impurityIn(built);
   if (!impurity) {
     const inputs = Object.keys(metafile.inputs).map((file) => resolve(location.workspace, file));

@@ -77,7 +77,11 @@ function importCode(built: BuiltContract, code: string): Promise<ContractModule>
 export async function openContract(built: BuiltContract): Promise<Contract> {
   const module = await importCode(built, built.code);
   if (!built.document) return contractOf(built, module);
-  const { service, ...inferred } = (await import("./openapi/open.js")).openDocument(built.document, module.reference ? module.reference.default : {}, placeIn(built));
+  const { service, ...inferred } = (await import("./openapi/open.js")).openDocument(
+    built.document,
+    module.reference ? module.reference.default : {},
+    placeIn(built),
+  );
   return { ...contractOf(built, { ...module, ...inferred }), service };
 }
 

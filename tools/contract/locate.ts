@@ -40,7 +40,11 @@ export function contractsIn(workspace: string): string[] {
   if (!isFolder(schemas)) return [];
   return readdirSync(schemas)
     .filter((name) => isFolder(join(schemas, name)) && !name.startsWith("."))
-    .filter((name) => existsSync(join(schemas, name, "openrpc.json")) || ["cases", "reference"].some((part) => existsSync(join(workspace, part, name))))
+    .filter(
+      (name) =>
+        existsSync(join(schemas, name, "openrpc.json")) ||
+        ["cases", "reference"].some((part) => existsSync(join(workspace, part, name))),
+    )
     .sort();
 }
 

@@ -125,7 +125,8 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
     // Without a call of each operation, a run could only be inconclusive.
     if (open[0] === tracks[0] && open[0] && isUntried(open[0])) return open[0];
     if (elapsed() >= timeMs) return open.find(({ spentMs }) => spentMs === 0);
-    const untried = open.filter(isUntried).sort((a, b) => a.spentMs - b.spentMs);
+    const tried = (track: Track): number => firstOf(track, lane) / (track.property.scenarios ?? 1);
+    const untried = open.filter(isUntried).sort((a, b) => tried(a) - tried(b));
     if (untried[0]) return untried[0];
     const share = ({ property, spentMs }: Track): number => spentMs / effortOf(property).time;
     // Races and crashes come out of the search for histories, whose plans would go to waste if they ran ahead.

@@ -69,13 +69,13 @@ async function agentFor(url: URL, proxy: URL | undefined, keepAlive: boolean): P
     : new (await import("http-proxy-agent")).HttpProxyAgent(proxy, { keepAlive });
 }
 
-/** `label` is how messages name the server. */
-export async function createHttpClient(url: URL, label: string): Promise<HttpClient> {
+/** `label` is how messages name the server. `reusesAtOnce` is for a caller that can start again after an idle close. */
+export async function createHttpClient(url: URL, label: string, reusesAtOnce = false): Promise<HttpClient> {
   const proxy = proxyFor(url);
   const [fresh, pooled] = [await agentFor(url, proxy, false), await agentFor(url, proxy, true)];
   const lastSent = new WeakMap<object, number>();
   const open = new Set<AbortController>();
-  let reuse: "unknown" | "probing" | "on" | "off" = "unknown";
+  let reuse: "unknown" | "probing" | "on" | "off" = reusesAtOnce ? "on" : "unknown";
   let [requests, closed] = [0, false];
 
   function failureOf({ code, message }: NodeJS.ErrnoException, name: string, mayBeIdleClose: boolean): Error {

@@ -116,5 +116,11 @@ export async function init(name: string, { from, map, workspace = "." }: InitOpt
     warnings.push(
       "Assay is not installed in this project. First run: npm install --save-dev ./assay-contracts-0.1.0.tgz (npm pack makes it, in a clone of Assay)",
     );
-  return { files: [...files.keys()], module: test && implementationPath(name), test: test?.command, ...(isApi && { isApi }), warnings };
+  return {
+    files: [...files.keys()],
+    module: test && implementationPath(name),
+    test: test?.command,
+    ...(isApi && { isApi }),
+    warnings,
+  };
 }

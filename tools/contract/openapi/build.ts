@@ -56,8 +56,11 @@ export function buildFromFolder(location: ContractLocation): BuiltContract | und
     ["openapi", "swagger"].some((key) => childOf(readDocument(file).value, key) !== undefined);
   const files = documentsOfFolder(relative(".", folderOf(location, "schemas")));
   const documents = files.length === 1 && /openapi|swagger/.test(basename(files.join())) ? files : files.filter(isApi);
-  const [file, second] = documents.filter((each) => documents.length === 1 || childOf(readDocument(each).value, "paths"));
-  if (second !== undefined) throw new AssayError(`${file} and ${second} both have operations, and a contract takes one such document.`);
+  const [file, second] = documents.filter(
+    (each) => documents.length === 1 || childOf(readDocument(each).value, "paths"),
+  );
+  if (second !== undefined)
+    throw new AssayError(`${file} and ${second} both have operations, and a contract takes one such document.`);
   const built = file === undefined ? undefined : buildFromDocument(file, location.workspace);
   return built?.document && { ...built, document: { ...built.document, source: location.name } };
 }

@@ -8,7 +8,7 @@ import { itemsIn } from "./paging.js";
 import { documents, isUpdate, type Resource, type Route, type Service } from "./route.js";
 import { type Item, keyOf, parentsIn, type RestState, withItem } from "./state.js";
 import { A_SUCCESS, described, type RuleId, STATUS, type Trial } from "./trial.js";
-import { checkStranger, checkView, isShownAsDeleted, isStale, withEtag, withSeen } from "./view.js";
+import { checkStranger, checkView, isShownAsDeleted, isStale, withEtag, withLists, withSeen } from "./view.js";
 import { afterAction, afterCreate, afterDelete, afterUpdate, namedIn, twinOf } from "./writes.js";
 
 const MOST_SECRETS = 100;
@@ -55,7 +55,7 @@ function afterRead(trial: Trial, state: RestState, key: string, item: Item): Res
   if (Object.keys(request.query ?? {}).length > 0 || reply.status !== 200 || item.presence !== "present") return state;
   const shown = valueAt(reply.body, route.shownAt);
   checkView(trial, item, shown, ["body", ...route.shownAt], true);
-  const learned = withEtag(trial, withSeen(route.resource as Resource, item, shown));
+  const learned = withEtag(trial, withLists(trial, withSeen(route.resource as Resource, item, shown), shown));
   return learned === item ? state : withItem(state, key, learned);
 }
 

@@ -11,7 +11,8 @@ import { inferService } from "./service.js";
 
 const NOT_A_REQUEST = "expected an object with any of path, query, headers, cookies, body, mediaType and credentials";
 
-const isRule = (value: unknown): boolean => ["answer", "applies"].some((key) => typeof childOf(value, key) === "function");
+const isRule = (value: unknown): boolean =>
+  ["answer", "applies"].some((key) => typeof childOf(value, key) === "function");
 
 /** Nothing checks a reference's types when it is loaded, and a misspelt operation would be left unchecked in silence. */
 function mistakeIn(extension: unknown, names: readonly string[]): string | undefined {
@@ -20,11 +21,14 @@ function mistakeIn(extension: unknown, names: readonly string[]): string | undef
   if (stray !== undefined) return `has the unknown key "${stray}". extendApi takes operations and off.`;
   const { operations = {}, off = {} } = extension as ApiExtension;
   const unknown = Object.keys({ ...operations, ...off }).find((name) => !names.includes(name));
-  if (unknown !== undefined) return `names "${unknown}", which is no operation of the document.${suggest(unknown, names)}`;
+  if (unknown !== undefined)
+    return `names "${unknown}", which is no operation of the document.${suggest(unknown, names)}`;
   const [unruly] = Object.entries(operations).find(([, rules]) => !Array.isArray(rules) || !rules.every(isRule)) ?? [];
-  if (unruly !== undefined) return `must give "${unruly}" a list of rules, each made by refuses, shows, rule, refuse or may.`;
+  if (unruly !== undefined)
+    return `must give "${unruly}" a list of rules, each made by refuses, shows, rule, refuse or may.`;
   const isReason = (reason: unknown): boolean => typeof reason === "string" && reason.trim() !== "";
-  const [bare] = Object.entries(off).find(([, rules]) => !isObject(rules) || !Object.values(rules).every(isReason)) ?? [];
+  const [bare] =
+    Object.entries(off).find(([, rules]) => !isObject(rules) || !Object.values(rules).every(isReason)) ?? [];
   return bare === undefined ? undefined : `must give a reason for each rule that it turns off for "${bare}".`;
 }
 
@@ -38,7 +42,10 @@ export function openDocument(
   const mistake = mistakeIn(own, names);
   if (mistake !== undefined) throw new ReferenceFault(`${place}: the reference ${mistake}`);
   const extension = own as ApiExtension;
-  const allOff = names.map((name) => [name, { ...(childOf(off, name) as object), ...(childOf(extension.off, name) as object) }]);
+  const allOff = names.map((name) => [
+    name,
+    { ...(childOf(off, name) as object), ...(childOf(extension.off, name) as object) },
+  ]);
   const service = inferService(api, bundle, Object.fromEntries(allOff));
   const validateRestRequest = (value: unknown): unknown =>
     isRequest(value) ? { value } : { issues: [{ path: [], message: NOT_A_REQUEST }] };

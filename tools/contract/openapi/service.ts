@@ -183,7 +183,9 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     }
     const { idField = "" } = resource;
     const showsId = ({ upserts, shown, sent, linkedId, operation }: Route): boolean =>
-      upserts || !!(linkedId ?? shown[idField] ?? sent[idField]) || !!successOf(operation)?.headers.some(({ name }) => /^location$/i.test(name));
+      upserts ||
+      !!(linkedId ?? shown[idField] ?? sent[idField]) ||
+      !!successOf(operation)?.headers.some(({ name }) => /^location$/i.test(name));
     resource.creators = creators.filter(showsId);
     for (const route of routes.filter((it) => it.role === "create" || isUpdate(it))) {
       if (isJsonPatch(route.content?.mediaType)) route.sent = creators[0]?.sent ?? {};
@@ -207,7 +209,6 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
   function isOwnable(resource: Resource, within: Resource[] = []): boolean {
     if (within.includes(resource)) return false;
     return resource.creators.some((route) => {
-      
       const outer = route.variables.slice(0, route.upserts ? -1 : undefined);
       return outer.every((it) => isOwnable(it.resource, [...within, resource]));
     });

@@ -27,7 +27,9 @@ export interface Item {
   marks: string[];
   /** The keys of the items that its fields name. */
   references: string[];
+  /** The ETag and the lists that the last read showed, until the next write. */
   etag?: string;
+  lists?: JsonObject;
   /** Every ETag that it has had, with the fields that it had then. */
   tags: [tag: string, fields: JsonObject][];
   /** The last operation of unknown effect on it, until the next write. */

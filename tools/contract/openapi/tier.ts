@@ -25,7 +25,12 @@ interface Decision {
  * The rules of an operation. Too many replies are permitted to list, so the one that came is judged. If it keeps every
  * rule, each that applies permits it. If not, the broken rule alone answers, with what it would have permitted.
  */
-export function rulesOf(service: Service, route: Route, ids: RuleId[], own: readonly ApiRule[]): (RestRule | RestRule[])[] {
+export function rulesOf(
+  service: Service,
+  route: Route,
+  ids: RuleId[],
+  own: readonly ApiRule[],
+): (RestRule | RestRule[])[] {
   const decisions = new WeakMap<RestContext, Decision>();
   /** For each of the team's rules that applies to a call, what it gave. */
   const demands = new WeakMap<RestContext, [ApiRule, unknown][]>();
@@ -38,7 +43,12 @@ export function rulesOf(service: Service, route: Route, ids: RuleId[], own: read
     answer(context, request) {
       const { state } = context;
       const items = route.variables.map(({ resource }) => state.items[keyOf(resource, parentsIn(route, request))]);
-      if (request.credentials || flawIn(service, route, request) || items.some((it) => !it || it.presence === "deleted")) return false;
+      if (
+        request.credentials ||
+        flawIn(service, route, request) ||
+        items.some((it) => !it || it.presence === "deleted")
+      )
+        return false;
       const demand = rule.applies({ request, item: items.at(-1), state });
       if (demand) remembered(demands, context, () => []).push([rule, demand]);
       return false;
@@ -54,8 +64,13 @@ export function rulesOf(service: Service, route: Route, ids: RuleId[], own: read
         return { rule: rule.id, path: ["body", ...route.shownAt, field], expected };
       }),
     );
-    let reply = observed ?? (refusing?.status ? refusal({ service, route, state, request }, [refusing.status], refusing.sentence) : ownReply(service, route, state, request));
-    if (!observed && isSuccess(reply)) for (const { path, expected } of fields) reply = withValueAt(reply, path, expected) as RestReply;
+    let reply =
+      observed ??
+      (refusing?.status
+        ? refusal({ service, route, state, request }, [refusing.status], refusing.sentence)
+        : ownReply(service, route, state, request));
+    if (!observed && isSuccess(reply))
+      for (const { path, expected } of fields) reply = withValueAt(reply, path, expected) as RestReply;
 
     const decision: Decision = { ...judge(service, route, state, request, reply, (id) => ids.includes(id)), reply };
     const { applied, next } = decision;

@@ -125,7 +125,10 @@ export function everydayValue(
     if (shape.type === "boolean") return [random.chance(0.5)];
     if (shape.type === "integer" || shape.type === "number") return numbersFor(shape, name, style);
     if (shape.type !== "array") return textsFor(shape, name, style);
-    const length = Math.max(shape.minItems ?? 0, Math.min(shape.maxItems ?? 2, depth > 2 ? 1 : random.integer(1, 2)));
+    const length = Math.max(
+      shape.minItems ?? 0,
+      Math.min(shape.maxItems ?? 2, depth > 2 ? 1 : style.fullness === 1 ? 2 : random.integer(1, 2)),
+    );
     const items = Array.from({ length }, () =>
       everydayValue(shapes, shape.items ?? true, name, style, depth + 1, isRequired),
     );

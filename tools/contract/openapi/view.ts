@@ -69,6 +69,19 @@ export function withSeen(resource: Resource, item: Item, shown: unknown): Item {
   return added.length === 0 ? item : { ...item, seen: { ...item.seen, ...(Object.fromEntries(added) as JsonObject) } };
 }
 
+/** A server may store a list in any order, but two reads with no write between them show the same. */
+export function withLists({ route, check }: Trial, item: Item, shown: unknown): Item {
+  const lists = Object.keys(item.written).flatMap((field) => {
+    const value = childOf(shown, field);
+    return Array.isArray(value) && value.length > 1 && value.every((it) => typeof it !== "object")
+      ? [[field, value]]
+      : [];
+  });
+  for (const [field, value] of Object.entries(item.lists ?? {}))
+    check("item.as-written", jsonEqual(value, childOf(shown, field)), ["body", ...route.shownAt, field], value);
+  return item.lists || lists.length === 0 ? item : { ...item, lists: Object.fromEntries(lists) };
+}
+
 /** Holds an item that is shown where the case made none, and which is therefore someone else's or misplaced. */
 export function checkStranger(trial: Trial, state: RestState, shown: unknown, id: Json, at: Path, place: Path): void {
   const { route, request, check } = trial;

@@ -58,6 +58,7 @@ function withSideEffects(
         (!isTied || (typeof value === "string" && !service.shapes.of(fields[field]).enum)));
     const isSettled =
       !item.etag &&
+      !item.lists &&
       !item.action &&
       [item.written, item.seen].every((known) =>
         Object.keys(known).every((field) => keeps(field, known[field] as Json)),
@@ -70,6 +71,7 @@ function withSideEffects(
         written: filtered(item.written, keeps),
         seen: filtered(item.seen, keeps),
         etag: undefined,
+        lists: undefined,
         action: undefined,
       },
     ];
@@ -149,7 +151,7 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
   const isChosen = route.upserts || isSameId(named[resource.idField ?? ""], id);
   // A 200 may hand back or replace the item that was there. A 201 says that it is new.
   if (earlier?.presence === "present" && reply.status !== 201 && (isChosen || agrees(named, fieldsOf(earlier))))
-    return withItem(state, key, { ...earlier, written: {}, seen: {}, etag: undefined, tags: [] });
+    return withItem(state, key, { ...earlier, written: {}, seen: {}, etag: undefined, lists: undefined, tags: [] });
   check("create.new-id", earlier?.presence !== "present", idAt, described("an id that no other item has"));
   if (reply.status === 201) checkUnique(trial, state, key, named);
   if (reply.location !== undefined && resource.variable && resource.path.endsWith("}") && reply.status === 201) {
@@ -177,7 +179,10 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
     seen: {},
     forged: forgedIn(trial, named),
     marks: marksIn(named),
-    references, tags: [], actions: [] };
+    references,
+    tags: [],
+    actions: [],
+  };
   if (reply.status !== 202) {
     const shown = valueAt(reply.body, route.shownAt);
     checkView(trial, item, shown, ["body", ...route.shownAt], false);
@@ -241,6 +246,7 @@ export function afterUpdate(trial: Trial, state: RestState, key: string, before:
     marks: [...new Set([...before.marks, ...marksIn(named)])],
     references,
     etag: undefined,
+    lists: undefined,
     action: undefined,
   };
   // In a race, the reply's other fields and its ETag may be from before or after another write.
@@ -270,6 +276,7 @@ export function afterAction(trial: Trial, state: RestState, key: string, before:
     seen: filtered(item.seen, isCreationTime),
     forged: {},
     etag: undefined,
+    lists: undefined,
     wasActedOn: true,
   });
   const references = referencesIn(trial, state);
@@ -280,7 +287,10 @@ export function afterAction(trial: Trial, state: RestState, key: string, before:
       (isSameId(item.parents[before.resource], before.id) || references.includes(other))
     )
       next = withItem(next, other, forgotten(item));
-  return { ...withItem(next, key, { ...forgotten(before), action, actions: [...before.actions, route.name] }), hasUntracked: true };
+  return {
+    ...withItem(next, key, { ...forgotten(before), action, actions: [...before.actions, route.name] }),
+    hasUntracked: true,
+  };
 }
 
 export function afterDelete(trial: Trial, state: RestState, key: string, before: Item): RestState {
@@ -303,5 +313,6 @@ export function afterDelete(trial: Trial, state: RestState, key: string, before:
     written: {},
     seen: {},
     etag: undefined,
+    lists: undefined,
   });
 }

@@ -6,7 +6,9 @@ import { isSuccess, PLACES, type RestReply, type RestRequest } from "../../contr
 import { itemsIn, nextQuery } from "../../contract/openapi/paging.js";
 import {
   documents,
-  isUpdate, isWrite, type Resource,
+  isUpdate,
+  isWrite,
+  type Resource,
   type Role,
   type Route,
   type Service,
@@ -120,7 +122,11 @@ export class Client {
           ? null
           : undefined;
       const id = (named === own ? others : ids)[named.path];
-      const canMake = this.creators(named).length > 0 && this.making.length < 2 && named !== own && !named.scope.some((it) => it === own || this.making.includes(it));
+      const canMake =
+        this.creators(named).length > 0 &&
+        this.making.length < 2 &&
+        named !== own &&
+        !named.scope.some((it) => it === own || this.making.includes(it));
       if (id === undefined && !tried.has(named) && !this.making.includes(named) && (isRequired || canMake))
         lacking.add(named);
       return id ?? null;
@@ -130,10 +136,12 @@ export class Client {
       if (lacking.size === 0) return value;
       for (const resource of lacking) {
         tried.add(resource);
-        const id = await this.find(resource, resource === route.resource ? without(ids, resource) : ids).catch((error: unknown) => {
-          // The request may do without it.
-          if (this.driver.stopped || !(error instanceof CaseOver)) throw error;
-        });
+        const id = await this.find(resource, resource === route.resource ? without(ids, resource) : ids).catch(
+          (error: unknown) => {
+            // The request may do without it.
+            if (this.driver.stopped || !(error instanceof CaseOver)) throw error;
+          },
+        );
         if (resource === route.resource) others[resource.path] = id ?? null;
       }
       lacking.clear();

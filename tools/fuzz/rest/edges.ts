@@ -69,11 +69,8 @@ function textEdges(client: Client, route: Route, schema: Schema, path: Path, cur
   if (isFreeText(shape, nameAt(path)) && (path[0] === "body" || path[0] === "query")) {
     const fitted = (text: string): string =>
       [...text.padEnd(minLength, "é")].slice(-Math.min(maxLength, 1000)).join("");
-    edges.push(
-      () => fitted(`${mark()} ${NOT_ASCII.join("")}`),
-      () => fitted(maxLength > 24 ? `${mark()} 😀 é` : `${mark()}é`),
-    );
-    edges.push(() => fitted(`${mark()} o'k "%_\\ a&b+c`));
+    edges.push(() => fitted(`${mark()} ${NOT_ASCII.join("")}${maxLength > 24 ? "😀" : ""}`));
+    if (random.chance(0.5)) edges.push(() => fitted(`${mark()} o'k "%_\\ a&b+c`));
     if (maxLength <= 1000) edges.push(() => textOfLength(mark(), maxLength, random.pick(NOT_ASCII)));
   }
   return edges;
@@ -87,7 +84,9 @@ function numberEdges(
   const bounds = [minimum, maximum, exclusiveMinimum, exclusiveMaximum].filter(
     (bound) => bound !== undefined && Math.abs(Number(bound)) < 2 ** 52,
   );
-  const around = bounds.flatMap((bound) => [sum(bound as number, -step), bound, sum(bound as number, step)] as Json[]);
+  const around = bounds.flatMap(
+    (bound) => [bound, sum(bound as number, bound === minimum || bound === exclusiveMaximum ? -step : step)] as Json[],
+  );
   const between = type === "integer" || multipleOf ? [Number(current) + Number(step) / 2] : [];
   return [...around, ...between, ...(multipleOf && Number(multipleOf) > 1 ? [Number(current) + 1] : [])];
 }
@@ -113,14 +112,18 @@ async function edgesAt(
   const isText = path[0] !== "body" || isForm(route.content?.mediaType ?? "");
   const outer = service.shapes.of(path.length > 1 ? schemaAt(service, route, request, path.slice(0, -1)) : undefined);
   const isRequired = outer.required.includes(String(path.at(-1)));
-  const values: (Json | undefined)[] = otherTypes(shape, isText);
+  const values: (Json | undefined)[] = client.random.shuffled(otherTypes(shape, isText)).slice(0, 1);
   let makers: Edge["make"][] = [];
   if (typeof path.at(-1) === "string" && path[0] !== "path") values.push(undefined);
   // Many servers read null as absent, which is a fault only where the field is required.
   if (isRequired && !isText) values.push(null);
   // Another number in place of an id would name someone else's item.
   const isId = isIdName(name) || service.referredBy(name, schema, route) !== undefined;
-  if (shape.enum) values.push(...shape.enum.slice(0, 8), typeof current === "number" ? 987_654 : "not-listed");
+  if (shape.enum)
+    values.push(
+      ...client.random.shuffled(shape.enum).slice(0, 3),
+      typeof current === "number" ? 987_654 : "not-listed",
+    );
   else if (typeof current === "string" && shape.type === "string")
     makers =
       isId && path[0] === "body"
@@ -209,7 +212,8 @@ export async function edgesOf(
       (value !== undefined || edge.path.length > 1 || service.shapes.rejects(service.shapes.named(content?.schema), {}))
     )
       edges.invalid.push(edge);
-    else if (!flaw && isMeant && isSure && edge.path.at(-1) !== route.resource?.idField) edges.valid.push(edge);
+    else if (!flaw && value !== undefined && isMeant && isSure && edge.path.at(-1) !== route.resource?.idField)
+      edges.valid.push(edge);
   }
   return edges;
 }

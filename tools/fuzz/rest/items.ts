@@ -52,8 +52,8 @@ export async function tryLife(client: Client, creator: Route): Promise<void> {
   const shared: Ids = {};
   const [ids] = await client.make(creator, shared, { fullness: 1 });
   await client.read(resource, ids);
+  await client.read(resource, ids);
   const [sibling] = await client.make(creator, shared, { fullness: random.pick([0, 0.5]) });
-  await client.read(resource, sibling);
   await client.read(resource, sibling);
   await client.list(resource, ids);
   for (const route of updatesOf(client, resource)) {
@@ -164,7 +164,7 @@ export async function tryDeletion(client: Client, creator: Route): Promise<void>
     (it) =>
       it !== resource && it.creators.some(({ variables }) => variables.some((each) => each.resource === resource)),
   );
-  const child = client.random.chance(0.5) ? (client.random.pick(under) as Resource | undefined) : undefined;
+  const child = client.random.pick(under) as Resource | undefined;
   if (child) await client.find(child, ids);
   await client.read(resource, ids);
   await client.list(resource, ids);
@@ -180,6 +180,11 @@ export async function tryDeletion(client: Client, creator: Route): Promise<void>
       later.push([route, route.role === "patch" ? await change(client, route, ids) : await client.request(route, ids)]);
   }
   await touch(client, client.routes(resource, "delete").slice(0, 1), ids);
+  // A service may refuse to delete what still has something under it.
+  if (child && client.item(resource, ids)?.presence === "present") {
+    if (ids[child.path] !== undefined) await touch(client, client.routes(child, "delete").slice(0, 1), ids);
+    await touch(client, client.routes(resource, "delete").slice(0, 1), ids);
+  }
   await client.read(resource, ids);
   if (child) await client.read(child, ids);
   await client.list(resource, ids);

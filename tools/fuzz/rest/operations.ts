@@ -102,7 +102,7 @@ export async function tryEdges(client: Client, route: Route): Promise<void> {
   for (const edge of role === "delete" ? [] : random.shuffled(valid).slice(0, MOST_EDGES)) {
     const atEdge = async (): Promise<RestRequest> => withEdge(await client.renewed(route, usual, ids), edge);
     if (await client.attempt(route, await atEdge(), ids)) {
-      if (isWrite(route) && resource) await client.read(resource, ids);
+      if (isWrite(route) && resource && edge.path[0] === "body") await client.read(resource, ids);
     } else if (isRefusal(await client.send(route, await client.renewed(route, usual, ids)))) return;
     // The refusal counts only straight after a success that differs in nothing else.
     else await client.send(route, await atEdge());

@@ -77,12 +77,13 @@ export function scenariosOf(service: Service, operations: readonly string[], wor
         (route) => route.content ?? route.operation.parameters.some((it) => it.in !== "path" || !isWrite(route)),
       );
     case "resources":
+      // The shortest come first, for a run with little time.
       return [
-        ...each(creators, tryLife),
         ...each(creators, tryDeletion, (route) => hasRole(route, "delete")),
         ...each(creators, tryParents, ({ variables, resource }) => variables.some((it) => it.resource !== resource)),
         ...each(creators, tryEtags, hasEtags),
         ...each(creators, tryIdempotency, (route) => route.role === "create" && route.idempotencyKey),
+        ...each(creators, tryLife),
         ...each(creators, tryRefusals),
       ];
     case "pages":

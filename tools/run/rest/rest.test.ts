@@ -81,7 +81,10 @@ test("a read-only run sends only GET, with the token that a command prints", asy
   const tokenCommand = `echo ${TOKEN.slice(0, 3)}''${TOKEN.slice(3)}`;
   const { certificate } = await runSuite(contract, { url, tokenCommand, readOnly: true, runs: 1 });
   expect([...methods]).toEqual(["GET"]);
-  expect(certificate.operations.map(({ name, succeeded }) => [name, succeeded > 0])).toEqual([["listNotes", true], ["getNote", true]]);
+  expect(certificate.operations.map(({ name, succeeded }) => [name, succeeded > 0])).toEqual([
+    ["listNotes", true],
+    ["getNote", true],
+  ]);
 }, 60_000);
 
 test("a 429 is sent again, and a redirect is not followed", async () => {
@@ -89,7 +92,10 @@ test("a 429 is sent again, and a redirect is not followed", async () => {
   let requests = 0;
   const url = await listen(
     createServer((_, response) =>
-      (requests++ === 0 ? response.writeHead(429, { "retry-after": "0" }) : response.writeHead(302, { location: `${other.url}/notes` })).end(),
+      (requests++ === 0
+        ? response.writeHead(429, { "retry-after": "0" })
+        : response.writeHead(302, { location: `${other.url}/notes` })
+      ).end(),
     ),
   );
   const { certificate } = await runSuite(contract, { url, headers, case: "operations", readOnly: true });
@@ -101,7 +107,11 @@ test("the mock remembers what is posted, until it is deleted", async () => {
   const { url, close } = await serveReference(contract, {});
   onTestFinished(close);
   const send = (method, path, body?) =>
-    fetch(new URL(path, url), { method, headers: { ...headers, "content-type": "application/json" }, ...(body && { body: JSON.stringify(body) }) });
+    fetch(new URL(path, url), {
+      method,
+      headers: { ...headers, "content-type": "application/json" },
+      ...(body && { body: JSON.stringify(body) }),
+    });
   const first = await (await send("POST", "notes", { title: "é" })).json();
   const second = await (await send("POST", "notes", { title: "b", done: true })).json();
   expect(await (await send("GET", `notes/${first.id}`)).json()).toEqual({ id: first.id, title: "é" });

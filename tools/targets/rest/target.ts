@@ -34,10 +34,9 @@ export async function restTarget(service: Service, options: TargetOptions, secre
   const { url: address = "", timeoutMs = DEFAULT_TIMEOUT_MS, rate, readOnly, skewMs = DEFAULT_SKEW_MS } = options;
   const { origin, pathname } = new URL(address);
   const [base, label] = [pathname.replace(/\/+$/, ""), `--url ${publicUrl(address)}`];
-  const client = await createHttpClient(new URL(origin), label);
+  const client = await createHttpClient(new URL(origin), label, true);
   const credentials = await createCredentials(service, options, secrets);
   let [nextTurn, hasAnswered] = [0, false];
-  let harmless: HttpRequest | undefined;
 
   async function transmit(request: HttpRequest): Promise<HttpResponse> {
     const wait = nextTurn - performance.now();
@@ -67,10 +66,7 @@ export async function restTarget(service: Service, options: TargetOptions, secre
       if (delay !== undefined && attempt < MOST_RETRIES && delay <= LONGEST_RETRY_MS)
         nextTurn = Math.max(nextTurn, performance.now() + delay);
       else if (!request.credentials && !hasRenewed && (await credentials.renew(route, response))) hasRenewed = true;
-      else {
-        if (whole.method === "GET") harmless = whole;
-        return replyOf(route, response);
-      }
+      else return replyOf(route, response);
     }
   }
 
@@ -108,11 +104,7 @@ export async function restTarget(service: Service, options: TargetOptions, secre
     hello: { protocol: PROTOCOL, name: publicUrl(address), operations: [...service.routes.keys()] },
     // Each case starts with none of Assay's items, which is all that the inferred reference asks of a reset.
     mode: { skewMs, resets: true },
-    async reset() {
-      await tracked(ownership.cleanUp());
-      const ask = harmless;
-      if (ask) await client.considerReuse(() => transmit(ask));
-    },
+    reset: () => tracked(ownership.cleanUp()),
     async setClock() {},
     call: async (call) => ({ response: { kind: "reply", value: await tracked(answer(...partsOf(call))) } }),
     curl(call) {

@@ -64,4 +64,3 @@ export function page(occasion: Occasion): RestReply {
       ? { ...reply, next: onward }
       : reply;
 }
-

@@ -86,7 +86,11 @@ export function refusal(occasion: Occasion, statuses: number[], message: string)
 }
 
 /** An item as one operation shows it. */
-export function viewOf({ service: { shapes }, route }: Occasion, item: Pick<Item, "id" | "parents">, known: JsonObject): Json {
+export function viewOf(
+  { service: { shapes }, route }: Occasion,
+  item: Pick<Item, "id" | "parents">,
+  known: JsonObject,
+): Json {
   const resource = route.resource as Resource;
   const schema: Schema =
     shapes.at(shapes.named(preferred(successOf(route.operation)?.content)?.schema), route.shownAt) ?? true;
@@ -143,9 +147,13 @@ export function success(occasion: Occasion, parts: [Path, Json | undefined][] = 
   return replyWith(occasion, Number(response?.status) || 200, parts, response);
 }
 
-export function shown(occasion: Occasion, item: Pick<Item, "id" | "parents">, known: JsonObject, status?: number): RestReply {
+export function shown(
+  occasion: Occasion,
+  item: Pick<Item, "id" | "parents">,
+  known: JsonObject,
+  status?: number,
+): RestReply {
   const { route } = occasion;
   const hasView = Object.keys(route.shown).length > 0;
   return success(occasion, hasView ? [[route.shownAt, viewOf(occasion, item, known)]] : [], status);
 }
-
