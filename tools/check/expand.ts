@@ -3,7 +3,7 @@ import type { Effect } from "./apply.js";
 import { type Configuration, takenIn } from "./configuration.js";
 import type { Frontier, Task } from "./frontier.js";
 import type { IssuedValues } from "./issued.js";
-import { after, afterReturn, type Moves, movesOf, noteRead, settled, unexplained } from "./moves.js";
+import { after, afterReturn, type CallMoves, movesOf, noteRead, settled, unexplained } from "./moves.js";
 import type { SearchEvent, Pending, SearchNode, SearchPosition } from "./position.js";
 
 // What follows from one configuration. The preferred move is always given last, and so is tried first.
@@ -44,7 +44,7 @@ function related(
 const toCome = (search: Expanding, from: Configuration, event: SearchEvent): Pending[] =>
   related(search, event.open, event).filter((call) => !takenIn(from.taken, call));
 
-function movesAt(search: Expanding, { at, from }: SearchNode, call: Pending, canWait: boolean): Moves {
+function movesAt(search: Expanding, { at, from }: SearchNode, call: Pending, canWait: boolean): CallMoves {
   const moves = movesOf(call, from, search.environment.values, canWait, (at.event as SearchEvent).now);
   for (const { step } of moves.writes) if (step.effect.uncertain) search.noteHiddenInstant(call, step.effect, at);
   return moves;

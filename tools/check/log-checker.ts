@@ -17,7 +17,7 @@ const FROZEN_CALLS = 500;
 const OPTIMISTIC_PASSES = 3;
 
 /** How to judge a log. The first pass assumes what is cheapest, and each later one knows what the last ran into. */
-export interface Pass {
+export interface LogPass {
   readonly number: number;
   /** Keys to judge together from the start, or all. */
   readonly joined: readonly (readonly unknown[])[] | "all";
@@ -25,12 +25,12 @@ export interface Pass {
   readonly exhaustive: readonly unknown[] | "all";
 }
 
-export const FIRST_PASS: Pass = { number: 1, joined: [], exhaustive: [] };
+export const FIRST_PASS: LogPass = { number: 1, joined: [], exhaustive: [] };
 
 /** The log must be judged again from its start. */
 export interface Again {
   kind: "again";
-  pass: Pass;
+  pass: LogPass;
 }
 
 const WHOLE = Symbol("all keys");
@@ -52,7 +52,7 @@ export class LogChecker {
 
   constructor(
     private readonly models: { model: Model; fastModel: Model },
-    private readonly pass: Pass,
+    private readonly pass: LogPass,
     private readonly kept: { calls: number; returns: number } = { calls: KEPT_CALLS, returns: KEPT_RETURNS },
   ) {
     this.untouched = [models.fastModel.initial];

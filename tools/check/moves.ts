@@ -5,7 +5,7 @@ import { effectsOf } from "./instants.js";
 import type { IssuedValues } from "./issued.js";
 
 /** What one call can do in one configuration. */
-export interface Moves {
+export interface CallMoves {
   /** Its reply fits with no change. */
   read: Taken | undefined;
   /** It changes something, or its reply is still to be read. The reference's own outcome is first. */
@@ -15,7 +15,7 @@ export interface Moves {
 }
 
 /** A write whose reply has not been found to fit. */
-export function unexplained(call: Judged, effect: Effect, { issued }: Situation): Moves["writes"][number] {
+export function unexplained(call: Judged, effect: Effect, { issued }: Situation): CallMoves["writes"][number] {
   return { state: effect.outcome.next, issued, step: { call, effect, explained: false, issued } };
 }
 
@@ -26,8 +26,8 @@ export function movesOf(
   values: IssuedValues,
   canWait: boolean,
   latest: number,
-): Moves {
-  const moves: Moves = { read: undefined, writes: [], ruledOut: [] };
+): CallMoves {
+  const moves: CallMoves = { read: undefined, writes: [], ruledOut: [] };
   const { state, issued } = from;
   for (const effect of effectsOf(call, state, from.slack, latest)) {
     const { next, reply } = effect.outcome;
@@ -65,7 +65,7 @@ function readNow(from: Configuration, index: number, values: IssuedValues): Conf
 /** The configurations after a write. `lostBit` is given for a lost call, which never returns and so is not open. */
 export function after(
   from: Configuration,
-  { state, issued, step }: Moves["writes"][number],
+  { state, issued, step }: CallMoves["writes"][number],
   values: IssuedValues,
   lostBit?: bigint,
 ): Configuration[] {

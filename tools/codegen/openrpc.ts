@@ -25,7 +25,7 @@ export interface OpenRpc {
   samples: [list: string, schema: Slot][];
 }
 
-interface Kinds {
+interface FieldTypes {
   "a string": string;
   "true or false": boolean;
   "a list": unknown[];
@@ -33,7 +33,7 @@ interface Kinds {
   "a schema": unknown;
 }
 
-const IS: Record<keyof Kinds, (value: unknown) => boolean> = {
+const IS: Record<keyof FieldTypes, (value: unknown) => boolean> = {
   "a string": (value) => typeof value === "string",
   "true or false": (value) => typeof value === "boolean",
   "a list": Array.isArray,
@@ -155,13 +155,13 @@ function slotAt(document: Document, path: Path, name: string): Slot {
   return { name, path };
 }
 
-function optional<K extends keyof Kinds>(document: Document, path: Path, kind: K): Kinds[K] | undefined {
+function optional<K extends keyof FieldTypes>(document: Document, path: Path, kind: K): FieldTypes[K] | undefined {
   return valueAt(document.value, path) === undefined ? undefined : need(document, path, kind);
 }
 
-function need<K extends keyof Kinds>(document: Document, path: Path, kind: K): Kinds[K] {
+function need<K extends keyof FieldTypes>(document: Document, path: Path, kind: K): FieldTypes[K] {
   const value = valueAt(document.value, path);
-  if (IS[kind](value)) return value as Kinds[K];
+  if (IS[kind](value)) return value as FieldTypes[K];
   if (value !== undefined) return refuse(document, path, `expected ${kind}, found ${preview(value)}.`);
   return refuse(document, path, `${preview(path.at(-1))} is missing. It must be ${kind}.`);
 }

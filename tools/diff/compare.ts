@@ -17,7 +17,7 @@ import { notesOn } from "./notes.js";
 import { operationSubjects, withMovedParams } from "./operations.js";
 import { type Diff, type Direction, worstOf } from "./result.js";
 import { createSolver } from "./solve/solver.js";
-import type { Comparison, JudgedSide, DocumentKind } from "./subject.js";
+import type { SchemaPair, JudgedSide, DocumentKind } from "./subject.js";
 import type { Version } from "./version.js";
 
 export interface VersionDiff extends Listing {
@@ -65,7 +65,7 @@ export function compareVersions(...versions: [Version, Version]): VersionDiff {
   });
 }
 
-function subjectsOf(comparison: Comparison, shared: DocumentKind[]): { subjects: DocumentKind[]; notes: string[] } {
+function subjectsOf(comparison: SchemaPair, shared: DocumentKind[]): { subjects: DocumentKind[]; notes: string[] } {
   const [before, after] = comparison.sides;
   const [was, is] = [before.bundle.root, after.bundle.root];
   if (was !== undefined && is !== undefined) return { subjects: subjectOf(comparison, was, is), notes: [] };
@@ -108,7 +108,7 @@ function withShapes(listing: Listing, shapes: Listing): Listing {
  * Read as a schema, a file of definitions accepts anything, though it is seldom meant so. Against a root that none of
  * its definitions equals, one direction therefore stays open.
  */
-function withLoneRoot({ sides, solve }: Comparison, listing: Listing): Listing {
+function withLoneRoot({ sides, solve }: SchemaPair, listing: Listing): Listing {
   const [rooted, ...others] = sides.filter(({ bundle }) => bundle.root !== undefined);
   if (!rooted || others.length > 0) return listing;
   const [other, direction] = rooted === sides[0] ? [sides[1], "forward" as const] : [sides[0], "backward" as const];

@@ -7,26 +7,26 @@ import { formulaOf, opened } from "./changes/view.js";
 import { and, conjunctsOf, FALSE, type Formula, not, or, TRUE } from "./formula/formula.js";
 import { EMPTY } from "./solve/solution.js";
 import type { Solve } from "./solve/solver.js";
-import type { Comparison, DocumentKind } from "./subject.js";
+import type { SchemaPair, DocumentKind } from "./subject.js";
 
 /** The subject for one definition of each version, unless they mean the same. */
-export function subjectOf({ sides, graph }: Comparison, was: string, is: string): DocumentKind[] {
+export function subjectOf({ sides, graph }: SchemaPair, was: string, is: string): DocumentKind[] {
   const pair = graph.pairOf([definitionOf(sides[0], was)], [definitionOf(sides[1], is)]);
   return pair ? [{ pair, judge: (it) => [sides[0].accepts(was, it), sides[1].accepts(is, it)] }] : [];
 }
 
 /** The definitions that both versions give one name. */
-export function sharedSubjects(comparison: Comparison): DocumentKind[] {
+export function sharedSubjects(comparison: SchemaPair): DocumentKind[] {
   return comparison.namesakes.flatMap(([was, is]) => namedSubject(comparison, was, is));
 }
 
-function namedSubject(comparison: Comparison, was: string, is: string): DocumentKind[] {
+function namedSubject(comparison: SchemaPair, was: string, is: string): DocumentKind[] {
   const definition = definitionOf(comparison.sides[1], is).place.name;
   return subjectOf(comparison, was, is).map((subject) => ({ ...subject, definition }));
 }
 
 /** For each version, the definitions that have no namesake in the other. */
-export function unsharedKeys({ sides, namesakes }: Comparison): string[][] {
+export function unsharedKeys({ sides, namesakes }: SchemaPair): string[][] {
   return sides.map(({ named }, index) => {
     const shared = new Set(namesakes.map((keys) => keys[index]));
     return [...new Set(named.map(({ key }) => key))].filter((key) => !shared.has(key));
@@ -58,7 +58,7 @@ function innerKeys({ bundle }: Side): Set<string> {
  * The definitions that only one version has by that name. One that was renamed is compared with what it became. One
  * that others use may have been inlined or extracted, and is judged there. Any other is a kind of document in itself.
  */
-export function unsharedSubjects(comparison: Comparison): DocumentKind[] {
+export function unsharedSubjects(comparison: SchemaPair): DocumentKind[] {
   const { sides, solve } = comparison;
   const keys = unsharedKeys(comparison);
   const meaning = (index: number, key: string): Formula => formulaOf([definitionOf(sides[index]!, key)]);
@@ -90,14 +90,14 @@ export function unsharedSubjects(comparison: Comparison): DocumentKind[] {
 }
 
 /** A contract's `x-root`, as a kind of document. */
-export function shapeSubjects(comparison: Comparison): DocumentKind[] {
+export function shapeSubjects(comparison: SchemaPair): DocumentKind[] {
   const [was, is] = comparison.sides.map(({ shapes }) => shapes);
   if (was === undefined) return [];
   const subjects = is === undefined ? [loneSubject(comparison, 0, was)] : subjectOf(comparison, was, is);
   return subjects.map((subject) => ({ ...subject, definition: "x-root" }));
 }
 
-function loneSubject({ sides }: Comparison, index: 0 | 1, key: string): DocumentKind {
+function loneSubject({ sides }: SchemaPair, index: 0 | 1, key: string): DocumentKind {
   const definition = definitionOf(sides[index], key);
   const { place } = definition;
   const predicate = index === 0 ? "is removed" : "is new";

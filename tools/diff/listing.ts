@@ -1,6 +1,6 @@
 import { remembered } from "../json/memo.js";
 import { keysOf } from "../schema/site.js";
-import { type SchemaEdit, type Pair, type Way, WAYS } from "./changes/graph.js";
+import { type SchemaEdit, type Pair, type LostOrGained, WAYS } from "./changes/graph.js";
 import { type SchemaPlace, sentence } from "./changes/place.js";
 import { type Change, type Compatibility, type Direction, DIRECTIONS } from "./result.js";
 import { type Solution, EMPTY } from "./solve/solution.js";
@@ -15,7 +15,7 @@ export interface Listing extends Record<Direction, Compatibility> {
 const WITNESS = { lost: "rejectedByNew", gained: "rejectedByOld" } as const;
 const SECOND_WITNESS = { lost: "alsoRejectedByNew", gained: "alsoRejectedByOld" } as const;
 
-function directionOf({ isReply = false }: DocumentKind, way: Way): Direction {
+function directionOf({ isReply = false }: DocumentKind, way: LostOrGained): Direction {
   return (way === "lost") === isReply ? "forward" : "backward";
 }
 
@@ -53,7 +53,7 @@ export function findingsUnder(subjects: { pair: Pair }[]): {
   return { findings, parents };
 }
 
-function record(change: Change, subject: DocumentKind, way: Way, answer: Solution): void {
+function record(change: Change, subject: DocumentKind, way: LostOrGained, answer: Solution): void {
   const direction = directionOf(subject, way);
   if (answer.is === "empty") return;
   if (subject.operation !== undefined && !change.operations?.includes(subject.operation))

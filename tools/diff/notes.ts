@@ -6,20 +6,20 @@ import { formulaOf } from "./changes/view.js";
 import { listOf } from "./changes/words.js";
 import { findingsUnder, type Listing } from "./listing.js";
 import { EMPTY } from "./solve/solution.js";
-import type { Comparison, DocumentKind } from "./subject.js";
+import type { SchemaPair, DocumentKind } from "./subject.js";
 
-export function notesOn(comparison: Comparison, shared: DocumentKind[], listing: Listing): string[] {
+export function notesOn(comparison: SchemaPair, shared: DocumentKind[], listing: Listing): string[] {
   return [...emptied(comparison), ...unseenChanges(comparison, shared, listing), ...uncheckedFormats(comparison)];
 }
 
 /** The keys of the root and of each named definition, in the old version and the new. */
-function counterparts({ sides: [before, after], namesakes }: Comparison): [string, string][] {
+function counterparts({ sides: [before, after], namesakes }: SchemaPair): [string, string][] {
   const pairs = [[before.bundle.root, after.bundle.root], ...namesakes];
   return pairs.filter((pair): pair is [string, string] => !pair.includes(undefined));
 }
 
 /** Seldom meant: the usual cause is a required property that a closed object does not declare. */
-function emptied(comparison: Comparison): string[] {
+function emptied(comparison: SchemaPair): string[] {
   const { sides, solve } = comparison;
   const names = counterparts(comparison).flatMap((keys) => {
     const [was, is] = [definitionOf(sides[0], keys[0]), definitionOf(sides[1], keys[1])];
@@ -31,7 +31,7 @@ function emptied(comparison: Comparison): string[] {
 }
 
 /** Definitions can change without effect: nothing uses them, or a wider branch beside them takes the same values. */
-function unseenChanges({ sides }: Comparison, shared: DocumentKind[], { changes }: Listing): string[] {
+function unseenChanges({ sides }: SchemaPair, shared: DocumentKind[], { changes }: Listing): string[] {
   if (sides.some(({ bundle, sites }) => bundle.root !== undefined && sites.get(bundle.root)!.pointer !== "")) return [];
   const listed = changes.map(({ path }) => `${path}/`);
   const findings = [...findingsUnder(shared).findings.values()].map((places) => places[0]![1].place);
@@ -47,7 +47,7 @@ function unseenChanges({ sides }: Comparison, shared: DocumentKind[], { changes 
 }
 
 /** `int64` to `int32` breaks generated clients, though it checks nothing here. */
-function uncheckedFormats(comparison: Comparison): string[] {
+function uncheckedFormats(comparison: SchemaPair): string[] {
   const [before, after] = comparison.sides;
   const edits = counterparts(comparison).flatMap(([was, is]) =>
     partsOf(after.bundle.definitions[is]).flatMap(({ path, value }) => {

@@ -8,7 +8,7 @@ import { listOf } from "./changes/words.js";
 import { changeOf, type Listing } from "./listing.js";
 import { and, at, type Formula, item, not, ofKinds, or, TRUE } from "./formula/formula.js";
 import { worstOf } from "./result.js";
-import type { Comparison, DocumentKind } from "./subject.js";
+import type { SchemaPair, DocumentKind } from "./subject.js";
 import type { Signature } from "./version.js";
 
 /** The index in the old and in the new list of each parameter, or -1. By name, one that was renamed is still a pair. */
@@ -24,7 +24,7 @@ function pairedParams({ params: olds }: Signature, { params: news }: Signature, 
   return [...pairs, ...added.map((index): [number, number] => [-1, index])];
 }
 
-function callSubject({ sides, graph }: Comparison, name: string): DocumentKind {
+function callSubject({ sides, graph }: SchemaPair, name: string): DocumentKind {
   const [before, after] = sides.map((side) => side.operations?.get(name));
   const structures = structuresOf(before, after);
   const [was, is] = [callsOf(sides[0], name, structures), callsOf(sides[1], name, structures)];
@@ -79,7 +79,7 @@ function callSubject({ sides, graph }: Comparison, name: string): DocumentKind {
   return { pair, operation: name, judge: (it) => [acceptsCall(sides[0], name, it), acceptsCall(sides[1], name, it)] };
 }
 
-function replySubject({ sides, graph }: Comparison, name: string): DocumentKind[] {
+function replySubject({ sides, graph }: SchemaPair, name: string): DocumentKind[] {
   const [was, is] = sides.map((side) => side.operations?.get(name)?.result);
   if (was === undefined || is === undefined) return [];
   const to = graph.pairOf([definitionOf(sides[0], was, `${name}()`)], [definitionOf(sides[1], is, `${name}()`)]);
@@ -94,13 +94,13 @@ function replySubject({ sides, graph }: Comparison, name: string): DocumentKind[
   return [{ pair, operation: name, isReply: true, judge }];
 }
 
-export function operationSubjects(comparison: Comparison): DocumentKind[] {
+export function operationSubjects(comparison: SchemaPair): DocumentKind[] {
   const names = new Set(comparison.sides.flatMap(({ operations }) => [...(operations?.keys() ?? [])]));
   return [...names].flatMap((name) => [callSubject(comparison, name), ...replySubject(comparison, name)]);
 }
 
 /** No document can show that `from` and `to` swapped places, so that is never taken for compatible. */
-export function withMovedParams({ sides: [before, after] }: Comparison, listing: Listing): Listing {
+export function withMovedParams({ sides: [before, after] }: SchemaPair, listing: Listing): Listing {
   const reason = "parameters go by position, so a call that is still valid may now mean something else";
   const moves = [...(after.operations ?? [])].flatMap(([name, now]) => {
     const [old, { site, params }] = [before.operations?.get(name), now];

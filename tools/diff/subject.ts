@@ -8,7 +8,7 @@ export interface JudgedSide extends Side {
   accepts(key: string, value: Json): boolean;
 }
 
-export interface Comparison {
+export interface SchemaPair {
   sides: readonly [JudgedSide, JudgedSide];
   /** The old and the new key of each definition that both versions give one name. */
   namesakes: [was: string, is: string][];

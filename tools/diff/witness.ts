@@ -2,7 +2,7 @@ import { jsonText } from "../json/text.js";
 import { remembered } from "../json/memo.js";
 import { simplerThan } from "../sample/shrink.js";
 import type { Json } from "../json/value.js";
-import type { PairEdge, SchemaEdit, Pair, Way } from "./changes/graph.js";
+import type { PairEdge, SchemaEdit, Pair, LostOrGained } from "./changes/graph.js";
 import { and, any, type Formula, reference } from "./formula/formula.js";
 import { holds } from "./formula/holds.js";
 import { type Solution, found, unknown } from "./solve/solution.js";
@@ -15,7 +15,7 @@ const LONGEST_SHRUNK = 4000;
 export type Parents = Map<Pair, [Pair, PairEdge][]>;
 
 /** For each pair above a change, nearest first, the values there that differ because of it, by any route. */
-export function setsShowing(findings: [Pair, SchemaEdit][], parents: Parents, way: Way): Map<Pair, Formula> {
+export function setsShowing(findings: [Pair, SchemaEdit][], parents: Parents, way: LostOrGained): Map<Pair, Formula> {
   const sets = new Map<Pair, { set: ReturnType<typeof reference>; reasons: Formula[] }>();
   const entryOf = (pair: Pair): { reasons: Formula[] } =>
     remembered(sets, pair, () => ({ set: reference(), reasons: [] }));
@@ -41,7 +41,13 @@ function shrunk(value: Json, fits: (value: Json) => boolean): Json {
 }
 
 /** A smallest document of the set, on which the two generated validators disagree in the right way. */
-export function witnessIn(set: Formula, subject: DocumentKind, way: Way, solve: Solve, isShown: boolean): Solution {
+export function witnessIn(
+  set: Formula,
+  subject: DocumentKind,
+  way: LostOrGained,
+  solve: Solve,
+  isShown: boolean,
+): Solution {
   const answer = solve(set);
   if (answer.is !== "found") return answer;
   const document = isShown ? shrunk(answer.value, (it) => holds(set, it) && holds(set, it, true)) : answer.value;

@@ -4,7 +4,7 @@ import { closingQuote, JsonLimitError, parseCountingKeys } from "../json/text.js
 import { preview } from "../json/value.js";
 import { withoutComments } from "./comments.js";
 import { AssayError, messageOf } from "./error.js";
-import { locator, type Member, type Position } from "./position.js";
+import { locator, type Member, type TextPosition } from "./position.js";
 import type { Parsed, Place } from "./syntax.js";
 
 /** The slower parser that knows positions. It loads only for a text that has a fault. */
@@ -38,7 +38,7 @@ function parse(text: string, place: Place, maxValues?: number): Parsed {
     const { value, keys } = parseCountingKeys(text, maxValues);
     if (countKeys(value) !== keys) throwFirstFault(text, place, "a key appears twice");
     let offsetOf: Parsed["offsetOf"] | undefined;
-    const root = (): Position => ({ offset: text.search(/\S/) });
+    const root = (): TextPosition => ({ offset: text.search(/\S/) });
     return {
       value,
       offsetOf: (path, part) => (offsetOf ??= locator(root(), ({ offset }) => membersAt(text, offset)))(path, part),
@@ -57,7 +57,7 @@ function countKeys(value: unknown): number {
 }
 
 /** The members of the array or object that starts at `start`, in a text that is known to be JSON. */
-function* membersAt(text: string, start: number): Generator<Member<Position>> {
+function* membersAt(text: string, start: number): Generator<Member<TextPosition>> {
   if (text[start] !== "[" && text[start] !== "{") return;
   let [depth, index] = [0, 0];
   let expected: "key" | "value" | undefined = text[start] === "{" ? "key" : "value";

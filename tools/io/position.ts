@@ -2,7 +2,7 @@ import type { Path } from "../json/value.js";
 import type { Parsed, Place } from "./syntax.js";
 
 /** Where a value stands in the text, and its key if it has one. */
-export interface Position {
+export interface TextPosition {
   offset: number;
   keyOffset?: number;
 }
@@ -16,7 +16,7 @@ const MAX_REMEMBERED = 100_000;
  * Finds paths in a text without a tree of it, which would take many times the memory of the value. `membersOf` is
  * read only as far as the key that is wanted, and goes on from there the next time.
  */
-export function locator<Node extends Position>(
+export function locator<Node extends TextPosition>(
   root: Node,
   membersOf: (node: Node) => Iterator<Member<Node>>,
 ): Parsed["offsetOf"] {

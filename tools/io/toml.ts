@@ -3,13 +3,13 @@ import type * as Toml from "toml-eslint-parser";
 import { fromBigInt, numberIn } from "../json/number.js";
 import { MAX_DEPTH, TOO_DEEP } from "../json/text.js";
 import { AssayError } from "./error.js";
-import { locator, type Position } from "./position.js";
+import { locator, type TextPosition } from "./position.js";
 import { pastedFault, type Parsed, type Place } from "./syntax.js";
 
 /** A table can be added to from anywhere in the file, so values are made only once this tree is whole. */
-interface Node extends Position {
+interface TomlNode extends TextPosition {
   depth: number;
-  members?: Map<string | number, Node>;
+  members?: Map<string | number, TomlNode>;
   isList?: boolean;
   scalar?: unknown;
 }
@@ -20,7 +20,7 @@ export function parseToml(text: string, place: Place): Parsed {
   };
 
   /** The node at `key`, made if this is its first mention. */
-  function memberOf(parent: Node, key: string | number, keyOffset: number): Node {
+  function memberOf(parent: TomlNode, key: string | number, keyOffset: number): TomlNode {
     if (parent.depth >= MAX_DEPTH) fail(keyOffset, TOO_DEEP);
     const members = (parent.members ??= new Map());
     parent.isList = typeof key === "number";
@@ -28,7 +28,7 @@ export function parseToml(text: string, place: Place): Parsed {
     return members.get(key)!;
   }
 
-  function addPair(table: Node, { key, value }: Toml.AST.TOMLKeyValue): void {
+  function addPair(table: TomlNode, { key, value }: Toml.AST.TOMLKeyValue): void {
     const named = key.keys.reduce(
       (node, part) => memberOf(node, part.type === "TOMLBare" ? part.name : part.value, part.range[0]),
       table,
@@ -36,7 +36,7 @@ export function parseToml(text: string, place: Place): Parsed {
     fill(named, value);
   }
 
-  function fill(node: Node, content: Toml.AST.TOMLContentNode): void {
+  function fill(node: TomlNode, content: Toml.AST.TOMLContentNode): void {
     node.offset = content.range[0];
     node.isList = content.type === "TOMLArray";
     if (content.type === "TOMLValue")
@@ -47,7 +47,7 @@ export function parseToml(text: string, place: Place): Parsed {
     else content.elements.forEach((item, index) => fill(memberOf(node, index, item.range[0]), item));
   }
 
-  const root: Node = { offset: 0, depth: 0 };
+  const root: TomlNode = { offset: 0, depth: 0 };
   for (const entry of entriesOf(text, fail)) {
     if (entry.type === "TOMLKeyValue") addPair(root, entry);
     else {
@@ -80,7 +80,7 @@ function scalarOf(node: Toml.AST.TOMLValue): unknown {
   return node.kind === "integer" ? fromBigInt(node.bigint) : numberIn(node.number.replaceAll("_", ""));
 }
 
-function valueOf({ scalar, members = new Map(), isList }: Node): unknown {
+function valueOf({ scalar, members = new Map(), isList }: TomlNode): unknown {
   if (scalar !== undefined) return scalar;
   if (isList) return Array.from(members.values(), valueOf);
   return Object.fromEntries(Array.from(members, ([key, member]) => [key, valueOf(member)]));

@@ -2,7 +2,7 @@ import type { AliasEvent, MappingEvent, PopEvent, ScalarEvent, SequenceEvent } f
 import { MAX_DEPTH, MAX_VALUES, TOO_DEEP } from "../json/text.js";
 import { isObject, preview } from "../json/value.js";
 import { AssayError } from "./error.js";
-import { locator, type Member, type Position } from "./position.js";
+import { locator, type Member, type TextPosition } from "./position.js";
 import { MAX_BYTES, type Parsed, type Place } from "./syntax.js";
 import { eventsOf, jsYaml } from "./yaml-events.js";
 import { scalarValue } from "./yaml-scalar.js";
@@ -18,7 +18,7 @@ interface Anchored {
   height: number;
 }
 
-interface Node extends Position {
+interface YamlNode extends TextPosition {
   index: number;
 }
 
@@ -126,7 +126,7 @@ export function* parseYaml(text: string, place: Place): Generator<Parsed> {
     return object;
   }
 
-  function* membersOf(node: Node): Generator<Member<Node>> {
+  function* membersOf(node: YamlNode): Generator<Member<YamlNode>> {
     const start = targets[node.index] || node.index;
     const isMapping = events[start]!.type === EVENT_ID.MAPPING;
     for (let index = start + 1, item = 0; index < ends[start]! - 1; index = ends[index]!) {

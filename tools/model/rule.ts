@@ -53,7 +53,7 @@ export interface Context<State, Reply> {
 }
 
 /** Gives the permitted outcomes, the reference's own first, or something falsy where the rule does not hold. */
-export type Answer<State, Args extends unknown[], Reply> = (
+export type RuleAnswer<State, Args extends unknown[], Reply> = (
   context: Context<State, Reply>,
   ...args: Args
 ) => Outcome<State, Reply> | readonly Outcome<State, Reply>[] | false | null | undefined;
@@ -62,7 +62,7 @@ export interface Rule<State, Args extends unknown[], Reply> {
   readonly kind: "rule" | "refuse" | "may";
   readonly id: string;
   readonly sentence: string;
-  readonly answer: Answer<State, Args, Reply>;
+  readonly answer: RuleAnswer<State, Args, Reply>;
 }
 
 /**
@@ -77,7 +77,7 @@ export type Rules<State, Args extends unknown[], Reply> = readonly (
 type RuleMaker = <State, Args extends unknown[], Reply>(
   id: string,
   sentence: string,
-  answer: NoInfer<Answer<State, Args, Reply>>,
+  answer: NoInfer<RuleAnswer<State, Args, Reply>>,
 ) => Rule<State, Args, Reply>;
 
 /** A rule under which the call succeeds, or at least may change the state. */

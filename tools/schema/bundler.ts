@@ -4,7 +4,7 @@ import type { Schema, SchemaObject } from "./bundle.js";
 import { lowerDiscriminators, type Discriminator } from "./discriminator.js";
 import { dropSelfExtensions, refuseEndlessReferences } from "./loops.js";
 import { candidateKeys, distinctKeys, givenName, pascalCase, type Claim } from "./names.js";
-import { enter, normalise, type Normaliser, type Scope } from "./normalise.js";
+import { enter, normalise, type Normaliser, type DynamicScope } from "./normalise.js";
 import { refuseTooMany, sourcesOf, type Registry } from "./registry.js";
 import { namedSites, resolve } from "./resolve.js";
 import { addressOf, childSite, childSites, refuse, sameSite, topOf, type Site } from "./site.js";
@@ -42,7 +42,7 @@ export interface BundlerOptions extends Pick<Normaliser, "assertFormats" | "keep
 export function createBundler(registry: Registry, { contested, ...options }: BundlerOptions): Bundler {
   const keys = new Map<string, string>();
   const sites = new Map<string, Site>();
-  const queue: [key: string, scope: Scope][] = [];
+  const queue: [key: string, scope: DynamicScope][] = [];
   const definitions: Record<string, Schema> = {};
   const exported = new Set<string>();
   const names = new Map<string, string>();
@@ -82,7 +82,7 @@ export function createBundler(registry: Registry, { contested, ...options }: Bun
     return key;
   }
 
-  function keyOf(site: Site, outer: Scope = new Map()): string {
+  function keyOf(site: Site, outer: DynamicScope = new Map()): string {
     const scope = enter(outer, site);
     const known = keys.get(identity(site, scope));
     if (known !== undefined) return known;
@@ -165,7 +165,7 @@ export function createBundler(registry: Registry, { contested, ...options }: Bun
   };
 }
 
-function identity(site: Site, scope: Scope): string {
+function identity(site: Site, scope: DynamicScope): string {
   const bindings = [...scope].map(([anchor, bound]) => `${anchor}=${addressOf(bound)}`);
   return [addressOf(site), ...bindings.sort()].join("\n");
 }

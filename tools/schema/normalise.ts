@@ -13,14 +13,14 @@ import { dereference, fragmentOf, resolve } from "./resolve.js";
 import { childSite, childSites, refuse, resourceOf, type Site } from "./site.js";
 
 /** Each dynamic anchor in force, bound by the outermost resource that was entered and declares it. */
-export type Scope = ReadonlyMap<string, Site>;
+export type DynamicScope = ReadonlyMap<string, Site>;
 
 export interface Normaliser {
   readonly registry: Registry;
   readonly assertFormats: boolean;
   readonly keepsEncodings?: boolean;
   /** The key of the definition for a reference's target. */
-  keyOf(target: Site, scope: Scope): string;
+  keyOf(target: Site, scope: DynamicScope): string;
   /** Told of each `discriminator`, which can be applied only when every definition is known. */
   onDiscriminator(site: Site, holder: SchemaObject): void;
 }
@@ -33,13 +33,13 @@ const DROPPED =
 const checksNothing = (keyword: string): boolean =>
   keyword === "example" || ANNOTATIONS.some((name) => name === keyword) || DROPPED.test(keyword);
 
-export function enter(scope: Scope, site: Site): Scope {
+export function enter(scope: DynamicScope, site: Site): DynamicScope {
   const { dynamicAnchors } = resourceOf(site);
   return dynamicAnchors.size === 0 ? scope : new Map([...dynamicAnchors, ...scope]);
 }
 
 /** Checks the schema at `site`, and rewrites it in the keywords of 2020-12. */
-export function normalise(context: Normaliser, site: Site, outer: Scope, depth = 0): Schema {
+export function normalise(context: Normaliser, site: Site, outer: DynamicScope, depth = 0): Schema {
   if (typeof site.value === "boolean") return site.value;
   if (!isObject(site.value)) refuse(site, `expected ${SHAPES.schema[0]}, found ${preview(site.value)}.`);
   if (depth > MAX_SCHEMA_DEPTH) refuse(site, `schemas nest deeper than the limit of ${MAX_SCHEMA_DEPTH} levels.`);
@@ -77,7 +77,7 @@ export function normalise(context: Normaliser, site: Site, outer: Scope, depth =
   return isNullable ? orNull(schema, origin) : schema;
 }
 
-function keepEncoding(context: Normaliser, schema: SchemaObject, site: Site, scope: Scope): void {
+function keepEncoding(context: Normaliser, schema: SchemaObject, site: Site, scope: DynamicScope): void {
   for (const [keyword, child] of childSites(site)) {
     if (!/^(content(Encoding|MediaType|Schema)|collectionFormat|xml)$/.test(keyword)) continue;
     if (child.value === null || (keyword === "collectionFormat" && child.value === "csv")) continue;
@@ -123,7 +123,7 @@ function isJson(value: unknown, depth = 0): boolean {
   return parts.every((part) => isJson(part, depth + 1));
 }
 
-function targetOf({ registry }: Normaliser, keyword: string, site: Site, scope: Scope): Site {
+function targetOf({ registry }: Normaliser, keyword: string, site: Site, scope: DynamicScope): Site {
   const target = resolve(registry, site);
   const anchor = fragmentOf(site.value as string);
   const isDynamic = keyword !== "$ref" && resourceOf(target).dynamicAnchors.has(anchor);

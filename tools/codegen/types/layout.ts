@@ -7,15 +7,15 @@ const WIDTH = 100;
 const TOKEN = /\/\*\*\n[^]*?\n \*\/\n|"(?:[^"\\]|\\.)*"|\[k: string\]| \| |[(){}[\]\n]|[^"(){}[\]\n/ ]+|[^]/g;
 const CLOSERS: Record<string, string> = { "(": ")", "{": "}", "[": "]" };
 
-type Piece = string | Group;
-interface Group {
+type Piece = string | Bracketed;
+interface Bracketed {
   open: string;
   pieces: Piece[];
 }
 
 /** Indents a type as json-schema-to-typescript prints it, for what follows `=`. Prettier takes many times as long. */
 export function layOut(expression: string): string {
-  const stack: Group[] = [{ open: "", pieces: [] }];
+  const stack: Bracketed[] = [{ open: "", pieces: [] }];
   for (const [token] of expression.matchAll(TOKEN)) {
     const { open, pieces } = stack.at(-1)!;
     if (token === CLOSERS[open]) stack.pop();
@@ -50,7 +50,7 @@ function run(pieces: Piece[], indent: string): string {
   return pieces.map((piece) => (typeof piece === "string" ? piece : group(piece, indent))).join("");
 }
 
-function group({ open, pieces }: Group, indent: string): string {
+function group({ open, pieces }: Bracketed, indent: string): string {
   if (open === "[") return `[${run(pieces, indent)}]`;
   if (open === "(") {
     if (!pieces.includes(" | ") && !pieces.includes("&")) return run(pieces, indent);

@@ -3,10 +3,10 @@ import { ANY_ARRAY, ANY_OBJECT, isLiteral, kindOf, schemaAt, settleArray } from 
 import type { ArrayShape, ObjectShape, Shape } from "./shape.js";
 
 /** One schema for the values that satisfy two: the first if the second adds nothing, `false` if they conflict. */
-export type Both = (a: Schema, b: Schema) => Schema;
+export type Intersect = (a: Schema, b: Schema) => Schema;
 
 /** The intersection of two unions. A shape that loses nothing stays the same object, which lets it keep its name. */
-export function meet(left: Shape[], right: Shape[], both: Both): Shape[] {
+export function meet(left: Shape[], right: Shape[], both: Intersect): Shape[] {
   const members = new Set(right);
   const broad = right.filter((shape) => !isLiteral(shape));
   const met = left.flatMap((a) => {
@@ -16,7 +16,7 @@ export function meet(left: Shape[], right: Shape[], both: Both): Shape[] {
   return [...new Set(met)];
 }
 
-function meetShapes(a: Shape, b: Shape, both: Both): Shape[] {
+function meetShapes(a: Shape, b: Shape, both: Intersect): Shape[] {
   if (a === b) return [a];
   if (isLiteral(a)) return "except" in b && kindOf(a.value) === b.kind && !b.except.has(a.value) ? [a] : [];
   if (isLiteral(b)) return meetShapes(b, a, both);
@@ -27,7 +27,7 @@ function meetShapes(a: Shape, b: Shape, both: Both): Shape[] {
   return [except.size === a.except.size ? a : { ...a, except }];
 }
 
-function meetArrays(a: ArrayShape, b: ArrayShape, both: Both): Shape[] {
+function meetArrays(a: ArrayShape, b: ArrayShape, both: Intersect): Shape[] {
   if (a === ANY_ARRAY || b === ANY_ARRAY) return [a === ANY_ARRAY ? b : a];
   const length = Math.max(a.prefix.length, b.prefix.length);
   const prefix = Array.from({ length }, (_, i) => both(a.prefix[i] ?? a.rest, b.prefix[i] ?? b.rest));
@@ -35,7 +35,7 @@ function meetArrays(a: ArrayShape, b: ArrayShape, both: Both): Shape[] {
   return settleArray({ kind: "array", prefix, rest: both(a.rest, b.rest), min, max });
 }
 
-function meetObjects(a: ObjectShape, b: ObjectShape, both: Both): Shape[] {
+function meetObjects(a: ObjectShape, b: ObjectShape, both: Intersect): Shape[] {
   if (a === ANY_OBJECT || b === ANY_OBJECT) return [a === ANY_OBJECT ? b : a];
   const required = new Set([...a.required, ...b.required]);
   const properties = new Map<string, Schema>();

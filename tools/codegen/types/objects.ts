@@ -4,12 +4,12 @@ import { meet } from "./meet.js";
 import { namesItsKeys, withoutRivalKeys } from "./named.js";
 import { ANY_OBJECT, anyOf, isLiteral, isObjectShape, schemaAt, type ObjectShape } from "./shape.js";
 import { MAX_COMPARED, type Solver } from "./solve.js";
-import { intersection, NEVER, text, union, UNKNOWN, type Field, type Type } from "./type.js";
+import { intersection, NEVER, text, union, UNKNOWN, type TypeField, type Type } from "./type.js";
 
 type PartType = (part: Schema) => Type;
 
 /** An object as it is written: the definitions that it builds on, and the keys that it adds. */
-interface Variant {
+interface WrittenObject {
   shape: ObjectShape;
   bases: string[];
   keys: string[];
@@ -63,7 +63,7 @@ function agree(a: ObjectShape, b: ObjectShape, key: string): boolean {
   return schemaAt(a, key) === schemaAt(b, key) && a.required.has(key) === b.required.has(key);
 }
 
-function variantOf(shape: ObjectShape, forbidden: string[], solver: Solver): Variant {
+function variantOf(shape: ObjectShape, forbidden: string[], solver: Solver): WrittenObject {
   const shapeOf = (key: string): ObjectShape => solver.shapesOfDefinition(key)[0] as ObjectShape;
   // Intersecting two types for one key reads well only when the narrower is a literal.
   const refines = (base: ObjectShape, key: string): boolean =>
@@ -133,7 +133,7 @@ function wholeObject(shape: ObjectShape, keys: string[], partType: PartType, res
 
 const INHERITED = /^(constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable)$/;
 
-function fieldOf(shape: ObjectShape, key: string, partType: PartType): Field {
+function fieldOf(shape: ObjectShape, key: string, partType: PartType): TypeField {
   const [schema, required] = [schemaAt(shape, key), shape.required.has(key)];
   // An object that lacks such a key still has the method of that name, and TypeScript checks it.
   const inherited = !required && INHERITED.test(key) ? text("globalThis.Function") : NEVER;
@@ -141,7 +141,7 @@ function fieldOf(shape: ObjectShape, key: string, partType: PartType): Field {
 }
 
 /** Patterns such as `^x-` as template keys, if every pattern is of that kind and no key falls under two rules. */
-function prefixFields({ patterns, properties, rest }: ObjectShape, partType: PartType): Field[] | undefined {
+function prefixFields({ patterns, properties, rest }: ObjectShape, partType: PartType): TypeField[] | undefined {
   const prefixes = patterns.flatMap(([pattern]) => /^\^([\w:@/#-]+)(?:\.\*)?$/.exec(pattern)?.[1] ?? []);
   const names = [...prefixes, ...properties.keys()];
   const isAlone = (prefix: string): boolean => names.filter((name) => name.startsWith(prefix)).length === 1;

@@ -4,7 +4,7 @@ import type { AST } from "json-schema-to-typescript/dist/src/types/AST.js";
 import { pascalCase } from "../../schema/names.js";
 import { commentLines } from "./comment.js";
 import { layOut, VERBATIM } from "./layout.js";
-import type { Field, Type } from "./type.js";
+import type { TypeField, Type } from "./type.js";
 
 /** A part that occurs twice is declared apart once it has this many parts of its own. */
 const MAX_REPEATED = 6;
@@ -58,7 +58,7 @@ function treeOf(type: Type, aliases: Map<Type, string>): AST {
 
 const MEMBER = { isRequired: true, isIndexSignature: false, isPatternProperty: false, isUnreachableDefinition: false };
 
-function keyOf({ key, isPrefix }: Field): string {
+function keyOf({ key, isPrefix }: TypeField): string {
   return VERBATIM + (isPrefix ? `[key: \`${key}\${string}\`]` : memberName(key));
 }
 

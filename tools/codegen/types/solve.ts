@@ -1,7 +1,7 @@
 import { memoised } from "../../json/memo.js";
 import { not } from "../../logic/complement.js";
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { isWithin, meet, type Both } from "./meet.js";
+import { isWithin, meet, type Intersect } from "./meet.js";
 import { waysToFail } from "./failures.js";
 import {
   allBut,
@@ -21,7 +21,7 @@ export interface Solver {
   shapesOf(schema: Schema): Shape[];
   /** What `{$ref: key}` gives. */
   shapesOfDefinition(key: string): Shape[];
-  both: Both;
+  both: Intersect;
 }
 
 /** How many levels below a value a conflict is looked for. It also bounds the work on recursive schemas. */

@@ -4,9 +4,9 @@ export type Type =
   | { kind: "union" | "intersection"; members: Type[] }
   | { kind: "array"; item: Type }
   | { kind: "tuple"; items: Type[]; rest?: Type }
-  | { kind: "object"; fields: Field[]; index?: Type };
+  | { kind: "object"; fields: TypeField[]; index?: Type };
 
-export interface Field {
+export interface TypeField {
   key: string;
   /** The field stands for every key that begins with `key`. */
   isPrefix?: boolean;

@@ -1,10 +1,10 @@
 import type { Schema, SchemaObject } from "../../schema/bundle.js";
-import { meet, type Both } from "./meet.js";
+import { meet, type Intersect } from "./meet.js";
 import { ANY_ARRAY, ANY_OBJECT, anyOf, matching, partsInPlace, type ObjectShape, type Shape } from "./shape.js";
 
 export interface Evaluation {
   definitions: Record<string, Schema>;
-  both: Both;
+  both: Intersect;
   /** Whether one object can satisfy two of the branches. */
   overlap(branches: Schema[]): boolean;
 }

@@ -5,7 +5,7 @@ import type { Schema, SchemaObject } from "../../schema/bundle.js";
 export type Scalar = string | number | bigint | boolean | null;
 
 /** What is true of every value that a schema accepts. Knowing less is always safe. */
-export interface Facts {
+export interface SchemaFacts {
   mayBeObject: boolean;
   mayBeOther: boolean;
   // The rest hold when the value is an object.
@@ -16,15 +16,15 @@ export interface Facts {
   tags: Map<string, Scalar[]>;
 }
 
-type Definitions = (key: string) => Schema;
+type DefinitionOf = (key: string) => Schema;
 
-const UNKNOWN: Facts = { mayBeObject: true, mayBeOther: true, required: [], tags: new Map() };
-const known = new WeakMap<SchemaObject, Facts>();
+const UNKNOWN: SchemaFacts = { mayBeObject: true, mayBeOther: true, required: [], tags: new Map() };
+const known = new WeakMap<SchemaObject, SchemaFacts>();
 
-export function factsOf(schema: Schema, definition: Definitions): Facts {
+export function factsOf(schema: Schema, definition: DefinitionOf): SchemaFacts {
   if (typeof schema === "boolean") return { ...UNKNOWN, mayBeObject: schema, mayBeOther: schema };
   if (!known.has(schema)) {
-    const of = (part: Schema): Facts => factsOf(part, definition);
+    const of = (part: Schema): SchemaFacts => factsOf(part, definition);
     const parts = [...(schema.$ref === undefined ? [] : [definition(schema.$ref)]), ...(schema.allOf ?? [])];
     const unions = [schema.anyOf, schema.oneOf].flatMap((branches) => (branches ? [either(branches.map(of))] : []));
     known.set(schema, [...parts.map(of), ...unions].reduce(both, ownFacts(schema, definition)));
@@ -32,7 +32,7 @@ export function factsOf(schema: Schema, definition: Definitions): Facts {
   return known.get(schema)!;
 }
 
-function ownFacts(schema: SchemaObject, definition: Definitions): Facts {
+function ownFacts(schema: SchemaObject, definition: DefinitionOf): SchemaFacts {
   const { type, properties = {}, required = [] } = schema;
   const tags = new Map<string, Scalar[]>();
   for (const [key, part] of Object.entries(properties)) {
@@ -48,7 +48,7 @@ function ownFacts(schema: SchemaObject, definition: Definitions): Facts {
   };
 }
 
-function scalarsOf(schema: Schema, definition: Definitions): Scalar[] | undefined {
+function scalarsOf(schema: Schema, definition: DefinitionOf): Scalar[] | undefined {
   if (typeof schema === "boolean") return schema ? undefined : [];
   if (schema.enum?.every(isScalar)) return schema.enum.map(comparable);
   return schema.$ref === undefined ? undefined : scalarsOf(definition(schema.$ref), definition);
@@ -58,7 +58,7 @@ function isScalar(value: Json): value is Json & Scalar {
   return typeof value !== "object" || value === null;
 }
 
-function both(a: Facts, b: Facts): Facts {
+function both(a: SchemaFacts, b: SchemaFacts): SchemaFacts {
   return {
     mayBeObject: a.mayBeObject && b.mayBeObject,
     mayBeOther: a.mayBeOther && b.mayBeOther,
@@ -68,7 +68,7 @@ function both(a: Facts, b: Facts): Facts {
   };
 }
 
-function either(branches: Facts[]): Facts {
+function either(branches: SchemaFacts[]): SchemaFacts {
   const objects = branches.filter(({ mayBeObject }) => mayBeObject);
   const sharedTags = [...(objects[0]?.tags.keys() ?? [])].filter((key) => objects.every(({ tags }) => tags.has(key)));
   return {

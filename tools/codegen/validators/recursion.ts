@@ -10,17 +10,17 @@ const MAX_PARTS = 1000;
  */
 export function repeatingDefinitions(schemas: Map<string, Schema>): Set<string> {
   const uses = [...schemas].flatMap(([key, schema]) =>
-    subschemasOf(schema).flatMap(({ $ref }): Edge[] => ($ref === undefined ? [] : [[key, $ref]])),
+    subschemasOf(schema).flatMap(({ $ref }): RefEdge[] => ($ref === undefined ? [] : [[key, $ref]])),
   );
   const cycles = withoutDeadEnds(withoutDeadEnds(uses).map(([from, to]) => [to, from]));
   const recursive = [...new Set(cycles.map(([key]) => key))];
   return new Set(recursive.filter((key) => subschemasOf(schemas.get(key)!).some((part) => mayRepeat(part, schemas))));
 }
 
-type Edge = [from: string, to: string];
+type RefEdge = [from: string, to: string];
 
 /** The edges from which a path goes on for ever. */
-function withoutDeadEnds(edges: Edge[]): Edge[] {
+function withoutDeadEnds(edges: RefEdge[]): RefEdge[] {
   const nodes = new Map(edges.flat().map((key) => [key, { exits: 0, sources: [] as string[] }]));
   for (const [from, to] of edges) {
     nodes.get(from)!.exits++;

@@ -1,10 +1,10 @@
 import { _, type Code, type CodeGen } from "ajv/dist/compile/codegen/index.js";
 import type { Schema } from "../../schema/bundle.js";
 import { any, exactlyOne, has, isAmong, isOfType, negate, property, VALUE, type Emitter } from "./code.js";
-import { factsOf, type Facts, type Scalar } from "./facts.js";
+import { factsOf, type SchemaFacts, type Scalar } from "./facts.js";
 
 interface Branch {
-  facts: Facts;
+  facts: SchemaFacts;
   test: Code;
 }
 

@@ -1,5 +1,5 @@
 import type { Failure } from "../../../generated/assay/index.js";
-import { type Again, LogChecker, type Pass } from "../../check/log-checker.js";
+import { type Again, LogChecker, type LogPass } from "../../check/log-checker.js";
 import { PAST_BUDGET } from "../../check/search.js";
 import type { Contract } from "../../contract/contract.js";
 import { replySchemaViolation, unexplainedViolation, type Violation } from "../../failure/violation.js";
@@ -31,7 +31,7 @@ export class Judge {
 
   constructor(
     private readonly contract: Contract,
-    pass: Pass,
+    pass: LogPass,
   ) {
     this.checker = new LogChecker(contract, pass);
     this.result = { format: 1, contract: contract.name, verdict: "conforms", calls: 0, lost: 0 };

@@ -1,5 +1,5 @@
 import { DEFAULT_SKEW_MS } from "../../check/entry.js";
-import { type Again, FIRST_PASS, type Pass } from "../../check/log-checker.js";
+import { type Again, FIRST_PASS, type LogPass } from "../../check/log-checker.js";
 import type { Contract } from "../../contract/contract.js";
 import { loadContract } from "../../contract/load.js";
 import { AssayError } from "../../io/error.js";
@@ -23,7 +23,7 @@ export interface TraceOptions {
 async function judgeOnce(
   contract: Contract,
   source: HistorySource,
-  pass: Pass,
+  pass: LogPass,
   options: TraceOptions,
 ): Promise<TraceResult | Again> {
   const judge = new Judge(contract, pass);

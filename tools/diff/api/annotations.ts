@@ -4,10 +4,10 @@ import type { SchemaObject } from "../../schema/bundle.js";
 import { code, sentence, type SchemaPlace } from "../changes/place.js";
 import type { SchemaPart } from "../changes/view.js";
 import { and, not } from "../formula/formula.js";
-import type { Comparison } from "../subject.js";
+import type { SchemaPair } from "../subject.js";
 import { counterpartsIn, partsOf, propertiesOf } from "./counterparts.js";
 import { meaningAt } from "./example.js";
-import { AGES, both, otherThan, type Age, type Both, type ValueSlot } from "./exchange.js";
+import { AGES, both, otherThan, type Age, type OldAndNew, type ValueSlot } from "./exchange.js";
 
 interface Remark {
   place: SchemaPlace;
@@ -20,9 +20,9 @@ interface Remark {
   isDoubtedIn?(slot: ValueSlot): boolean;
 }
 
-type Parts = Both<SchemaPart[]>;
+type Parts = OldAndNew<SchemaPart[]>;
 
-export function compareAnnotations(comparison: Comparison, slots: ValueSlot[]): void {
+export function compareAnnotations(comparison: SchemaPair, slots: ValueSlot[]): void {
   for (const { parts, slots: holders } of counterpartsIn(slots)) {
     const remarks = [deprecations, defaults, formats, encodings, contents, moves].flatMap((of) =>
       of(parts, comparison),
@@ -47,7 +47,7 @@ function changed<T extends Json>(
   parts: Parts,
   noun: string,
   read: (schema: SchemaObject) => T | undefined,
-): (Remark & { values: Both<T | undefined> })[] {
+): (Remark & { values: OldAndNew<T | undefined> })[] {
   const [old, now] = parts.map((list) => list.find(({ schema }) => read(schema) !== undefined));
   const values = [old && read(old.schema), now && read(now.schema)] as const;
   if (jsonEqual(...values)) return [];
@@ -109,7 +109,7 @@ function encodings(parts: Parts): Remark[] {
   );
 }
 
-function contents(parts: Parts, comparison: Comparison): Remark[] {
+function contents(parts: Parts, comparison: SchemaPair): Remark[] {
   const holders = parts.map((list) => list.find(({ schema }) => schema.encoding?.contentSchema !== undefined));
   const meanings = both((age) => meaningAt(comparison, age, holders[age]?.schema.encoding!.contentSchema));
   if (meanings[0] === meanings[1]) return [];

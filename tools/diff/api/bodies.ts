@@ -3,21 +3,30 @@ import type { Content, RequestBody } from "../../schema/openapi/api.js";
 import { code } from "../changes/place.js";
 import { compareEncodings } from "./encodings.js";
 import { requestOf } from "./example.js";
-import { AGES, both, capitalised, otherThan, type Age, type Both, type Effect, type ValueSlot } from "./exchange.js";
+import {
+  AGES,
+  both,
+  capitalised,
+  otherThan,
+  type Age,
+  type OldAndNew,
+  type Incompatibility,
+  type ValueSlot,
+} from "./exchange.js";
 import { charsetOf, covering } from "./media-types.js";
 import type { MessagePair } from "./parameters.js";
 
-export function compareRequestBodies(message: MessagePair, bodies: Both<RequestBody | undefined>): void {
+export function compareRequestBodies(message: MessagePair, bodies: OldAndNew<RequestBody | undefined>): void {
   const { exchange, sender } = message;
   const [old, now] = bodies;
-  const say = (predicate: string, effects: Effect[]): void =>
+  const say = (predicate: string, effects: Incompatibility[]): void =>
     exchange.report({
       message: `The request ${predicate}.`,
       where: now ? [1, now.at] : [0, old!.at],
       effects,
       in: "request",
     });
-  const sending = (age: Age, content: Content | null): Effect => ({
+  const sending = (age: Age, content: Content | null): Incompatibility => ({
     sender,
     age,
     witness: () => message.show(age, { content }),
@@ -37,7 +46,7 @@ export function compareRequestBodies(message: MessagePair, bodies: Both<RequestB
 }
 
 /** The caller chooses the media type of both messages: with Content-Type, and with Accept. */
-export function compareContent(message: MessagePair, contents: Both<Content[]>): void {
+export function compareContent(message: MessagePair, contents: OldAndNew<Content[]>): void {
   const { exchange, sender } = message;
   const noun = capitalised(message.noun);
   if (contents.some((it) => it.length === 0)) {
@@ -49,7 +58,7 @@ export function compareContent(message: MessagePair, contents: Both<Content[]>):
     return exchange.report({ message: text, where: [otherThan(age), described.at], effects, in: message.in });
   }
 
-  const pairs: Both<Content>[] = [];
+  const pairs: OldAndNew<Content>[] = [];
   for (const age of AGES)
     for (const content of contents[age]) {
       const others = contents[otherThan(age)];
@@ -73,7 +82,7 @@ export function compareContent(message: MessagePair, contents: Both<Content[]>):
   for (const pair of pairs) comparePair(message, pair);
 }
 
-function comparePair(message: MessagePair, pair: Both<Content>): void {
+function comparePair(message: MessagePair, pair: OldAndNew<Content>): void {
   const { exchange, sender } = message;
   const specific = pair.find(({ mediaType }) => !mediaType.includes("*")) ?? pair[0];
   const show = (age: Age, body: Json): Json =>

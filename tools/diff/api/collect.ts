@@ -1,7 +1,7 @@
 import { remembered } from "../../json/memo.js";
 import { changeOf, type Listing } from "../listing.js";
 import { DIRECTIONS, verdictOf, type Change } from "../result.js";
-import type { Comparison } from "../subject.js";
+import type { SchemaPair } from "../subject.js";
 import { directionOf, isShown, type ApiChange } from "./exchange.js";
 
 export interface Collector {
@@ -12,7 +12,7 @@ export interface Collector {
 const WITNESS = ["rejectedByNew", "rejectedByOld"] as const;
 
 /** Lists a change once for all the operations to which it does the same. The first of them gives the witnesses. */
-export function createCollector({ sides }: Comparison): Collector {
+export function createCollector({ sides }: SchemaPair): Collector {
   const changes = new Map<string, Change>();
 
   function add(operation: string, { message, where, effects = [], kind, in: part, identity }: ApiChange): void {

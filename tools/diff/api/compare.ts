@@ -4,12 +4,20 @@ import type { Sender } from "../../schema/openapi/forms.js";
 import { code } from "../changes/place.js";
 import { listOf } from "../changes/words.js";
 import type { Listing } from "../listing.js";
-import type { Comparison } from "../subject.js";
+import type { SchemaPair } from "../subject.js";
 import { compareAnnotations } from "./annotations.js";
 import { compareRequestBodies } from "./bodies.js";
 import { createCollector } from "./collect.js";
 import { requestOf } from "./example.js";
-import { AGES, both, type ApiChange, type Both, type Endpoint, type Exchange, type ValueSlot } from "./exchange.js";
+import {
+  AGES,
+  both,
+  type ApiChange,
+  type OldAndNew,
+  type Endpoint,
+  type OperationPair,
+  type ValueSlot,
+} from "./exchange.js";
 import { compareParameters, type MessagePair } from "./parameters.js";
 import { compareResponses } from "./responses.js";
 import { compareRoutes, paired, ROUTE_IDENTITIES, type Identity } from "./routes.js";
@@ -20,12 +28,12 @@ const BY_PATH: Identity = ({ method, path }) => [`${method} ${path}`];
 
 const BY_ID: Identity = ({ operationId }) => (operationId === undefined ? [] : [operationId]);
 
-export function compareApis(comparison: Comparison): Listing {
+export function compareApis(comparison: SchemaPair): Listing {
   const collector = createCollector(comparison);
   const slots: ValueSlot[] = [];
 
   function compareAll(
-    endpoints: Both<Endpoint[]>,
+    endpoints: OldAndNew<Endpoint[]>,
     caller: Sender,
     labelOf: (operation: HttpOperation) => string,
     isServed = false,
@@ -50,7 +58,7 @@ export function compareApis(comparison: Comparison): Listing {
     }
   }
 
-  function compareOne(exchange: Exchange, isServed: boolean): void {
+  function compareOne(exchange: OperationPair, isServed: boolean): void {
     const operations = both((age) => exchange.endpoints[age].operation);
     if (isServed) compareRoutes(exchange);
     compareLabels(exchange, operations, isServed);
@@ -72,7 +80,7 @@ export function compareApis(comparison: Comparison): Listing {
     compareAll(callbacks, exchange.callee, ({ method, path }) => `${method} ${path} (callback of ${exchange.label})`);
   }
 
-  const endpointsOf = (of: (api: Api) => HttpOperation[]): Both<Endpoint[]> =>
+  const endpointsOf = (of: (api: Api) => HttpOperation[]): OldAndNew<Endpoint[]> =>
     both((age) => comparison.sides[age].apis.flatMap((api) => of(api).map((operation) => ({ api, operation }))));
   compareAll(
     endpointsOf((api) => api.operations),
@@ -91,7 +99,7 @@ export function compareApis(comparison: Comparison): Listing {
 }
 
 /** A client breaks when an operation that it calls, or a call that it waits for, is not there. */
-function loneChange(comparison: Comparison, endpoints: Both<Endpoint | undefined>, label: string): ApiChange {
+function loneChange(comparison: SchemaPair, endpoints: OldAndNew<Endpoint | undefined>, label: string): ApiChange {
   const age = endpoints[0] ? 0 : 1;
   const { at, deprecated } = endpoints[age]!.operation;
   const message = `${code(label)}${age === 1 ? " is new" : deprecated ? ", which was deprecated, is removed" : " is removed"}.`;
@@ -100,7 +108,11 @@ function loneChange(comparison: Comparison, endpoints: Both<Endpoint | undefined
 }
 
 /** What the documentation and generated clients show, and the wire mostly does not. */
-function compareLabels({ report, label, caller }: Exchange, [old, now]: Both<HttpOperation>, isServed: boolean): void {
+function compareLabels(
+  { report, label, caller }: OperationPair,
+  [old, now]: OldAndNew<HttpOperation>,
+  isServed: boolean,
+): void {
   const say = (predicate: string, more: Partial<ApiChange> = {}): void =>
     report({ message: `${code(label)} ${predicate}.`, where: [1, now.at], ...more });
   const until = now.sunset === undefined ? "" : `, and may be gone from ${code(now.sunset)}`;

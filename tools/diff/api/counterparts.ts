@@ -5,12 +5,12 @@ import type { Schema } from "../../schema/bundle.js";
 import { withoutNull } from "../../schema/parts.js";
 import { inside, withKey, withSuffix, type Located } from "../changes/place.js";
 import { child, formulaOf, opened, type SchemaPart } from "../changes/view.js";
-import { both, type Both, type ValueSlot } from "./exchange.js";
+import { both, type OldAndNew, type ValueSlot } from "./exchange.js";
 import { locatedOf } from "./values.js";
 
 /** What each version says of one value. */
 export interface Counterparts {
-  parts: Both<SchemaPart[]>;
+  parts: OldAndNew<SchemaPart[]>;
   /** The slots that hold such a value, at any depth. */
   slots(): ValueSlot[];
 }
@@ -60,7 +60,7 @@ function branchesOf(parts: SchemaPart[]): Located[] {
 }
 
 /** From the surest to the loosest. */
-const LIKENESSES: ((old: Located, now: Located, left: Both<Set<Located>>) => boolean)[] = [
+const LIKENESSES: ((old: Located, now: Located, left: OldAndNew<Set<Located>>) => boolean)[] = [
   (old, now) => jsonEqual(old.schema, now.schema),
   (old, now) => formulaOf([old]) === formulaOf([now]),
   (old, now) => jsonEqual(...both((age) => [...propertiesOf(partsOf([old, now][age]!)).keys()])) && hasKeys(old),
@@ -69,7 +69,7 @@ const LIKENESSES: ((old: Located, now: Located, left: Both<Set<Located>>) => boo
 
 const hasKeys = (located: Located): boolean => propertiesOf(partsOf(located)).size > 0;
 
-function pairsInside(parts: Both<SchemaPart[]>): Both<Located>[] {
+function pairsInside(parts: OldAndNew<SchemaPart[]>): OldAndNew<Located>[] {
   const pairs = [propertiesOf, innerOf].flatMap((of) => {
     const olds = of(parts[0]);
     return [...of(parts[1])].flatMap(([key, now]) => (olds.has(key) ? [[olds.get(key)!, now] as const] : []));
@@ -92,7 +92,7 @@ export function counterpartsIn(slots: ValueSlot[]): Counterparts[] {
     for (const it of above) for (const parent of parents.get(it) ?? []) above.add(parent);
     return slots.filter((_, index) => above.has(tops[index]!));
   }
-  function counterpartsOf(located: Both<Located>): Counterparts {
+  function counterpartsOf(located: OldAndNew<Located>): Counterparts {
     const ofOld = remembered(known, located[0].schema, () => new Map<Schema, Counterparts>());
     return remembered(ofOld, located[1].schema, () => {
       const made: Counterparts = { parts: both((age) => partsOf(located[age])), slots: () => slotsAbove(made) };

@@ -28,7 +28,7 @@ import {
 /** Past this many ways through its unions, a schema counts as having the keys of all its branches. */
 const MOST_VARIANTS = 256;
 
-interface Variant {
+interface DeclaredVariant {
   /** What holds of a value that takes these branches. */
   parts: SchemaObject[];
   /** What may hold too: conditions, and unions that were not split. */
@@ -48,8 +48,8 @@ function possibleParts(schemas: Schema[], { bundle }: Side): SchemaObject[] {
   return [...found].filter((part) => typeof part === "object");
 }
 
-function variantsOf(schemas: Schema[], side: Side): Variant[] {
-  const variants: Variant[] = [];
+function variantsOf(schemas: Schema[], side: Side): DeclaredVariant[] {
+  const variants: DeclaredVariant[] = [];
   let left = MOST_VARIANTS;
   function split(branches: Schema[], done: Schema[][]): void {
     const parts = [...new Set([...schemas, ...branches].flatMap((it) => conjunctsOf(it, side.bundle.definitions)))];
@@ -112,7 +112,7 @@ export function createDeclaredOnly(sender: Side, receiver: Side): (own: Schema[]
     const theirs = possibleParts(others, receiver);
     const named = [...new Set(keysIn([...possibleParts(own, sender), ...theirs]))];
 
-    function limitOf({ parts, perhaps, branches }: Variant): Formula {
+    function limitOf({ parts, perhaps, branches }: DeclaredVariant): Formula {
       const declared = new Set(keysIn([...parts, ...perhaps]));
       const unsent = named.filter((key) => !declared.has(key) && !isOfMap([...parts, ...perhaps], key));
       const below = (of: (parts: SchemaObject[]) => Schema[]): Formula =>

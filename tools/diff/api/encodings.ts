@@ -6,14 +6,22 @@ import { conjunctsOf } from "../../schema/parts.js";
 import { code } from "../changes/place.js";
 import { and, at, or, sized } from "../formula/formula.js";
 import { meaningAt } from "./example.js";
-import { AGES, both, otherThan, type Age, type Both, type Effect, type Exchange } from "./exchange.js";
+import {
+  AGES,
+  both,
+  otherThan,
+  type Age,
+  type OldAndNew,
+  type Incompatibility,
+  type OperationPair,
+} from "./exchange.js";
 import { covering, plain } from "./media-types.js";
 import { styleText, type MessagePair } from "./parameters.js";
 
 const EXPLODED_FORM: Serialisation = { style: "form", explode: true, allowReserved: false };
 
 /** The media type of a part whose document names none. */
-function defaultTypeOf({ sides }: Exchange, age: Age, { schema: key = "" }: Content, field: string): string {
+function defaultTypeOf({ sides }: OperationPair, age: Age, { schema: key = "" }: Content, field: string): string {
   const { definitions } = sides[age].bundle;
   const parts = conjunctsOf(definitions[key], definitions)
     .flatMap(({ properties = {} }) => (Object.hasOwn(properties, field) ? [properties[field]] : []))
@@ -26,7 +34,7 @@ function defaultTypeOf({ sides }: Exchange, age: Age, { schema: key = "" }: Cont
 
 export function compareEncodings(
   message: MessagePair,
-  pair: Both<Content>,
+  pair: OldAndNew<Content>,
   show: (age: Age, body: Json) => Json,
 ): void {
   const { exchange, sender } = message;
@@ -34,14 +42,14 @@ export function compareEncodings(
     const encodings = both((age): Encoding => {
       return Object.hasOwn(pair[age].encoding, field) ? pair[age].encoding[field]! : { headers: [] };
     });
-    const say = (predicate: string, effects: Effect[]): void =>
+    const say = (predicate: string, effects: Incompatibility[]): void =>
       exchange.report({
         message: `The field ${code(field)} ${predicate}.`,
         where: [1, pair[1].at],
         effects,
         in: message.in,
       });
-    const doubting = (doubt: string, isInDoubt: (age: Age, other: Age) => boolean): Effect[] =>
+    const doubting = (doubt: string, isInDoubt: (age: Age, other: Age) => boolean): Incompatibility[] =>
       AGES.filter((age) => isInDoubt(age, otherThan(age))).map((age) => ({ sender, age, doubt }));
 
     const types = both((age) =>
@@ -65,7 +73,7 @@ export function compareEncodings(
 
     const [was, is] = encodings.map((it) => styleText(it.serialisation ?? EXPLODED_FORM));
     const several = at(field, or(sized(ARRAY, 2), sized(OBJECT, 1)));
-    const effects = (was === is ? [] : AGES).flatMap((age): Effect[] => {
+    const effects = (was === is ? [] : AGES).flatMap((age): Incompatibility[] => {
       const solution = exchange.solve(and(meaningAt(exchange, age, pair[age].schema), several));
       return solution.is === "found" ? [{ sender, age, witness: () => show(age, solution.value) }] : [];
     });

@@ -6,11 +6,11 @@ import { parameterText } from "../../schema/openapi/serialise.js";
 import { conjunctsOf } from "../../schema/parts.js";
 import { among, and, any, counting, not, ofKinds, sized, TRUE, type Formula } from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
-import type { Comparison } from "../subject.js";
-import type { Age, Endpoint, Exchange } from "./exchange.js";
+import type { SchemaPair } from "../subject.js";
+import type { Age, Endpoint, OperationPair } from "./exchange.js";
 
 /** What a message is to have, in place of what it would by default. A value that is undefined is left out. */
-export interface Shown {
+export interface ExampleParts {
   parameter?: [HttpParameter, Json | undefined];
   /** `null` for no body. */
   content?: Content | null;
@@ -21,9 +21,9 @@ export interface Shown {
 }
 
 /** A comparison, and an operation in one version at least. */
-type Setting = Comparison & { endpoints: readonly [Endpoint | undefined, Endpoint | undefined] };
+type Setting = SchemaPair & { endpoints: readonly [Endpoint | undefined, Endpoint | undefined] };
 
-export function meaningAt({ sides }: Comparison, age: Age, key: string | undefined): Formula {
+export function meaningAt({ sides }: SchemaPair, age: Age, key: string | undefined): Formula {
   return key === undefined ? TRUE : sides[age].formulaOf(sides[age].bundle.definitions[key]!);
 }
 
@@ -35,7 +35,7 @@ export function emptyValues(): Formula {
 
 /** A small value of the schema: one of `wishes` if it can be, else the author's example, else any. */
 export function valueOf(
-  comparison: Comparison,
+  comparison: SchemaPair,
   age: Age,
   holder: Pick<Content, "schema" | "examples">,
   ...wishes: Formula[]
@@ -59,7 +59,7 @@ function valuesOf(
   setting: Setting,
   age: Age,
   parameters: HttpParameter[],
-  { parameter: shown }: Shown,
+  { parameter: shown }: ExampleParts,
 ): [HttpParameter, Json][] {
   return parameters.flatMap((parameter): [HttpParameter, Json][] => {
     if (parameter === shown?.[0]) return shown[1] === undefined ? [] : [[parameter, shown[1]]];
@@ -97,7 +97,7 @@ function credentialsOf(
 }
 
 /** `{method, url, headers, body}`, with all that the version requires. */
-export function requestOf(setting: Setting, age: Age, shown: Shown = {}): JsonObject {
+export function requestOf(setting: Setting, age: Age, shown: ExampleParts = {}): JsonObject {
   const endpoint = setting.endpoints[age]!;
   const { method, path, servers, parameters, body, security } = endpoint.operation;
   const texts = [
@@ -135,11 +135,11 @@ export function requestOf(setting: Setting, age: Age, shown: Shown = {}): JsonOb
 
 /** `{status, headers, body}`, and the `method` and `url` of a request that it answers. */
 export function responseOf(
-  exchange: Exchange,
+  exchange: OperationPair,
   age: Age,
   status: number,
   response: HttpResponse | undefined,
-  shown: Shown = {},
+  shown: ExampleParts = {},
 ): JsonObject {
   const { method, url } = requestOf(exchange, age);
   const values = valuesOf(exchange, age, response?.headers ?? [], shown);

@@ -3,16 +3,16 @@ import type { Api, HttpOperation } from "../../schema/openapi/api.js";
 import type { Sender } from "../../schema/openapi/forms.js";
 import type { Site } from "../../schema/site.js";
 import type { Change, Direction } from "../result.js";
-import type { Comparison } from "../subject.js";
+import type { SchemaPair } from "../subject.js";
 
 /** 0 is the old version, and 1 the new. */
 export type Age = 0 | 1;
 export const AGES = [0, 1] as const;
-export type Both<T> = readonly [T, T];
+export type OldAndNew<T> = readonly [T, T];
 
 export const otherThan = (age: Age): Age => (age === 0 ? 1 : 0);
 
-export function both<T>(of: (age: Age) => T): Both<T> {
+export function both<T>(of: (age: Age) => T): OldAndNew<T> {
   return [of(0), of(1)];
 }
 
@@ -23,8 +23,8 @@ export interface Endpoint {
 }
 
 /** An operation in both versions. */
-export interface Exchange extends Comparison {
-  endpoints: Both<Endpoint>;
+export interface OperationPair extends SchemaPair {
+  endpoints: OldAndNew<Endpoint>;
   /** Such as `GET /pets/{id}`. */
   label: string;
   /** Who sends the request, and who the response. For a webhook or a callback, the server calls. */
@@ -34,16 +34,17 @@ export interface Exchange extends Comparison {
 }
 
 /** What a sender of one version may send, and a receiver of the other refuses, or may. */
-export type Effect = { sender: Sender; age: Age } & ({ witness(): Json } | { doubt: string });
+export type Incompatibility = { sender: Sender; age: Age } & ({ witness(): Json } | { doubt: string });
 
-export const isShown = (effect: Effect): effect is Extract<Effect, { witness: unknown }> => "witness" in effect;
+export const isShown = (effect: Incompatibility): effect is Extract<Incompatibility, { witness: unknown }> =>
+  "witness" in effect;
 
 /** One place for a value in a message, in both versions. */
 export interface ValueSlot {
-  exchange: Exchange;
+  exchange: OperationPair;
   sender: Sender;
   in: "request" | "response";
-  holders: Both<{ at: string; schema?: string }>;
+  holders: OldAndNew<{ at: string; schema?: string }>;
   /** What a sentence calls a schema that has no name of its own. */
   name: string;
   lead?: string;
@@ -58,7 +59,7 @@ export interface ApiChange {
   message: string;
   /** The version in which it is written, and where. */
   where: [Age, string | Site];
-  effects?: Effect[];
+  effects?: Incompatibility[];
   kind?: Change["kind"];
   in?: Change["in"];
   /** Changes with one message are listed as one, unless this tells them apart. */
@@ -66,7 +67,7 @@ export interface ApiChange {
 }
 
 /** Backward is an old client with a new server. */
-export function directionOf({ sender, age }: Pick<Effect, "sender" | "age">): Direction {
+export function directionOf({ sender, age }: Pick<Incompatibility, "sender" | "age">): Direction {
   return (sender === "client") === (age === 0) ? "backward" : "forward";
 }
 

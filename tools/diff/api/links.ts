@@ -2,12 +2,12 @@ import { jsonText } from "../../json/text.js";
 import { jsonEqual } from "../../json/value.js";
 import type { HttpResponse, Link } from "../../schema/openapi/api.js";
 import { code } from "../changes/place.js";
-import { AGES, capitalised, otherThan, type Age, type Both } from "./exchange.js";
+import { AGES, capitalised, otherThan, type Age, type OldAndNew } from "./exchange.js";
 import type { MessagePair } from "./parameters.js";
 import { shapeOf } from "./routes.js";
 
 /** A link is not on the wire, but tells a client how to make its next request. */
-export function compareLinks({ exchange, noun, sender }: MessagePair, responses: Both<HttpResponse>): void {
+export function compareLinks({ exchange, noun, sender }: MessagePair, responses: OldAndNew<HttpResponse>): void {
   function meaningOf(age: Age, { operation, parameters, requestBody }: Link): unknown {
     const target = exchange.endpoints[age].api.operations.find(({ name }) => name === operation);
     return [

@@ -8,7 +8,7 @@ import { code } from "../changes/place.js";
 import { listOf, spellingOf } from "../changes/words.js";
 import { and, not, sized, type Formula } from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
-import { emptyValues, meaningAt, valueOf, type Shown } from "./example.js";
+import { emptyValues, meaningAt, valueOf, type ExampleParts } from "./example.js";
 import {
   AGES,
   both,
@@ -16,9 +16,9 @@ import {
   otherThan,
   type Age,
   type ApiChange,
-  type Both,
-  type Effect,
-  type Exchange,
+  type OldAndNew,
+  type Incompatibility,
+  type OperationPair,
   type ValueSlot,
 } from "./exchange.js";
 import type { WireParameter } from "./load.js";
@@ -27,13 +27,13 @@ import { RENAMED } from "./values.js";
 
 /** A request or a response, in both versions. */
 export interface MessagePair {
-  exchange: Exchange;
+  exchange: OperationPair;
   sender: Sender;
   in: "request" | "response";
   /** `the request`, `the 200 response` */
   noun: string;
   /** The message of one version, with what is to be shown. */
-  show(age: Age, shown?: Shown): Json;
+  show(age: Age, shown?: ExampleParts): Json;
   /** Takes the values whose schemas are to be compared. */
   slots: ValueSlot[];
 }
@@ -43,7 +43,7 @@ const SAID_ELSEWHERE = /^header (accept|content-type)$/;
 
 function byWireName(
   { exchange }: MessagePair,
-  parameters: Both<HttpParameter[]>,
+  parameters: OldAndNew<HttpParameter[]>,
   age: Age,
 ): Map<string, HttpParameter> {
   const variables = both((it) => variablesOf(exchange.endpoints[it].operation.path));
@@ -59,7 +59,7 @@ const kindOf = ({ in: place }: HttpParameter): string =>
 const nounOf = (parameter: HttpParameter): string => `${kindOf(parameter)} ${code(parameter.name)}`;
 
 /** The parameters of a request, or the headers of a response. */
-export function compareParameters(message: MessagePair, parameters: Both<HttpParameter[]>): void {
+export function compareParameters(message: MessagePair, parameters: OldAndNew<HttpParameter[]>): void {
   const { exchange, sender } = message;
   const named = both((age) => byWireName(message, parameters, age));
   const alone = both((age) => [...named[age]].filter(([key]) => !named[otherThan(age)].has(key)).map(([, it]) => it));
@@ -70,10 +70,10 @@ export function compareParameters(message: MessagePair, parameters: Both<HttpPar
   for (const age of AGES)
     for (const parameter of alone[age]) {
       const other = otherThan(age);
-      const lacking: Effect = { sender, age: other, witness: () => message.show(other) };
+      const lacking: Incompatibility = { sender, age: other, witness: () => message.show(other) };
       const isSent =
         parameter.in === "path" || (message.in === "request" && isCredential(exchange.endpoints[other], parameter));
-      const effects: Effect[] = parameter.required && !isSent ? [lacking] : [];
+      const effects: Incompatibility[] = parameter.required && !isSent ? [lacking] : [];
       if (
         alone[other].some((it) => (age === 0 ? isRenamed(parameter, it) : isRenamed(it, parameter))) &&
         !alone[other].some((it) => it.required)
@@ -86,11 +86,11 @@ export function compareParameters(message: MessagePair, parameters: Both<HttpPar
   for (const [key, now] of named[1]) if (named[0].has(key)) compareParameter(message, [named[0].get(key)!, now]);
 }
 
-function compareParameter(message: MessagePair, pair: Both<WireParameter>): void {
+function compareParameter(message: MessagePair, pair: OldAndNew<WireParameter>): void {
   const { exchange, sender } = message;
   const [old, now] = pair;
   const show = (age: Age, value?: Json): Json => message.show(age, { parameter: [pair[age], value] });
-  const say = (predicate: string, effects: Effect[] = [], kind?: ApiChange["kind"]): void =>
+  const say = (predicate: string, effects: Incompatibility[] = [], kind?: ApiChange["kind"]): void =>
     exchange.report({ message: `The ${nounOf(now)} ${predicate}.`, where: [1, now.at], effects, kind, in: message.in });
 
   if (old.required !== now.required) {
@@ -122,7 +122,7 @@ function compareParameter(message: MessagePair, pair: Both<WireParameter>): void
     ]);
   }
   if (styleText(old) !== styleText(now)) {
-    const effects = respellings(exchange, pair).map(([age, value]): Effect => ({
+    const effects = respellings(exchange, pair).map(([age, value]): Incompatibility => ({
       sender,
       age,
       witness: () => show(age, value),
@@ -155,7 +155,7 @@ export function styleText({
 }
 
 /** For each version, a value that it writes otherwise than the other does. Most styles differ only for lists and objects. */
-export function respellings(exchange: Exchange, pair: Both<HttpParameter>): [Age, Json][] {
+export function respellings(exchange: OperationPair, pair: OldAndNew<HttpParameter>): [Age, Json][] {
   const full = not(emptyValues());
   const wishes: Formula[] = [and(full, sized(ARRAY, 2)), and(full, sized(OBJECT, 1)), full];
   return AGES.flatMap((age) => {

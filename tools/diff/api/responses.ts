@@ -2,7 +2,15 @@ import type { HttpResponse } from "../../schema/openapi/api.js";
 import { listOf } from "../changes/words.js";
 import { compareContent } from "./bodies.js";
 import { responseOf } from "./example.js";
-import { AGES, both, otherThan, type Age, type Effect, type Exchange, type ValueSlot } from "./exchange.js";
+import {
+  AGES,
+  both,
+  otherThan,
+  type Age,
+  type Incompatibility,
+  type OperationPair,
+  type ValueSlot,
+} from "./exchange.js";
 import { compareLinks } from "./links.js";
 import { compareParameters, type MessagePair } from "./parameters.js";
 
@@ -18,7 +26,7 @@ function responseFor(response: HttpResponse, others: HttpResponse[]): HttpRespon
   return statuses.flatMap((status) => others.filter((it) => it.status === status))[0];
 }
 
-export function compareResponses(exchange: Exchange, slots: ValueSlot[]): void {
+export function compareResponses(exchange: OperationPair, slots: ValueSlot[]): void {
   const sender = exchange.callee;
   const responses = both((age) => exchange.endpoints[age].operation.responses);
   const written = new Set(responses.flat().map(({ status }) => status));
@@ -64,9 +72,9 @@ export function compareResponses(exchange: Exchange, slots: ValueSlot[]): void {
       );
     }
 
-  function effectsOf(age: Age, response: HttpResponse): Effect[] {
+  function effectsOf(age: Age, response: HttpResponse): Incompatibility[] {
     const others = responses[otherThan(age)];
-    const answering = (of: Age, it: HttpResponse): Effect[] => [
+    const answering = (of: Age, it: HttpResponse): Incompatibility[] => [
       { sender, age: of, witness: () => responseOf(exchange, of, codeOf(it), it) },
     ];
     if (!isSuccess(response) || responseFor(response, others)) return [];
@@ -75,7 +83,7 @@ export function compareResponses(exchange: Exchange, slots: ValueSlot[]): void {
     // With no success left, the other version can only answer with an error.
     return others.some(isSuccess) ? answering(age, response) : answering(otherThan(age), others[0]!);
   }
-  const say = (message: string, age: Age, [first]: HttpResponse[], effects: Effect[]): void =>
+  const say = (message: string, age: Age, [first]: HttpResponse[], effects: Incompatibility[]): void =>
     exchange.report({ message, where: [age, first!.at], effects, in: "response" });
   const successes = both((age) => unknown[age].filter(isSuccess));
   const isReplaced = successes.every((it) => it.length > 0);

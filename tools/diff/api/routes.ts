@@ -6,7 +6,15 @@ import { childSite, type Site } from "../../schema/site.js";
 import { code } from "../changes/place.js";
 import { listOf } from "../changes/words.js";
 import { requestOf } from "./example.js";
-import { AGES, both, otherThan, type Both, type Effect, type Endpoint, type Exchange } from "./exchange.js";
+import {
+  AGES,
+  both,
+  otherThan,
+  type OldAndNew,
+  type Incompatibility,
+  type Endpoint,
+  type OperationPair,
+} from "./exchange.js";
 
 const MOST_BASE_PATHS = 64;
 
@@ -44,7 +52,7 @@ export const ROUTE_IDENTITIES: Identity[] = [
 ];
 
 /** Each endpoint with its counterpart, if it has one: those of the old version, and then the new ones. */
-export function paired(endpoints: Both<Endpoint[]>, identities: Identity[]): Both<Endpoint | undefined>[] {
+export function paired(endpoints: OldAndNew<Endpoint[]>, identities: Identity[]): OldAndNew<Endpoint | undefined>[] {
   const partners = new Map<Endpoint, Endpoint>();
   const free = new Set(endpoints[1]);
   for (const identity of identities) {
@@ -63,7 +71,7 @@ export function paired(endpoints: Both<Endpoint[]>, identities: Identity[]): Bot
   ];
 }
 
-function serversSiteOf({ sides, endpoints: [, { api, operation }] }: Exchange): Site {
+function serversSiteOf({ sides, endpoints: [, { api, operation }] }: OperationPair): Site {
   const holders = [operation.at, api.at].map(sides[1].siteAt);
   const written = holders.flatMap((holder) => ["servers", "basePath", "host"].map((key) => childSite(holder, key)));
   return written.find(({ value }) => value !== undefined) ?? holders[1]!;
@@ -73,10 +81,10 @@ function serversSiteOf({ sides, endpoints: [, { api, operation }] }: Exchange): 
  * A client is told its host when it is deployed, so a host that changes is only listed. It breaks if its path is gone:
  * that under the first server, or under a host that is still listed.
  */
-export function compareRoutes(exchange: Exchange): void {
+export function compareRoutes(exchange: OperationPair): void {
   const operations = both((age) => exchange.endpoints[age].operation);
   const [old, now] = operations;
-  const effects = AGES.flatMap((age): Effect[] => {
+  const effects = AGES.flatMap((age): Incompatibility[] => {
     const [own, other] = [operations[age], operations[otherThan(age)]];
     const servers = own.servers.filter(
       (server, index) => index === 0 || other.servers.some((it) => originOf(it) === originOf(server)),

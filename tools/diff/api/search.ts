@@ -5,16 +5,16 @@ import { among, and, FALSE, listing, not, or, type Formula } from "../formula/fo
 import { unknown, type Solution } from "../solve/solution.js";
 import { setsShowing, witnessIn, type Parents } from "../witness.js";
 import { readingsOf } from "./as-text.js";
-import { isShown, otherThan, type Age, type Both, type Effect, type ValueSlot } from "./exchange.js";
+import { isShown, otherThan, type Age, type OldAndNew, type Incompatibility, type ValueSlot } from "./exchange.js";
 
 /** A slot whose schemas differ. */
 export interface Differing {
   slot: ValueSlot;
   pair: Pair;
   /** For each version, the values that its sender really sends. */
-  sent: Both<Formula>;
+  sent: OldAndNew<Formula>;
   /** What has been found so far. */
-  effects: Effect[];
+  effects: Incompatibility[];
 }
 
 /** How many values to try whose text the receiver takes for another value. */
@@ -25,7 +25,7 @@ export function searchFor(
   places: [Pair, SchemaEdit][],
   parents: Parents,
   age: Age,
-): (differing: Differing) => Effect[] {
+): (differing: Differing) => Incompatibility[] {
   const way = WAYS[age];
   // Where schemas all refer to each other, a search of every route takes seconds. The shortest nearly always shows it.
   const shortest = new Map<Pair, Formula>();
@@ -44,7 +44,7 @@ export function searchFor(
 }
 
 /** A break if the validators confirm a value of the set, nothing if the set has none that is sent, and else a doubt. */
-export function effectsIn(suspects: Formula, { slot, pair, sent }: Differing, age: Age): Effect[] {
+export function effectsIn(suspects: Formula, { slot, pair, sent }: Differing, age: Age): Incompatibility[] {
   const {
     sender,
     holders,

@@ -2,7 +2,15 @@ import type { Api, HttpParameter, SecurityRequirement, SecurityScheme } from "..
 import { code } from "../changes/place.js";
 import { listOf } from "../changes/words.js";
 import { requestOf } from "./example.js";
-import { AGES, both, otherThan, type Age, type Effect, type Endpoint, type Exchange } from "./exchange.js";
+import {
+  AGES,
+  both,
+  otherThan,
+  type Age,
+  type Incompatibility,
+  type Endpoint,
+  type OperationPair,
+} from "./exchange.js";
 
 const schemeIn = ({ securitySchemes }: Api, name: string): SecurityScheme | undefined =>
   Object.hasOwn(securitySchemes, name) ? securitySchemes[name] : undefined;
@@ -20,7 +28,7 @@ function wireText(api: Api, name: string): string {
 }
 
 /** A caller is taken to hold what one of its version's requirements asks for, and no more. */
-export function compareSecurity(exchange: Exchange): void {
+export function compareSecurity(exchange: OperationPair): void {
   const { endpoints, caller: sender } = exchange;
   const apis = both((age) => endpoints[age].api);
   const choices = both((age): SecurityRequirement[] =>
@@ -43,7 +51,7 @@ export function compareSecurity(exchange: Exchange): void {
           ([own, granted]) => isSame(age, own, name) && scopes.every((scope) => granted.includes(scope)),
         ),
     );
-  const effects = AGES.flatMap((age): Effect[] => {
+  const effects = AGES.flatMap((age): Incompatibility[] => {
     const security = choices[age].find((held) => !choices[otherThan(age)].some((asked) => meets(age, held, asked)));
     return security ? [{ sender, age, witness: () => requestOf(exchange, age, { security }) }] : [];
   });
@@ -84,8 +92,8 @@ export function isCredential({ api, operation: { security } }: Endpoint, paramet
 }
 
 /** Two schemes that look alike on the wire may differ in how a client gets its token. */
-function compareSchemes(exchange: Exchange, name: string, old: SecurityScheme, now: SecurityScheme): void {
-  const say = (predicate: string, effects: Effect[] = []): void =>
+function compareSchemes(exchange: OperationPair, name: string, old: SecurityScheme, now: SecurityScheme): void {
+  const say = (predicate: string, effects: Incompatibility[] = []): void =>
     exchange.report({ message: `The security scheme ${code(name)} ${predicate}.`, where: [1, now.at], effects });
   const detailOf = (scheme: SecurityScheme): string =>
     code((scheme.type === "http" ? scheme.bearerFormat : scheme.type === "openIdConnect" && scheme.url) || "none");

@@ -8,11 +8,20 @@ import { WAYS, type Pair } from "../changes/graph.js";
 import { definitionOf, type Located, type SchemaPlace, sentence } from "../changes/place.js";
 import { all, among, and, at, not, ofKinds, or, TRUE, type Formula } from "../formula/formula.js";
 import { findingsUnder, messageOf } from "../listing.js";
-import type { Comparison } from "../subject.js";
+import type { SchemaPair } from "../subject.js";
 import { acceptedAsText } from "./as-text.js";
 import { createDeclaredOnly } from "./declared.js";
 import { emptyValues } from "./example.js";
-import { AGES, both, isShown, otherThan, type Age, type ApiChange, type Effect, type ValueSlot } from "./exchange.js";
+import {
+  AGES,
+  both,
+  isShown,
+  otherThan,
+  type Age,
+  type ApiChange,
+  type Incompatibility,
+  type ValueSlot,
+} from "./exchange.js";
 import { effectsIn, searchFor, type Differing } from "./search.js";
 
 export function locatedOf({ exchange: { sides }, holders, name, lead }: ValueSlot, age: Age): Located {
@@ -28,7 +37,7 @@ const OF_OPEN_OBJECTS = /, (so that key may hold anything|a key that could hold 
 
 const OPTIONAL_IN_OPEN_OBJECT = /^(has a new|no longer has the) optional property .*hold anything( before)?$/;
 
-export function compareValues(comparison: Comparison, slots: ValueSlot[]): void {
+export function compareValues(comparison: SchemaPair, slots: ValueSlot[]): void {
   const { sides, graph } = comparison;
   const declaredOnly = both((age) => createDeclaredOnly(sides[age], sides[otherThan(age)]));
   const differing = slots.flatMap((slot): Differing[] => {
@@ -94,7 +103,7 @@ function onTheWire({ wire, exchange: { sides, solve } }: ValueSlot, age: Age, ow
 }
 
 /** No message is refused, but what is sent under the old name is lost. */
-function ifRenamed(predicate: string, { sender }: ValueSlot): Effect[] {
+function ifRenamed(predicate: string, { sender }: ValueSlot): Incompatibility[] {
   if (!/^now has the optional property .* in place of /.test(predicate)) return [];
   return AGES.map((age) => ({ sender, age, doubt: RENAMED }));
 }

@@ -21,21 +21,21 @@ import { compareValues } from "./values.js";
 import { formulaOf, type ViewPair, type Embedding, type View, viewsOf } from "./view.js";
 
 /** The values that only the old version accepts, or only the new. */
-export type Way = "lost" | "gained";
+export type LostOrGained = "lost" | "gained";
 export const WAYS = ["lost", "gained"] as const;
 
-export interface SchemaEdit extends Record<Way, Formula> {
+export interface SchemaEdit extends Record<LostOrGained, Formula> {
   place: SchemaPlace;
   /** What is said of the place. */
   predicate: string;
 }
 
-export interface PairEdge extends Record<Way, Embedding> {
+export interface PairEdge extends Record<LostOrGained, Embedding> {
   to: Pair;
 }
 
 /** A value on which the versions differ, what differs there, and the members that differ. */
-export interface Pair extends Record<Way, Formula> {
+export interface Pair extends Record<LostOrGained, Formula> {
   place: SchemaPlace;
   findings: SchemaEdit[];
   edges: PairEdge[];
@@ -73,7 +73,7 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
     });
   }
 
-  function compare(pair: Pair, before: View, after: View, kinds: Kinds, guard: Record<Way, Formula>): void {
+  function compare(pair: Pair, before: View, after: View, kinds: Kinds, guard: Record<LostOrGained, Formula>): void {
     const scene: ViewPair = {
       before,
       after,
@@ -109,7 +109,7 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
   }
 
   /** A difference that nothing above has a name for is still listed. */
-  function reportRest(pair: Pair, rejecting: Record<Way, Formula>): void {
+  function reportRest(pair: Pair, rejecting: Record<LostOrGained, Formula>): void {
     for (const way of WAYS) {
       const explained = [...pair.findings.map((it) => it[way]), ...pair.edges.map((it) => it[way](it.to[way]))];
       const rest = not(any(explained));
@@ -130,7 +130,7 @@ export function createGraph(sides: readonly [Side, Side], solve: Solve): Graph {
 }
 
 /** Most often a condition decides whether `unevaluatedProperties` refuses a key, and then that key is named. */
-function restText(way: Way, value: Json, rejecting: Formula): string {
+function restText(way: LostOrGained, value: Json, rejecting: Formula): string {
   const keys = isObject(value) ? Object.keys(value) : [];
   const [key, ...others] = keys.filter((it) => holds(rejecting, withValueAt(value, [it], undefined) as Json));
   if (key !== undefined && others.length === 0)

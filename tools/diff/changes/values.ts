@@ -1,6 +1,6 @@
 import { ANY, ARRAY, BOOLEAN, FRACTION, INTEGER, kindOf, type Kinds } from "../../logic/kinds.js";
 import { NULL, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
-import { among, and, any, FALSE, type Formula, not, ofKinds, type Scalar, TRUE } from "../formula/formula.js";
+import { among, and, any, FALSE, type Formula, not, ofKinds, type FormulaScalar, TRUE } from "../formula/formula.js";
 import { holds } from "../formula/holds.js";
 import { EMPTY } from "../solve/solution.js";
 import type { Solve } from "../solve/solver.js";
@@ -15,8 +15,8 @@ export function kindsIn(formula: Formula, candidates: Kinds, solve: Solve): Kind
 }
 
 /** The scalars that the formulas name for the value itself. */
-function mentionedIn(...formulas: Formula[]): Scalar[] {
-  const values = new Set<Scalar>();
+function mentionedIn(...formulas: Formula[]): FormulaScalar[] {
+  const values = new Set<FormulaScalar>();
   const seen = new Set(formulas);
   for (const formula of seen) {
     if (formula.op === "in") for (const value of formula.values) values.add(value);
@@ -105,7 +105,7 @@ export function compareValues(scene: ViewPair): Kinds {
     if (opened) report(place, `may now also be ${kindsText(opened)}`, FALSE, gained);
     // An edited list reads the same wherever its definition is used, whatever is excluded there.
     const [was, is] = (editedParts(scene, "const", "enum") ?? []).map((it) => meaningOf(it, "const", "enum"));
-    const listText = (values: Scalar[], from = FALSE, to = FALSE): string => {
+    const listText = (values: FormulaScalar[], from = FALSE, to = FALSE): string => {
       const edited = mentionedIn(from).filter((it) => holds(from, it) && !holds(to, it));
       return valuesText(values.every((it) => holds(from, it) && !holds(to, it)) ? edited : values);
     };
@@ -120,5 +120,5 @@ interface Reach {
   kinds: Kinds;
   /** The kinds of which more than the listed values are allowed. */
   open: Kinds;
-  values: Scalar[];
+  values: FormulaScalar[];
 }

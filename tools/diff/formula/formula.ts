@@ -8,11 +8,11 @@ import { ANY, ARRAY, kindOf, type Kinds, OBJECT } from "../../logic/kinds.js";
 import type { Json } from "../../json/value.js";
 
 /** Numbers in formulas are in the form that compares exactly. */
-export type Scalar = null | boolean | JsonNumber | string;
+export type FormulaScalar = null | boolean | JsonNumber | string;
 
 type Operator =
   | { op: "kinds"; kinds: Kinds }
-  | { op: "in"; values: ReadonlySet<Scalar> }
+  | { op: "in"; values: ReadonlySet<FormulaScalar> }
   | { op: "above"; bound: JsonNumber; orEqual: boolean }
   | { op: "multiple"; step: JsonNumber }
   | { op: "size"; kind: Kinds; least: number }
@@ -63,7 +63,7 @@ export function ofKinds(kinds: Kinds): Formula {
   return kinds === 0 ? FALSE : kinds === ANY ? TRUE : interned(`k${kinds}`, { op: "kinds", kinds });
 }
 
-export function among(scalars: Iterable<Scalar>): Formula {
+export function among(scalars: Iterable<FormulaScalar>): Formula {
   const values = new Set(Array.from(scalars, scalarKey));
   if (values.size === 0) return FALSE;
   return interned(`e${[...values].map(canonicalText).sort()}`, { op: "in", values });
@@ -136,7 +136,7 @@ export function all(formulas: readonly Formula[]): Formula {
       else parts.add(part);
     }
   if (listed.length > 0) {
-    const isKept = (value: Scalar): boolean =>
+    const isKept = (value: FormulaScalar): boolean =>
       (kindOf(value) & kinds) !== 0 &&
       listed.every(({ values }) => values.has(value)) &&
       !barred.some(({ values }) => values.has(value));
@@ -172,7 +172,7 @@ export function exactlyOne(formulas: readonly Formula[]): Formula {
 
 /** Exactly these values. */
 export function listing(values: readonly Json[]): Formula {
-  const scalars: Scalar[] = [];
+  const scalars: FormulaScalar[] = [];
   const others: Formula[] = [];
   const exactly = (kind: Kinds, members: Formula[]): Formula =>
     all([ofKinds(kind), ...members, not(sized(kind, members.length + 1))]);

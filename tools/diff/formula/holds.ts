@@ -8,7 +8,7 @@ import { DISPUTED_VALID, INVALID, VALID, type Verdict } from "../../logic/verdic
 import { codePoints, firstRepeat } from "../../codegen/validators/runtime/checks.js";
 import { isObject, type Json } from "../../json/value.js";
 import { hasFormat } from "./formats.js";
-import type { Formula, Scalar } from "./formula.js";
+import type { Formula, FormulaScalar } from "./formula.js";
 
 /** Whether the value is in the set, or with `isContrary`, for a validator that differs from ours wherever some do. */
 export function holds(formula: Formula, value: Json, isContrary = false): boolean {
@@ -16,7 +16,7 @@ export function holds(formula: Formula, value: Json, isContrary = false): boolea
     case "kinds":
       return (kindOf(value) & formula.kinds) !== 0;
     case "in":
-      return formula.values.has(scalarKey(value) as Scalar);
+      return formula.values.has(scalarKey(value) as FormulaScalar);
     case "above":
       return (
         isNumber(value) && (formula.orEqual ? comparable(value) >= formula.bound : comparable(value) > formula.bound)

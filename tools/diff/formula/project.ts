@@ -1,6 +1,6 @@
 import { ARRAY, kindOf, type Kinds, NUMBER, OBJECT, STRING } from "../../logic/kinds.js";
 import { memoised, remembered } from "../../json/memo.js";
-import { all, among, and, any, conjunctsOf, FALSE, type Formula, not, type Scalar, TRUE } from "./formula.js";
+import { all, among, and, any, conjunctsOf, FALSE, type Formula, not, type FormulaScalar, TRUE } from "./formula.js";
 import { holds } from "./holds.js";
 
 const KIND_OF_ATOM = {
@@ -59,10 +59,10 @@ function exclusive(branches: readonly Formula[]): Formula {
 
 /** What can be read off a projected formula without solving it. */
 export interface Outline {
-  values?: ReadonlySet<Scalar>;
+  values?: ReadonlySet<FormulaScalar>;
   required: string[];
   /** The keys that can hold only a few values. */
-  tags: Map<string, ReadonlySet<Scalar>>;
+  tags: Map<string, ReadonlySet<FormulaScalar>>;
   /** Sets of keys that cannot be there. */
   barred: Formula[];
 }
@@ -82,7 +82,10 @@ export const outlineOf = memoised((projected: Formula): Outline => {
   return outline;
 });
 
-export function areApart(a: ReadonlySet<Scalar> | undefined, b: ReadonlySet<Scalar> | undefined): boolean {
+export function areApart(
+  a: ReadonlySet<FormulaScalar> | undefined,
+  b: ReadonlySet<FormulaScalar> | undefined,
+): boolean {
   if (!a || !b) return false;
   for (const value of a) if (b.has(value)) return false;
   return true;

@@ -17,9 +17,9 @@ interface ArrayDemands {
 }
 
 /** The last item of a row, with the tallies up to it. */
-interface Row {
+interface ItemRow {
   member: Formula;
-  previous?: Row;
+  previous?: ItemRow;
   tallies: number[];
   size: number;
 }
@@ -84,10 +84,10 @@ function filled(members: Formula[], valueIn: (formula: Formula) => Solution): So
 function shortestRow({ min, max, slots, counters }: ArrayDemands, { solve, spend }: Subsolver): Formula[] | Solution {
   if (min > max) return EMPTY;
   const tail = slots.length - 1;
-  const ways = new Map<number, Omit<Row, "previous">[]>();
+  const ways = new Map<number, Omit<ItemRow, "previous">[]>();
 
   /** Each choice of the counters that an item adds to. */
-  function waysAt(index: number): Omit<Row, "previous">[] {
+  function waysAt(index: number): Omit<ItemRow, "previous">[] {
     let choices = [{ member: slots[index]!, tallies: [] as number[] }];
     for (const { from, member: counted, isFloor } of counters)
       choices = choices
@@ -102,9 +102,10 @@ function shortestRow({ min, max, slots, counters }: ArrayDemands, { solve, spend
     });
   }
 
-  const isComplete = ({ tallies }: Row): boolean => counters.every((it, i) => !it.isFloor || tallies[i] === it.least);
+  const isComplete = ({ tallies }: ItemRow): boolean =>
+    counters.every((it, i) => !it.isFloor || tallies[i] === it.least);
   const seen = new Set<string>();
-  let rows: Row[] = [{ member: slots[0]!, tallies: counters.map(() => 0), size: 0 }];
+  let rows: ItemRow[] = [{ member: slots[0]!, tallies: counters.map(() => 0), size: 0 }];
   for (let length = 0; length <= max && rows.length > 0; length++) {
     const [best] = length < min ? [] : rows.filter(isComplete).sort((a, b) => a.size - b.size);
     if (best) {
@@ -113,7 +114,7 @@ function shortestRow({ min, max, slots, counters }: ArrayDemands, { solve, spend
       return members.reverse();
     }
     if (length > tail && min > LARGEST_WITNESS / 2) return TOO_LARGE;
-    const next = new Map<string, Row>();
+    const next = new Map<string, ItemRow>();
     const options = length < max ? remembered(ways, Math.min(length, tail), waysAt) : [];
     if (!spend(5 * rows.length * options.length)) return OUT_OF_STEPS;
     for (const previous of rows)

@@ -13,19 +13,19 @@ const FORMS = { client: ["readOnly", "Request"], server: ["writeOnly", "Response
 const IN_PLACE = new Set(["allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas"]);
 
 type Hidden = "false" | "absent";
-type Holder = Pick<Content, "schema" | "itemSchema">;
+type SchemaHolder = Pick<Content, "schema" | "itemSchema">;
 
 /** Everything in an API that has a schema, with who sends it. */
-function holdersOf({ operations, webhooks }: Api): [Holder, Sender][] {
+function holdersOf({ operations, webhooks }: Api): [SchemaHolder, Sender][] {
   const ofContent = (content: Content[]): (Content | HttpParameter)[] =>
     content.flatMap((it) => [it, ...Object.values(it.encoding).flatMap(({ headers }) => headers)]);
-  function of(operation: HttpOperation, caller: Sender): [Holder, Sender][] {
+  function of(operation: HttpOperation, caller: Sender): [SchemaHolder, Sender][] {
     const callee = caller === "client" ? "server" : "client";
     const request = [...operation.parameters, ...ofContent(operation.body?.content ?? [])];
     const replies = operation.responses.flatMap(({ headers, content }) => [...headers, ...ofContent(content)]);
     return [
-      ...request.map((holder): [Holder, Sender] => [holder, caller]),
-      ...replies.map((holder): [Holder, Sender] => [holder, callee]),
+      ...request.map((holder): [SchemaHolder, Sender] => [holder, caller]),
+      ...replies.map((holder): [SchemaHolder, Sender] => [holder, callee]),
       ...operation.callbacks.flatMap((callback) => of(callback, callee)),
     ];
   }

@@ -1,7 +1,7 @@
 import { closest, type Fault } from "./fault.js";
 
 /** What one schema makes of one value. */
-export interface Reading {
+export interface BranchResult {
   faults: Fault[];
   /** The keys or indexes that the schema evaluated. */
   seen: Set<string | number>;
@@ -14,7 +14,7 @@ export interface Reading {
 }
 
 /** Of the branches that all failed, the one that the value was meant for. Equally likely ones are merged. */
-export function likeliest(branches: Reading[], value: unknown): Reading {
+export function likeliest(branches: BranchResult[], value: unknown): BranchResult {
   const isMismatch = ({ path, kind }: Fault): boolean => path.length === 0 && (kind === "type" || kind === "value");
   const fitting = branches.filter(({ faults }) => !faults.some(isMismatch));
   if (fitting.length === 0 || typeof value !== "object" || value === null) {
@@ -54,7 +54,7 @@ export function likeliest(branches: Reading[], value: unknown): Reading {
 }
 
 /** The keys that a branch knows count for it, even misspelt, and each wrong field against it: most of all a wrong constant. */
-function likelihood({ faults, declared }: Reading, value: object): number {
+function likelihood({ faults, declared }: BranchResult, value: object): number {
   const costs = new Map<unknown, number>();
   let depth = 0;
   for (const { kind, path, values } of faults) {

@@ -1,7 +1,7 @@
 import { childOf, isObject, preview } from "../../../json/value.js";
 import type { Schema, SchemaObject } from "../../../schema/bundle.js";
 import { ambiguous, brokenLimit, fault, forbidden, matches, mismatch, outside, type FormatTest } from "./assertions.js";
-import { likeliest, type Reading } from "./branches.js";
+import { likeliest, type BranchResult } from "./branches.js";
 import { firstRepeat, presentKeys } from "./checks.js";
 import { conditional, describe, issueOf, withoutConsequences, withoutEchoes, type Fault, type Issue } from "./fault.js";
 
@@ -20,7 +20,7 @@ interface Opened {
 interface ExplainContext {
   uses: Uses;
   /** Without this, unions inside a recursive schema would take exponential time. */
-  readings: Map<Definition, Map<unknown, Reading>>;
+  readings: Map<Definition, Map<unknown, BranchResult>>;
 }
 
 const MAX_ISSUES = 100;
@@ -43,16 +43,16 @@ export function explain(definition: Definition, value: unknown): Issue[] {
   return reported.slice(0, MAX_ISSUES).map(issueOf);
 }
 
-function readDefinition({ readings }: ExplainContext, definition: Definition, value: unknown): Reading {
-  const known = readings.get(definition) ?? new Map<unknown, Reading>();
+function readDefinition({ readings }: ExplainContext, definition: Definition, value: unknown): BranchResult {
+  const known = readings.get(definition) ?? new Map<unknown, BranchResult>();
   readings.set(definition, known);
   const { schema, uses } = open(definition);
   if (!known.has(value)) known.set(value, read({ uses, readings }, schema, value));
   return known.get(value)!;
 }
 
-function read(context: ExplainContext, schema: Schema, value: unknown): Reading {
-  const reading: Reading = { faults: [], seen: new Set(), declared: [], patterns: [], deciding: [] };
+function read(context: ExplainContext, schema: Schema, value: unknown): BranchResult {
+  const reading: BranchResult = { faults: [], seen: new Set(), declared: [], patterns: [], deciding: [] };
   if (schema === true) return reading;
   const wrong = mismatch(schema || { enum: [] }, value);
   if (wrong || !schema) return { ...reading, faults: [wrong!] };
@@ -82,7 +82,7 @@ function readChild(
   schema: Schema,
   parent: unknown,
   key: Key,
-  into: Reading,
+  into: BranchResult,
   because?: string[],
 ): void {
   if (!into.seen.has(ALL)) into.seen.add(key);
@@ -103,7 +103,7 @@ function readChild(
       into.faults.push({ ...inner, path: [key, ...inner.path], because });
 }
 
-function readProperties(context: ExplainContext, schema: SchemaObject, object: object, into: Reading): void {
+function readProperties(context: ExplainContext, schema: SchemaObject, object: object, into: BranchResult): void {
   const { properties = {}, patternProperties = {}, additionalProperties, propertyNames = true } = schema;
   const keys = presentKeys(object);
   into.declared = Object.keys(properties).filter((key) => properties[key] !== false);
@@ -130,7 +130,7 @@ function readProperties(context: ExplainContext, schema: SchemaObject, object: o
     if (childOf(object, key) !== undefined) for (const other of others) demand(other, `, which ${preview(key)} needs`);
 }
 
-function readItems(context: ExplainContext, schema: SchemaObject, items: unknown[], into: Reading): void {
+function readItems(context: ExplainContext, schema: SchemaObject, items: unknown[], into: BranchResult): void {
   const { prefixItems = [], contains } = schema;
   const end = [...prefixItems, schema.items].indexOf(false);
   if (schema.items !== undefined) into.seen.add(ALL);
@@ -151,10 +151,10 @@ function readItems(context: ExplainContext, schema: SchemaObject, items: unknown
   if (count) into.faults.push(fault(`${count.expected[0]} matching ${preview(contains)}`, count.found));
 }
 
-function readInPlace(context: ExplainContext, schema: SchemaObject, value: unknown, into: Reading): void {
-  const apply = (part: Schema): Reading => read(context, part, value);
-  const holds = ({ faults }: Reading): boolean => faults.length === 0;
-  const absorb = ({ faults, seen, declared, patterns, deciding }: Reading, because: string[] = []): void => {
+function readInPlace(context: ExplainContext, schema: SchemaObject, value: unknown, into: BranchResult): void {
+  const apply = (part: Schema): BranchResult => read(context, part, value);
+  const holds = ({ faults }: BranchResult): boolean => faults.length === 0;
+  const absorb = ({ faults, seen, declared, patterns, deciding }: BranchResult, because: string[] = []): void => {
     for (const inner of faults.slice(0, MAX_ISSUES))
       into.faults.push(because.length === 0 ? inner : { ...inner, because: [...because, ...(inner.because ?? [])] });
     for (const key of seen) into.seen.add(key);
