@@ -1,0 +1,2 @@
+pause: { start: '"$VALKEY" pause', stop: '"$VALKEY" resume' }
+kill: { start: '"$VALKEY" kill', stop: '"$VALKEY" start' }

@@ -1,0 +1,1 @@
+failover: { start: '"$VALKEY" fail-over', stop: '"$VALKEY" start-replica' }

@@ -1,0 +1,1 @@
+broken-link: { start: '"$VALKEY" unlink', stop: '"$VALKEY" link' }
