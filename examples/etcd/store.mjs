@@ -27,9 +27,22 @@ export default function etcdStore() {
   }
   return {
     name: "etcd",
-    get: (key) => any().kv.range({ key: Buffer.from(key), serializable }).then(({ kvs }) => kvs[0]?.value.toString() ?? null, unknown),
-    put: (key, value) => any().put(key).value(value).exec().then(() => null, unknown),
-    delete: (key) => any().delete().key(key).exec().then(({ deleted }) => Number(deleted) > 0, unknown),
+    get: (key) =>
+      any()
+        .kv.range({ key: Buffer.from(key), serializable })
+        .then(({ kvs }) => kvs[0]?.value.toString() ?? null, unknown),
+    put: (key, value) =>
+      any()
+        .put(key)
+        .value(value)
+        .exec()
+        .then(() => null, unknown),
+    delete: (key) =>
+      any()
+        .delete()
+        .key(key)
+        .exec()
+        .then(({ deleted }) => Number(deleted) > 0, unknown),
     cas: (key, expected, value) => cas(key, expected, value).then(({ succeeded }) => succeeded, unknown),
     [Symbol.dispose]: () => members.forEach((member) => member.close()),
   };

@@ -2,7 +2,8 @@ import Valkey from "iovalkey";
 
 // A command that is sent again after a lost reply could take effect twice.
 const once = { autoResendUnfulfilledCommands: false, maxRetriesPerRequest: 0, commandTimeout: 1000 };
-const connect = (port) => new Valkey({ host: "127.0.0.1", port, retryStrategy: () => 50, ...once }).on("error", () => {});
+const connect = (port) =>
+  new Valkey({ host: "127.0.0.1", port, retryStrategy: () => 50, ...once }).on("error", () => {});
 
 const CAS = `if redis.call("GET", KEYS[1]) ~= (ARGV[2] or false) then return 0 end
   redis.call("SET", KEYS[1], ARGV[1])

@@ -46,6 +46,8 @@ function mapped(log: readonly Logged[], change: <Each extends Called>(called: Ea
   });
 }
 
+const wasRead = (effect: Called["effect"]): boolean => effect !== undefined && effect.outcome.next === effect.before;
+
 function asUnknown<Each extends Called>(called: Each): Each {
   const { span } = called.entry;
   const entry = { ...called.entry, response: undefined, span: span && { from: span.from, to: Infinity } };
@@ -105,8 +107,9 @@ export function cutHistory(model: Model, whole: readonly Logged[], culprit: Entr
     <Each extends Called>(called: Each) =>
       called.entry.id === id ? undefined : called;
   let unknown = 0;
-  for (const { entry, effect } of log.flatMap(calledIn)) {
-    const isRead = effect !== undefined && effect.outcome.next === effect.before;
+  // Reads go first, or each would be needed to place a write that was made unknown.
+  for (const { entry, effect } of log.flatMap(calledIn).sort((a, b) => +wasRead(b.effect) - +wasRead(a.effect))) {
+    const isRead = wasRead(effect);
     if (entry === culprit || !entry.response || (!isRead && unknown >= MOST_UNKNOWN)) continue;
     if (!attempt((called) => (called.entry === entry ? asUnknown(called) : called))) continue;
     if (!isRead || !attempt(without(entry.id))) unknown++;

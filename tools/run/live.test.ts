@@ -29,7 +29,10 @@ const call = (name, ...args) => ({ call: name, args });
 const shared = { clock: "virtual", reset: false };
 
 describe("on its own clock", () => {
-  const counter = (...edits) => () => counterWith(...edits)({ clock: Date.now, dataDir: "" });
+  const counter =
+    (...edits) =>
+    () =>
+      counterWith(...edits)({ clock: Date.now, dataDir: "" });
   const steps = [{ ...call("acquire", 30), as: "lease" }, { advance: 150 }, call("add", { $from: "lease.token" }, 1)];
 
   test("a counter that stamps its leases conforms", async () => {
@@ -80,7 +83,11 @@ describe("with no reset", () => {
 
   test("a repro has the case's own names", async () => {
     const steps = [call("put", "k", "one"), call("get", "k")];
-    const { finding } = await run("kv", kvStore((name, go) => (name === "put" ? null : go())), { ...shared, steps });
+    const { finding } = await run(
+      "kv",
+      kvStore((name, go) => (name === "put" ? null : go())),
+      { ...shared, steps },
+    );
     expect(finding.failure.steps.map(({ text }) => text)).toEqual(["k one", "k"]);
   });
 
@@ -155,12 +162,16 @@ describe("a fault", () => {
   test("is stopped after an error, and after its own start has failed", async () => {
     const [first, second] = [marking(), marking("; echo broken; exit 3")];
     await expect(withFault(first.fault, () => Promise.reject(new Error("during")))).rejects.toThrow("during");
-    await expect(withFault(second.fault, async () => {})).rejects.toThrow(/start command of "it" ended with code 3.\nbroken/);
+    await expect(withFault(second.fault, async () => {})).rejects.toThrow(
+      /start command of "it" ended with code 3.\nbroken/,
+    );
     expect([first, second].map(({ marker }) => existsSync(marker))).toEqual([false, false]);
   });
 
   test("that cannot be stopped is an error", async () => {
-    await expect(withFault({ name: "it", start: "true", stop: "false" }, async () => {})).rejects.toThrow("still be in force");
+    await expect(withFault({ name: "it", start: "true", stop: "false" }, async () => {})).rejects.toThrow(
+      "still be in force",
+    );
   });
 
   test("with no stop is refused at its line", () => {

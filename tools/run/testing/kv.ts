@@ -11,7 +11,10 @@ export function kvStore(around = (_name, run, _args) => run(), rows = new Map<st
   };
   return () =>
     Object.fromEntries(
-      Object.entries(operations).map(([name, run]) => [name, async (...args) => around(name, () => run(...args), args)]),
+      Object.entries(operations).map(([name, run]) => [
+        name,
+        async (...args) => around(name, () => run(...args), args),
+      ]),
     );
 }
 
