@@ -15,7 +15,7 @@ import { kvStore, lose } from "./testing/kv.js";
 
 const contractNamed = memoised((name: string) => loadContract(name));
 
-async function run(name, factory, { steps, ...options }: any) {
+async function run(name, factory, { steps, ...options }) {
   const contract = await contractNamed(name);
   const folder = folderWith({ "cases.json": { sequences: [{ id: "it", steps }] } });
   const executor = await factoryExecutor(contract, factory, name, folder, options);
@@ -133,8 +133,13 @@ test("a failure that will not recur is cut down to the calls that matter, which 
   let reads = 0;
   const store = kvStore((name, go) => (name === "get" && ++reads === 3 ? "one" : go()));
   const steps = [
-    ...[call("put", "k", "zero"), call("put", "other", "x"), call("put", "k", "one"), call("get", "k")],
-    ...[call("put", "k", "two"), call("get", "other"), call("get", "k")],
+    call("put", "k", "zero"),
+    call("put", "other", "x"),
+    call("put", "k", "one"),
+    call("get", "k"),
+    call("put", "k", "two"),
+    call("get", "other"),
+    call("get", "k"),
   ];
   const { failure, history } = (await run("kv", store, { reset: false, steps })).finding;
   const calls = failure.steps.filter(({ kind }) => kind === "call");
