@@ -50,19 +50,34 @@ else {
   for (let round = 0; round < 3; round++) {
     const sent: Sent[] = [];
     const flags = ["--header", `Authorization: Bearer ${TOKEN}`, "--time", "8s", "--out", scratch];
-    const assay = await rateOf((url) => run(process.execPath, [ASSAY, "certify", "examples/notes/openapi.yaml", "--url", url, ...flags]), sent);
+    const assay = await rateOf(
+      (url) => run(process.execPath, [ASSAY, "certify", "examples/notes/openapi.yaml", "--url", url, ...flags]),
+      sent,
+    );
     const bare = await rateOf((url) => {
-      const child = spawn(process.execPath, [...process.execArgv, process.argv[1]!, url], { stdio: ["pipe", "inherit", "inherit"] });
+      const child = spawn(process.execPath, [...process.execArgv, process.argv[1]!, url], {
+        stdio: ["pipe", "inherit", "inherit"],
+      });
       child.stdin.end(JSON.stringify(sent));
       return once(child, "exit");
     });
     Object.assign(rates, { assay: Math.max(rates.assay, assay), bare: Math.max(rates.bare, bare) });
   }
   const ratio = rates.assay / rates.bare;
-  console.log(`requests a second: certify ${rates.assay.toFixed(0)}, a bare loop ${rates.bare.toFixed(0)}, ratio ${ratio.toFixed(2)}`);
+  console.log(
+    `requests a second: certify ${rates.assay.toFixed(0)}, a bare loop ${rates.bare.toFixed(0)}, ratio ${ratio.toFixed(2)}`,
+  );
 
   const server = createServer();
-  const args = [ASSAY, "certify", "../shared/data/openapi/box/new.json", "--url", await listen(server), "--out", scratch];
+  const args = [
+    ASSAY,
+    "certify",
+    "../shared/data/openapi/box/new.json",
+    "--url",
+    await listen(server),
+    "--out",
+    scratch,
+  ];
   const [started, child] = [performance.now(), spawn(process.execPath, args, { stdio: "ignore" })];
   await once(server, "request");
   const firstMs = performance.now() - started;

@@ -10,14 +10,18 @@ const [ASSAY, DOCUMENTS] = ["dist/cli/main.js", "../shared/data/openapi"];
 const out = mkdtempSync(join(tmpdir(), "assay-rest-mock-"));
 process.on("exit", () => rmSync(out, { recursive: true, force: true }));
 
-const documents = readdirSync(DOCUMENTS, { recursive: true, encoding: "utf8" }).filter((file) => /new\.\w+$/.test(file));
+const documents = readdirSync(DOCUMENTS, { recursive: true, encoding: "utf8" }).filter((file) =>
+  /new\.\w+$/.test(file),
+);
 assert.equal(documents.length, 4);
 for (const document of documents.map((file) => join(DOCUMENTS, file))) {
   const mock = spawn(process.execPath, [ASSAY, "serve", document], { stdio: ["ignore", "pipe", "inherit"] });
   try {
     const url = /http:\S+/.exec(String(await once(mock.stdout, "data")))?.[0] ?? "";
     const args = [ASSAY, "certify", document, "--url", url, "--time", "5s", "--out", out];
-    const { stdout } = await promisify(execFile)(process.execPath, args).catch((error) => assert.fail(error.stdout + error.stderr));
+    const { stdout } = await promisify(execFile)(process.execPath, args).catch((error) =>
+      assert.fail(error.stdout + error.stderr),
+    );
     assert.match(stdout, /✓ .* conforms/);
     console.log(`${document}: ${/conforms.*/.exec(stdout)}`);
   } finally {

@@ -65,8 +65,9 @@ export function hintsFor(contract: Contract, log: readonly Logged[], violation: 
   const hints = threw && response.message.length > 50 ? [`It threw: ${cut(response.message, 1000)}`] : [];
   if (race) {
     const raced = "The calls marked │ ran at once, and no order of them explains all of these replies.";
-    return [raced, ...racingRules(race, violation), ...hints];
+    return [raced, ...(contract.service ? [] : racingRules(race, violation)), ...hints];
   }
-  const showsStoredData = !threw && (inRead || (differences[0]?.path.length ?? 0) > 1);
+  // Many inferred rules hold for each call, so none of them names a write.
+  const showsStoredData = !threw && !contract.service && (inRead || (differences[0]?.path.length ?? 0) > 1);
   return entry && showsStoredData ? writesBehind(contract, log, entry, violation) : hints;
 }

@@ -4,11 +4,12 @@ import { isObject, jsonEqual, type Path, valueAt } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import { contentOf } from "./flaw.js";
 import { marksIn } from "./marks.js";
-import { isSuccess, PLACES, type RestRequest } from "./message.js";
+import { isSuccess, PLACES, type RestRequest, valueOf } from "./message.js";
 import { documents, type Route, type Service } from "./route.js";
 import type { Shape } from "./shape.js";
 import { A_SUCCESS, STATUS, type Trial } from "./trial.js";
 import { hasWord, isCoded, isIdName } from "./words.js";
+import type { RestState } from "./state.js";
 
 // A service may refuse a valid request for reasons of its own. So a refusal is a fault only beside a request that
 // succeeded, and from which this one differs in nothing that such a reason could rest on.
@@ -74,9 +75,11 @@ function isAtBound({ service, route, request, reply }: Trial, path: Path): boole
   return !isTied && [shape.minimum, shape.maximum, ...inside].includes(value);
 }
 
-/** `accepted` is the last request to this operation that succeeded. */
-export function checkBounds(trial: Trial, accepted: RestRequest | undefined): void {
+/** Compares the request with the last one to this operation that succeeded. */
+export function checkBounds(trial: Trial, state: RestState): void {
   const { route, request, reply, flaw, check } = trial;
+  const [accepted, key] = [state.accepted[route.name], valueOf(request, route.idempotencyKey)];
+  if (key !== undefined && Object.keys(state.idempotent).some((used) => used.endsWith(`\n${String(key)}`))) return;
   const isRefused = reply.status === 400 || reply.status === 422;
   if (!accepted || flaw || request.credentials || !(isRefused || isSuccess(reply))) return;
   const isRenewal = (path: Path): boolean => {

@@ -131,7 +131,7 @@ export function judge(
   const added = secretsIn(trial).filter((secret) => !state.secrets.includes(secret));
   const secrets = added.length === 0 ? state.secrets : [...state.secrets, ...added].slice(-MOST_SECRETS);
   checkExchange(trial, secrets);
-  checkBounds(trial, state.accepted[route.name]);
+  checkBounds(trial, state);
   ruling.next = transition(trial, state);
   if (!isSuccess(reply)) return ruling;
   if (added.length > 0) ruling.next = { ...ruling.next, secrets };

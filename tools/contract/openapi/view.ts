@@ -4,6 +4,7 @@ import type { Resource } from "./route.js";
 import { agrees, fieldsOf, isSameId, type Item, itemsOf, parentsIn, type RestState } from "./state.js";
 import { described, type RuleId, type Trial } from "./trial.js";
 import { isSecret, isVolatile, snake } from "./words.js";
+import type { Schema } from "../../schema/bundle.js";
 
 // A reply that shows an item, held against what is known of it.
 
@@ -29,11 +30,19 @@ export function checkView(trial: Trial, item: Item, shown: unknown, at: Path, is
   for (const [field, value] of Object.entries(fieldsOf(item))) {
     const [schema, actual] = [route.shown[field], childOf(shown, field)];
     if (!schema || (only && !only.includes(field)) || isSecret(field)) continue;
+    // The document may let a request have a value that no response can.
+    const cannotShow = (part: Schema | undefined, sent: unknown): boolean =>
+      typeof sent !== "object" && shapes.rejects(part ?? true, sent as Json);
+    if (value !== actual && cannotShow(schema, value)) continue;
     if (actual === undefined && !(isWhole && Object.hasOwn(item.written, field))) continue;
     const isShown = (path: Path): boolean => {
       const outer = shapes.at(schema, path.slice(0, -1));
       const isMap = Object.keys(shapes.fieldsOf(outer)).length === 0;
-      return (isMap || !!shapes.at(schema, path)) && !isSecret(String(path.at(-1)));
+      return (
+        (isMap || !!shapes.at(schema, path)) &&
+        !isSecret(String(path.at(-1))) &&
+        !cannotShow(shapes.at(schema, path), valueAt(value, path) ?? null)
+      );
     };
     // The document may show that a value comes back in another spelling, as `#00aabb` does as `00aabb`.
     const isRespelled =

@@ -201,7 +201,11 @@ export async function edgesOf(
     const isUnsendable = edge.path[0] === "headers" && /[^ -~]|^ | $/.test(String(value));
     if (isEmptyText || isUnsendable || (value === undefined && valueAt(request, edge.path) === undefined)) continue;
     const flaw = flawIn(service, route, withValueAt(request, edge.path, value) as RestRequest);
-    const isMeant = edge.path[0] !== "path" && !(edge.path[0] === "query" && edge.path[1] === paging?.cursor?.name);
+    // A short idempotency key may have been used before.
+    const isMeant =
+      edge.path[0] !== "path" &&
+      edge.path[1] !== route.idempotencyKey?.name &&
+      !(edge.path[0] === "query" && edge.path[1] === paging?.cursor?.name);
     const isSure =
       value === undefined ||
       edge.path[0] !== "body" ||
