@@ -2,7 +2,7 @@ import { type Case, operationsOf } from "../cases/case.js";
 import { referenceTarget } from "../targets/reference.js";
 import { isAgainstCase, playCase } from "./play.js";
 import type { Harness, Session } from "./session.js";
-import { startingAt, waitsOf, withDelays } from "./timing.js";
+import { startingAt, startingEarly, waitsOf, withDelays } from "./timing.js";
 
 // Which written cases can be held against a live implementation. The reference says, by playing them.
 
@@ -40,7 +40,7 @@ export async function whyNotLive(harness: Harness, written: Case): Promise<strin
   if (waits.reduce((sum, ms) => sum + ms, 0) > LONGEST_WAIT_MS)
     return `it waits for more than ${LONGEST_WAIT_MS / 1000} s, and --clock own makes waits real`;
   const now = startingAt(written, Date.now());
-  for (const delayed of [withDelays(now, 1, skewMs), withDelays(now, 0, -skewMs)])
+  for (const delayed of [withDelays(now, 1, skewMs), withDelays(startingEarly(now, skewMs), 0, -skewMs)])
     if (!(await holdsOnReference(harness, delayed)) && (await holdsOnReference(harness, written))) return EXACT_INSTANT;
   return undefined;
 }
@@ -51,6 +51,10 @@ export async function wasTooSlow({ harness, stop, start, now }: Session, written
   const isOwnDemand = stop?.kind === "undecided" || isAgainstCase(stop);
   if (skewMs === undefined || written.layer !== "sequence" || !isOwnDemand) return false;
   const lateMs = now - start - waitsOf(written).reduce((sum, ms) => sum + ms, 0) + 2 * skewMs;
-  const delayed = withDelays(written, Math.max(lateMs, 2 * skewMs));
-  return !(await holdsOnReference(harness, delayed)) && holdsOnReference(harness, written);
+  const offMs = Math.max(lateMs, 2 * skewMs);
+  // The checker may have placed a call anywhere in its span.
+  const variants = [withDelays(written, offMs), withDelays(written, 0, -offMs), startingEarly(written, offMs)];
+  for (const variant of variants)
+    if (!(await holdsOnReference(harness, variant))) return holdsOnReference(harness, written);
+  return false;
 }

@@ -16,8 +16,8 @@ import type { Batch, UnitResult } from "./unit.js";
 /** Freezing states and changing a module's objects cost much, and some batches are enough to show what they show. */
 const freezesIn = (batch: number): boolean => batch % (batch < 20 ? 2 : 20) === 0;
 
-/** Where real waits cannot overlap, one case in so many has them. */
-const CASES_A_WAITING_ONE = 12;
+/** Where real waits cannot overlap, so many cases go without them after each that has them. */
+const QUICK_CASES = { timed: 4, counted: 20 };
 /** Of a batch that runs side by side, this share runs alone first, since only then can names such as "" be tried. */
 const ALONE = 0.1;
 const MOST_CASES = 400;
@@ -35,7 +35,7 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
   const simulator = await simulatorOf(given.contract);
   const { skewMs, resets = true } = given.target.mode ?? {};
   const longestWaitMs = longestWaitOf(given) ?? 0;
-  const started = performance.now();
+  let started = performance.now();
   let index = first;
   const hasMore = (share = 1): boolean =>
     index < first + share * count && (index === first || performance.now() < started + share * budgetMs);
@@ -45,6 +45,8 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
     const random = new Random(seed, `${property.id} ${lane} ${index}`);
     let plan: Plan = generatePlan(given, simulator, batch, index++, random);
     if (property.sideBySide && property.kind === "history") scriptsFor(simulator, batch, longestWaitMs).add(plan);
+    // Starting a search is slow, and would leave no time for real waits.
+    if (skewMs !== undefined && index === first + 1) started = performance.now();
     if (skewMs !== undefined) plan = withRealWaits(plan, skewMs, waitMs, random);
     const session = await Session.open(harness, plan.start, result.tally);
     results.count(session, await playPlan(simulator, plan, session, random));
@@ -52,9 +54,12 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
     return session;
   }
 
+  let quick = 2;
   while (hasMore(property.sideBySide ? (resets ? ALONE : 0) : 1)) {
-    const waits = !property.sideBySide && index % CASES_A_WAITING_ONE === 0;
-    const session = await play(freezes ? given : fast, waits ? 2 * WAITS_A_CASE * longestWaitMs : 0);
+    const waits = !property.sideBySide && quick-- <= 0;
+    const session = await play(freezes ? given : fast, waits ? WAITS_A_CASE * longestWaitMs : 0);
+    if (waits && session.log.some(({ kind }) => kind === "advance"))
+      quick = budgetMs === Infinity ? QUICK_CASES.counted : QUICK_CASES.timed;
     if (!(await results.conclude(session))) return;
   }
   if (property.sideBySide) {

@@ -1,10 +1,10 @@
 import { type Case, caseFileOf, operationsOf } from "../cases/case.js";
 import { failureOf } from "../failure/failure.js";
-import { isLive } from "../targets/mode.js";
+import { hasOwnClock, isLive } from "../targets/mode.js";
 import { canShare, wasTooSlow, whyNotLive } from "./applies.js";
 import { openSideBySide } from "./side-by-side.js";
 import { findingOf } from "./finding.js";
-import { judgeShape, playRepeatedly } from "./play.js";
+import { isAgainstCase, judgeShape, playRepeatedly } from "./play.js";
 import type { Harness, Session } from "./session.js";
 import { ALSO_AT } from "../failure/signature.js";
 import { otherPlaces } from "../failure/violation.js";
@@ -40,7 +40,9 @@ async function playWritten(harness: Harness, written: Case): Promise<() => Promi
     else if (stop) {
       const finding = await findingOf(session, written, written.layer === "state" ? written.world : undefined);
       finding.failure.signature += particularsOf(session, written);
-      result.findings.push(finding);
+      // The contract permits the reply, and the case's own demand was missed only at some speeds.
+      if (finding.failure.flaky && isAgainstCase(stop) && hasOwnClock(target.mode)) result.skipped = TOO_SLOW;
+      else result.findings.push(finding);
     } else if (session.isUnchecked) result.skipped = UNCHECKED;
     return result;
   };

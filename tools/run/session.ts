@@ -79,7 +79,6 @@ export class Session implements Driver {
   isUnchecked = false;
   /** It has changed objects that a module took or gave. */
   mutated = false;
-  private hidesFresh = false;
   private virtualNow: number;
   private readonly skewMs: number | undefined;
   private readonly checker: Checker;
@@ -131,10 +130,6 @@ export class Session implements Driver {
 
   get state(): unknown {
     return this.checker.state;
-  }
-
-  get needsRead(): boolean {
-    return this.hidesFresh;
   }
 
   /** Ends the case for an error that belongs to it. Any other ends the run. */
@@ -333,7 +328,6 @@ export class Session implements Driver {
     } else {
       const { effect } = judgement;
       called.effect = effect;
-      this.hidesFresh = effect.hidesFresh;
       this.bindings.push(...effect.bindings);
       for (const { value } of effect.bindings) this.names?.noteIssued(value);
       if (this.tally) countEffect(this.tally, contract.model, effect);

@@ -19,6 +19,12 @@ export function startingAt(sequence: Sequence, start: number): Sequence {
 export const waitsOf = (written: Case): number[] =>
   written.layer === "sequence" ? unroll(written.steps).flatMap(({ step }) => step.advance ?? []) : [];
 
+/** The sequence as it goes on a clock that is `ms` behind. */
+export const startingEarly = (sequence: Sequence, ms: number): Sequence => ({
+  ...sequence,
+  start: (sequence.start ?? DEFAULT_START) - ms,
+});
+
 /** The sequence as it goes when each step is `lateMs` late, and each wait off by `offMs`. */
 export function withDelays(sequence: Sequence, lateMs: number, offMs = 0): Sequence {
   const steps = unroll(sequence.steps).flatMap(({ step }): Step[] => {

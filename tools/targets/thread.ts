@@ -64,6 +64,8 @@ export function startThread<Message>(file: string, data: { heartbeat: Heartbeat 
     // Ticks are counted, not time, so that a suspended laptop is not taken for a hang.
     let [lastBeat, quietMs] = [-1, 0];
     const timer = setInterval(() => {
+      // A question that a later one overtook is never answered.
+      if (death) return clearInterval(timer);
       const beat = Atomics.load(data.heartbeat, BEAT);
       [lastBeat, quietMs] = [beat, beat === lastBeat ? quietMs + TICK_MS : 0];
       if (quietMs >= limitMs()) die(`It did not answer within ${limitMs() / 1000} s: it hangs or loops.`, true);
