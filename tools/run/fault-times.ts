@@ -5,7 +5,8 @@ export interface FaultTimes {
   times: BigInt64Array;
 }
 
-const MOMENTS = ["working", "started", "healed"] as const;
+/** Clients are at work, the fault is started, they have worked under it for long enough, and it has been stopped. */
+const MOMENTS = ["working", "started", "exercised", "healed"] as const;
 type Moment = (typeof MOMENTS)[number];
 
 export const createFaultTimes = (name: string): FaultTimes => ({

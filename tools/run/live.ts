@@ -36,12 +36,16 @@ export function liveExecutor(
 
   async function inject(fault: InjectedFault, times: FaultTimes, ms: number, over: AbortSignal): Promise<void> {
     const pause = (time: number): Promise<void> => sleep(time, undefined, { signal: over }).catch(() => {});
+    async function hold(): Promise<void> {
+      await pause(ms);
+      while (timeOf(times, "exercised") === Infinity && !over.aborted) await pause(POLL_MS);
+    }
     try {
       while (timeOf(times, "working") === Infinity && !over.aborted) await pause(POLL_MS);
       await pause(CALM_MS);
       if (over.aborted) return;
       mark(times, "started");
-      await withFault(fault, () => pause(ms));
+      await withFault(fault, hold);
     } finally {
       mark(times, "healed");
     }

@@ -23,6 +23,7 @@ const AFTER_HEALING_MS = 300;
 /** The pauses between tries of a read whose outcome is unknown, while the implementation recovers. */
 const RETRY_MS = [20, 50, 100, 200, 400, 800, 1600, 3200, 6400];
 const POLL_MS = 20;
+const TICKS_UNDER_A_FAULT = 50;
 
 /** One round of a fault: clients work before it, during it and after it, and then read everything that they wrote. */
 export async function runFaultRound(given: Harness, batch: Batch, results: BatchResults): Promise<void> {
@@ -41,7 +42,7 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
   const isOver = (): boolean => Date.now() > timeOf(fault, "healed") + AFTER_HEALING_MS;
 
   async function playScript(session: Session): Promise<void> {
-    const script = dealt(alone.contract, withoutWaits(scripts.take(random)), random.pick([1, 1, 2, 3]), random);
+    const script = dealt(alone.contract, withoutWaits(scripts.pick(random)), random.pick([1, 1, 2, 3]), random);
     await playPlan(simulator, spread(script, random.pick(CASE_MS), script.steps.length / 2, random), session, random);
   }
 
@@ -69,7 +70,15 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
     }
   }
 
+  // Ticks are counted, so that a fault does not come and go while this thread stands still.
+  async function noteExercise(): Promise<void> {
+    for (let ticks = 0; ticks < TICKS_UNDER_A_FAULT && !isOver(); await sleep(POLL_MS))
+      if (timeOf(fault, "started") < Infinity) ticks++;
+    mark(fault, "exercised");
+  }
+
   mark(fault, "working");
+  void noteExercise();
   const hasMore = (): boolean => !isOver() && sessions.length < (shared ? MOST_CASES : 1);
   await runSideBySide(shared?.gate ?? new Gate(1), shared ? CASES_AT_ONCE : 1, () => (hasMore() ? play() : undefined));
   while (Date.now() < timeOf(fault, "healed") + longestMs) await sleep(POLL_MS);

@@ -39,6 +39,11 @@ class Scripts {
 
   take(random: Random): Plan {
     if (++this.taken % RUNS_A_SCRIPT === 0) this.fill(this.plans.length + 1);
+    return this.pick(random);
+  }
+
+  /** Takes one without ever stopping to make another. */
+  pick(random: Random): Plan {
     return random.pick(this.plans);
   }
 
