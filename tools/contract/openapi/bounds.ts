@@ -15,7 +15,7 @@ import type { RestState } from "./state.js";
 // succeeded, and from which this one differs in nothing that such a reason could rest on.
 
 const OWN_REASON =
-  /taken|exist|unique|duplicate|in use|already|insufficient|not enough|balance|funds|out of stock|unavailable|overlap/i;
+  /taken|exist|unique|duplicate|in use|already|insufficient|not enough|balance|funds|out of stock|unavailable|overlap|no such|not found/i;
 const isOneOfAPair = hasWord("min max minimum maximum start end from to low high offset page skip");
 
 export function schemaAt(
@@ -71,8 +71,9 @@ function isAtBound({ service, route, request, reply }: Trial, path: Path): boole
   if (!isNumber(value) || isOneOfAPair(name)) return false;
   // An amount may be limited by another item, as a refund is by its payment.
   const isTied = route.role === "action" || (reply.status === 422 && documents(route, 400));
-  const inside = [Number(shape.exclusiveMinimum) + 1, Number(shape.exclusiveMaximum) - 1];
-  return !isTied && [shape.minimum, shape.maximum, ...inside].includes(value);
+  const isLeast = [shape.minimum, Number(shape.exclusiveMinimum) + 1].includes(value);
+  const isMost = [shape.maximum, Number(shape.exclusiveMaximum) - 1].includes(value);
+  return (isLeast && (!isTied || value >= 0)) || (isMost && !isTied);
 }
 
 /** Compares the request with the last one to this operation that succeeded. */
@@ -86,6 +87,8 @@ export function checkBounds(trial: Trial, state: RestState): void {
     const [before, after] = [valueAt(accepted, path), valueAt(request, path)];
     if (path[0] === "headers" && [route.ifMatch?.name, route.idempotencyKey?.name].includes(nameAt(path))) return true;
     if (typeof before !== "string" || typeof after !== "string") return false;
+    const isOwnId = route.role === "create" && nameAt(path) === route.resource?.idField;
+    if (!isOwnId && Object.values(state.items).some(({ id }) => id === before)) return false;
     const isUnique = mayBeUnique(trial.service, route, nameAt(path));
     return (
       (isUnique || before.length === after.length) &&

@@ -35,7 +35,10 @@ function checkResponse({ service: { shapes }, route, request, reply, check }: Tr
   const response = responseFor(operation, status);
   // HTTP has these for a request without valid credentials, so a security requirement documents them.
   const isChallenge = (status === 401 || status === 403) && route.isSecured && request.credentials !== undefined;
-  const isImplied = isChallenge || KINDRED.some((group) => group.includes(status) && !documents(route, ...group));
+  // A framework refuses what it cannot parse before the service sees it.
+  const isUnread = request.brokenBody !== undefined && status === 400;
+  const isImplied =
+    isChallenge || isUnread || KINDRED.some((group) => group.includes(status) && !documents(route, ...group));
   const listed = (): symbol => described(operation.responses.map((each) => each.status).join(" or "));
   const isKnown = response !== undefined || isImplied || operation.responses.length === 0;
   check("response.status", isKnown, STATUS, isKnown || listed());

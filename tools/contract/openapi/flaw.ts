@@ -75,6 +75,7 @@ export function flawIn(service: Service, route: Route, request: RestRequest): Pa
     if (isWrong) return [PLACES[parameter.in], parameter.name];
   }
   const content = contentOf(route, request);
+  if (request.brokenBody !== undefined) return ["brokenBody"];
   if (request.body === undefined) return route.operation.body?.required ? ["body"] : undefined;
   if (!content) return route.operation.body ? ["mediaType"] : undefined;
   if (!isJsonType(content.mediaType) && !isForm(content.mediaType)) return undefined;

@@ -1,7 +1,7 @@
 import { type Json, type Path, valueAt } from "../../json/value.js";
 import { checkBounds } from "./bounds.js";
 import { checkExchange, secretsIn } from "./exchange.js";
-import { flawIn } from "./flaw.js";
+import { flawIn, reservedFields } from "./flaw.js";
 import { afterPage } from "./lists.js";
 import { isAbsence, isSuccess, type RestReply, type RestRequest, valueOf } from "./message.js";
 import { itemsIn } from "./paging.js";
@@ -36,16 +36,20 @@ function checkConditions({ route, request, reply, check }: Trial, item: Item): v
 }
 
 /** A 409 for doing the same thing again shows that the operation lets only one of two win. */
-function afterRefusal({ route, request, reply }: Trial, state: RestState, item: Item | undefined): RestState {
+function afterRefusal(trial: Trial, state: RestState, item: Item | undefined): RestState {
+  const { service, route, request, reply, check } = trial;
+  const sent = namedIn(route, request) ?? {};
+  if (reservedFields(service, route).some((field) => Object.hasOwn(sent, field)))
+    check("item.read-only", true, [], undefined);
   if (
     reply.status !== 409 ||
     state.exclusive.includes(route.name) ||
     valueOf(request, route.idempotencyKey) !== undefined
   )
     return state;
-  const named = (route.role === "create" && namedIn(route, request)) || {};
+
   const isRepeat =
-    route.role === "create" ? twinOf(state, route, request, named, Object.keys(named)) : item?.action === route.name;
+    route.role === "create" ? twinOf(state, route, request, sent, Object.keys(sent)) : item?.action === route.name;
   return isRepeat ? { ...state, exclusive: [...state.exclusive, route.name] } : state;
 }
 

@@ -8,6 +8,8 @@ export interface RestRequest {
   headers?: JsonObject;
   cookies?: JsonObject;
   body?: Json;
+  /** Sent as it is, in place of a body: text that its media type does not allow. */
+  brokenBody?: string;
   /** By default, JSON where the operation takes it. */
   mediaType?: string;
   /** In place of the credentials that the run was given. */
@@ -47,7 +49,7 @@ export function isRequest(value: unknown): value is RestRequest {
   if (!isObject(value)) return false;
   return Object.entries(value).every(([key, part]) => {
     if (key === "credentials") return part === "none" || part === "wrong";
-    if (key === "mediaType") return typeof part === "string";
+    if (key === "mediaType" || key === "brokenBody") return typeof part === "string";
     return key === "body" || (Object.values<string>(PLACES).includes(key) && isObject(part));
   });
 }

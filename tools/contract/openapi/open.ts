@@ -9,7 +9,8 @@ import { inferredReference } from "./reference.js";
 import type { Service } from "./route.js";
 import { inferService } from "./service.js";
 
-const NOT_A_REQUEST = "expected an object with any of path, query, headers, cookies, body, mediaType and credentials";
+const NOT_A_REQUEST =
+  "expected an object with any of path, query, headers, cookies, body, brokenBody, mediaType and credentials";
 
 const isRule = (value: unknown): boolean =>
   ["answer", "applies"].some((key) => typeof childOf(value, key) === "function");

@@ -75,7 +75,7 @@ const hasWriteOnly = (service: Service): boolean =>
 
 function showRequest(
   { operation }: Route,
-  { path = {}, query = {}, headers = {}, cookies = {}, body, credentials }: RestRequest,
+  { path = {}, query = {}, headers = {}, cookies = {}, body, brokenBody, credentials }: RestRequest,
 ): string {
   const pairs = Object.entries(query).map(([name, value]) => `${name}=${scalarText(value)}`);
   return [
@@ -84,6 +84,7 @@ function showRequest(
       (pairs.length > 0 ? `?${pairs.join("&")}` : ""),
     ...(credentials ? [credentials === "none" ? "(no credentials)" : "(wrong credentials)"] : []),
     ...Object.entries({ ...headers, ...cookies }).map(([name, value]) => `${name}: ${scalarText(value)}`),
+    ...(brokenBody === undefined ? [] : [brokenBody]),
     ...(body === undefined ? [] : [jsonText(body).replace(/(.)\1{11,}/gu, (run, one) => `${one}…×${[...run].length}`)]),
   ].join(" ");
 }

@@ -19,7 +19,7 @@ export interface Item {
   written: JsonObject;
   /** The other fields, as replies have shown them. */
   seen: JsonObject;
-  /** The values that a request tried to give to fields that it may not set. */
+  /** The values that fields must not have: those that a request may not set, and those that a PUT dropped. */
   forged: JsonObject;
   /** The fields that the last update named, if there was one. */
   updated?: string[];

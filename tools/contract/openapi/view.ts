@@ -20,10 +20,10 @@ export function checkView(trial: Trial, item: Item, shown: unknown, at: Path, is
   const { idField = "" } = route.resource as Resource;
   for (const [field, value] of Object.entries(item.forged))
     check(
-      "item.read-only",
+      route.resource?.writable.has(field) ? "update.applied" : "item.read-only",
       !jsonEqual(childOf(shown, field), value),
       [...at, field],
-      described("a value other than the one sent"),
+      described("another value"),
     );
   if (route.role !== "create" && childOf(shown, idField) !== undefined && !Object.hasOwn(item.written, idField))
     check("item.as-written", isSameId(shown[idField], item.id), [...at, idField], item.id);

@@ -8,9 +8,10 @@ import { essenceOf, isSuccess, type RestRequest, valueOf } from "./message.js";
 import type { Resource, Route } from "./route.js";
 import { agrees, fieldsOf, idOfNew, idPathIn, isSameId, type Item, itemsOf, keyOf } from "./state.js";
 import { parentsIn, type RestState, withItem } from "./state.js";
-import { described, STATUS, type Trial } from "./trial.js";
+import { A_REFUSAL, described, STATUS, type Trial } from "./trial.js";
 import { checkView, withEtag, withSeen } from "./view.js";
 import { isCreationTime, isRelative, snake } from "./words.js";
+import { checkLocation } from "./location.js";
 
 // What each kind of write does to the state.
 
@@ -102,6 +103,21 @@ function forgedIn(trial: Trial, named: JsonObject, before?: Item): JsonObject {
   });
 }
 
+/** The values that a PUT leaves out, where its document says that they do not stay. */
+function droppedBy({ service, route }: Trial, named: JsonObject, before: Item): JsonObject {
+  const prose = `${route.operation.summary} ${route.operation.description}`;
+  const drops = /(left out|omitted|not (given|sent|provided|included))[^.]*(removed|reset|cleared|default)/i.test(
+    prose,
+  );
+  if (route.role !== "replace" || !drops || /\b(kept|keeps?|unchanged|except)\b/i.test(prose)) return {};
+  return filtered(before.written, (field, value) => {
+    const { default: usual, enum: listed } = service.shapes.of(route.sent[field]);
+    const couldBeDefault =
+      usual === undefined ? listed !== undefined || marksIn(value).length === 0 : jsonEqual(usual, value);
+    return !!route.sent[field] && !Object.hasOwn(named, field) && !couldBeDefault;
+  });
+}
+
 function checkUnique({ route, request, check }: Trial, state: RestState, key: string, named: JsonObject): void {
   const { unique } = route.resource as Resource;
   const isLearned = state.exclusive.includes(route.name);
@@ -131,6 +147,19 @@ export function twinOf(
   return fields.length === 0 ? undefined : itemsOf(state, resource).find(([, item]) => isTwin(item))?.[0];
 }
 
+/** Whether the document says that an idempotency key is refused with another body. */
+function refusesReuse({ operation, idempotencyKey }: Route): boolean {
+  const refusals = operation.responses
+    .filter(({ status }) => status.startsWith("4"))
+    .map(({ description }) => description);
+  const isOtherBody = (text = ""): boolean => /(different|another|other) (request|body|payload|parameters)/i.test(text);
+  const own = idempotencyKey?.description;
+  return (
+    refusals.some((text) => isOtherBody(text) && /key/i.test(text ?? "")) ||
+    (isOtherBody(own) && /\b4\d\d|refus|reject|fail|error/i.test(own ?? ""))
+  );
+}
+
 export function afterCreate(trial: Trial, state: RestState): RestState {
   const { route, request, reply, check } = trial;
   const resource = route.resource as Resource;
@@ -145,6 +174,13 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
   const token = given === undefined ? undefined : [route.name, ...Object.values(parents), given].join("\n");
   const first = token && state.items[state.idempotent[token] ?? ""];
   if (first && first.presence === "present") check("create.idempotent", isSameId(first.id, id), idAt, first.id);
+  if (first && first.presence === "present" && refusesReuse(route))
+    check(
+      "create.idempotent",
+      marksIn(named).every((mark) => first.marks.includes(mark)),
+      STATUS,
+      A_REFUSAL,
+    );
   if (first && isSameId(first.id, id)) return state;
 
   const earlier = state.items[key];
@@ -154,13 +190,7 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
     return withItem(state, key, { ...earlier, written: {}, seen: {}, etag: undefined, lists: undefined, tags: [] });
   check("create.new-id", earlier?.presence !== "present", idAt, described("an id that no other item has"));
   if (reply.status === 201) checkUnique(trial, state, key, named);
-  if (reply.location !== undefined && resource.variable && resource.path.endsWith("}") && reply.status === 201) {
-    const shown = Object.values(valueAt(reply.body, route.shownAt) ?? {});
-    const isNamed = [id, ...shown].some((value) =>
-      typeof value === "string" ? value === reply.location : value === id && isSameId(id, reply.location),
-    );
-    check("create.location", isNamed, ["headers", "location"], described(`a URL that ends in ${String(id)}`));
-  }
+  checkLocation(trial, id);
 
   const values = filtered(
     named,
@@ -241,7 +271,7 @@ export function afterUpdate(trial: Trial, state: RestState, key: string, before:
     values: { ...before.values, ...filtered(named, (field) => resource.writable.has(field)), ...set },
     written: { ...filtered(before.written, stays), ...set },
     seen: filtered(before.seen, (field) => stays(field) && !isDerived(field)),
-    forged: forgedIn(trial, named, before),
+    forged: { ...forgedIn(trial, named, before), ...droppedBy(trial, named, before) },
     updated: Object.keys(named),
     marks: [...new Set([...before.marks, ...marksIn(named)])],
     references,

@@ -245,7 +245,12 @@ export class Client {
   /** The same request with new names and a new idempotency key, so that it conflicts with nothing. */
   async renewed(route: Route, request: RestRequest, ids: Ids): Promise<RestRequest> {
     const renew = (text: string): string => text.replace(/zq[a-z\d]{7}/g, () => this.mark(route));
-    let body = mapParts(request.body, (part) => (typeof part === "string" ? renew(part) : undefined));
+    const isReference = (text: string, field: unknown): boolean =>
+      (route.role !== "create" || field !== route.resource?.idField) &&
+      Object.values(this.state.items).some(({ id }) => id === text);
+    let body = mapParts(request.body, (part, path) =>
+      typeof part === "string" && !isReference(part, path.at(-1)) ? renew(part) : undefined,
+    );
     for (const [field, schema] of route.role === "create" ? Object.entries(route.sent) : []) {
       const path = [...route.sentAt, field];
       const isKept = valueAt(body, path) !== undefined && valueAt(body, path) === valueAt(request.body, path);

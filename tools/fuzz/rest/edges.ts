@@ -94,7 +94,7 @@ function numberEdges(
 /** A value of another type, which no server would take for one of this type. */
 function otherTypes({ type }: Shape, isText: boolean): Json[] {
   if (isText) return type === "string" || type === "array" ? [] : ["abc"];
-  return type === "string" ? [12_345, { a: 1 }] : type === "object" ? ["abc", [1]] : ["abc", { a: 1 }];
+  return type === "string" ? [1_987_654_321, { a: 1 }] : type === "object" ? ["abc", [1]] : ["abc", { a: 1 }];
 }
 
 async function edgesAt(
@@ -116,7 +116,7 @@ async function edgesAt(
   let makers: Edge["make"][] = [];
   if (typeof path.at(-1) === "string" && path[0] !== "path") values.push(undefined);
   // Many servers read null as absent, which is a fault only where the field is required.
-  if (isRequired && !isText) values.push(null);
+  if ((isRequired || shape.nullable) && !isText) values.push(null);
   // Another number in place of an id would name someone else's item.
   const isId = isIdName(name) || service.referredBy(name, schema, route) !== undefined;
   if (shape.enum)
@@ -194,6 +194,17 @@ export async function edgesOf(
   const all: Edge[] = ifMatch?.required ? [{ path: ["headers", ifMatch.name], make: () => undefined }] : [];
   for (const { path, value } of places)
     if (value !== undefined) all.push(...(await edgesAt(client, route, request, path, value as Json, ids)));
+  // The first item of a list that the request does not have.
+  for (const { path, value } of places.filter(
+    (place) => Array.isArray(place.value) && valueAt(request, place.path) === undefined,
+  )) {
+    const inner = await edgesAt(client, route, request, [...path, 0], (value as Json[])[0] ?? null, ids);
+    all.push(
+      ...inner
+        .filter((edge) => edge.path.length === path.length + 1)
+        .map(({ make }) => ({ path, make: () => [make() ?? null] })),
+    );
+  }
   const edges = { valid: [] as Edge[], invalid: [] as Edge[] };
   for (const edge of all) {
     const value = edge.make();

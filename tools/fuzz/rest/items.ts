@@ -64,18 +64,13 @@ export async function tryLife(client: Client, creator: Route): Promise<void> {
       const empty = [null, false, 0, "", []].filter((value) =>
         service.shapes.accepts(route.sent[field] ?? true, value),
       );
-      if (empty.length === 0 || route.role !== "patch") continue;
-      await client.send(
-        route,
-        withFields(
-          service,
+      for (const value of route.role === "patch" ? empty : empty.slice(-1)) {
+        await client.send(
           route,
-          await client.request(route, ids, { fullness: 0 }),
-          { [field]: random.pick(empty) },
-          true,
-        ),
-      );
-      await client.readBack(resource, ids);
+          withFields(service, route, await client.request(route, ids, { fullness: 0 }), { [field]: value }, true),
+        );
+        await client.readBack(resource, ids);
+      }
     }
     await client.succeed(route, ids, { fullness: 1 });
     await client.readBack(resource, ids);

@@ -1,9 +1,10 @@
 import { isForm, isJsonPatch } from "../../contract/openapi/content.js";
 import { isRefusal, PLACES, type RestRequest } from "../../contract/openapi/message.js";
-import { isWrite, type Route } from "../../contract/openapi/route.js";
-import { withValueAt } from "../../json/value.js";
+import { isUpdate, isWrite, type Route } from "../../contract/openapi/route.js";
+import { isObject, withValueAt } from "../../json/value.js";
 import { isJsonType } from "../../schema/openapi/messages.js";
-import type { Client, Ids } from "./client.js";
+import { type Client, type Ids, withFields } from "./client.js";
+import { settable } from "./items.js";
 import { edgesOf, withEdge } from "./edges.js";
 
 // The cases that try one operation.
@@ -52,6 +53,20 @@ export async function tryOperation(client: Client, route: Route): Promise<void> 
   const request = await reach(client, route, ids, { fullness: random.pick([0, 0.5, 1]) });
   if (isWrite(route)) await client.readBack(resource, ids);
   if (!request || role === "delete") return;
+  if (role === "create") await client.send(route, request);
+  if (isUpdate(route) && resource) {
+    // Every field set, and then as few as can be.
+    await client.succeed(route, ids, { fullness: 1 });
+    const nulls = settable(route).filter(
+      (field) => role === "patch" && client.service.shapes.accepts(route.sent[field] ?? true, null),
+    );
+    const least = await client.request(route, ids, { fullness: 0 });
+    await client.send(
+      route,
+      withFields(client.service, route, least, Object.fromEntries(nulls.map((field) => [field, null]))),
+    );
+    await client.readBack(resource, ids);
+  }
 
   const special = [route.ifMatch, route.ifNoneMatch, paging?.cursor];
   for (const parameter of random
@@ -96,6 +111,9 @@ export async function tryEdges(client: Client, route: Route): Promise<void> {
   const { valid, invalid } = await edgesOf(client, route, usual, ids);
   for (const edge of random.shuffled(invalid).slice(0, MOST_EDGES))
     await client.send(route, withEdge(await client.renewed(route, usual, ids), edge));
+  const { body, ...bare } = await client.renewed(route, usual, ids);
+  if (isObject(body) && route.operation.body?.required && isJsonType(route.content?.mediaType ?? ""))
+    await client.send(route, { ...bare, brokenBody: '{"cut short":' });
   if (isWrite(route)) await client.readBack(resource, ids);
   if (role === "create" && resource) await client.list(resource, ids);
 

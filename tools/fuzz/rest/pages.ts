@@ -60,7 +60,7 @@ export async function tryPages(client: Client, route: Route): Promise<void> {
       const query = { [parameter.name]: type === "array" ? [value] : value };
       if (value === "" || service.shapes.rejects(schema, query[parameter.name] as Json)) continue;
       queries.push(query);
-      await client.traverse(route, shared, { ...query, ...sized(random.pick([1, 2, 50])) });
+      await client.traverse(route, shared, { ...query, ...sized(random.pick([1, 1, 2, listed.length > 20 ? 50 : 2])) });
     }
   }
   if (filters.length > 1) await client.traverse(route, shared, { ...random.pick(queries), ...random.pick(queries) });

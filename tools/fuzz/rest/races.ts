@@ -101,3 +101,19 @@ export async function raceActions(client: Client, creator: Route): Promise<void>
     if ((await client.send(route, first)).status === 409) await client.race(times(3, [route, await bare()]));
   }
 }
+
+/** Two items cannot both be given a value that must be unique. */
+export async function raceRenames(client: Client, creator: Route): Promise<void> {
+  const resource = creator.resource as Resource;
+  const shared: Ids = {};
+  const [[ids], [other]] = [await client.make(creator, shared), await client.make(creator, shared)];
+  for (const route of updatesOf(client, resource).filter((it) =>
+    resource.unique.every((field) => settable(it).includes(field)),
+  )) {
+    const first = await change(client, route, ids, resource.unique);
+    await client.race([
+      [route, first],
+      [route, { ...(await client.request(route, other, { fullness: 0 })), body: first.body }],
+    ]);
+  }
+}

@@ -4,7 +4,7 @@ import type { Client, Ids } from "./client.js";
 import { change, tryDeletion, tryEtags, tryIdempotency, tryLife, tryParents, tryRefusals } from "./items.js";
 import { tryEdges, tryOperation } from "./operations.js";
 import { tryPages } from "./pages.js";
-import { raceActions, raceCreates, raceDeletion, raceTwins, raceUpdates } from "./races.js";
+import { raceActions, raceCreates, raceDeletion, raceRenames, raceTwins, raceUpdates } from "./races.js";
 
 /** One kind of case for one operation. Each play of it draws other values. */
 export type Scenario = (client: Client) => Promise<void>;
@@ -94,6 +94,7 @@ export function scenariosOf(service: Service, operations: readonly string[], wor
       return [
         ...each(creators, raceUpdates, (route) => hasRole(route, "patch", "replace")),
         ...each(creators, raceTwins, (route) => route.upserts || route.idempotencyKey || documents(route, 409)),
+        ...each(creators, raceRenames, (route) => route.resource?.unique.length && hasRole(route, "patch", "replace")),
         ...each(creators, raceCreates),
         ...each(creators, raceDeletion, (route) => hasRole(route, "delete") && hasRole(route, "patch", "replace")),
         ...each(creators, raceActions, ({ resource }) =>

@@ -80,6 +80,8 @@ export function httpRequestOf(service: Service, route: Route, request: RestReque
   headers.accept ??= wanted && !wanted.includes("*") ? `${essenceOf(wanted)}, */*;q=0.1` : "*/*";
   let body: string | undefined;
   if (request.body !== undefined) [headers["content-type"], body] = bodyOf(service, route, request);
+  if (request.brokenBody !== undefined)
+    [headers["content-type"], body] = [contentOf(route, request)?.mediaType ?? "application/json", request.brokenBody];
   const search = query.length > 0 ? `${filled.includes("?") ? "&" : "?"}${query.join("&")}` : "";
   return { name, method, path: filled.replace(/[^!-~]+/g, encodeURI) + search, headers, body };
 }
