@@ -11,7 +11,8 @@ need() {
 # `exits CODE COMMAND…` runs an example, which must exit with CODE. What it printed is in $out/printed.
 exits() {
   local code=0
-  "${@:2}" --out "$out/reports" >"$out/printed" 2>&1 || code=$?
+  # Loading a client library is slow beside a busy neighbour. The clients have shorter deadlines of their own.
+  "${@:2}" --timeout 60s --out "$out/reports" >"$out/printed" 2>&1 || code=$?
   ((code == $1)) || { cat "$out/printed" && echo "Expected exit $1, not $code, of: ${*:2}" && exit 1; }
   echo "${*:2}: $(grep -E '^[✓✗] kv ' "$out/printed")"
 }
