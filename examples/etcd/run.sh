@@ -10,7 +10,7 @@ export READS=linearizable
 [[ ${1:--} == -* ]] || { READS=$1 && shift; }
 [[ $READS == linearizable || $READS == serializable ]] || fail "There is no setup \"$READS\". Choose linearizable or serializable."
 open_folder
-read -ra ports < <(free_ports 9)
+read -ra ports <<<"$(free_ports 9)"
 export CLIENT_PORTS=${ports[*]:0:3} PEER_PORTS=${ports[*]:3:3} PROXY_PORTS=${ports[*]:6:3} CLUSTER="$here/cluster.sh"
 
 "$CLUSTER" start

@@ -8,7 +8,7 @@ command -v valkey-server >/dev/null || fail "valkey-server is not on the PATH. D
 setup=durable
 [[ ${1:--} == -* ]] || { setup=$1 && shift; }
 open_folder
-read -r VALKEY_PORT REPLICA_PORT < <(free_ports 2)
+read -r VALKEY_PORT REPLICA_PORT <<<"$(free_ports 2)"
 export VALKEY_PORT REPLICA_PORT APPEND_ONLY=no VALKEY="$here/valkey.sh"
 case $setup in
   durable) faults=crashes APPEND_ONLY=yes ;;
