@@ -90,6 +90,8 @@ export async function audit(name: string, options: AuditOptions = {}): Promise<A
   if (check && file === undefined) throw new AssayError("--check goes with --docs.");
   if (file !== undefined) readPage(file);
   const contract = await loadContract(name);
+  if (contract.service)
+    throw new AssayError(`audit judges a written reference, and that of ${name} is inferred from OpenAPI.`);
   const { model, operations } = contract;
   if (contract.referenceFile === undefined && operations.size === 0)
     throw new AssayError(`${contract.name} has no rules to audit. Write reference/${contract.name}/index.ts first.`);

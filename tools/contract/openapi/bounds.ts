@@ -68,9 +68,10 @@ function isAtBound({ service, route, request, reply }: Trial, path: Path): boole
     const isExact = [shape.minLength, shape.maxLength].includes([...value].length) && value !== "";
     return (isExact && (isFree || shape.pattern !== undefined || !shape.examples)) || (isFree && /[^ -~]/.test(value));
   }
-  if (!isNumber(value) || isOneOfAPair(name)) return false;
+  const isLimit = path[0] === "query" && name === route.paging?.limit?.name;
+  if (!isNumber(value) || (isOneOfAPair(name) && !isLimit)) return false;
   // An amount may be limited by another item, as a refund is by its payment.
-  const isTied = route.role === "action" || (reply.status === 422 && documents(route, 400));
+  const isTied = path[0] === "body" && (route.role === "action" || (reply.status === 422 && documents(route, 400)));
   const isLeast = [shape.minimum, Number(shape.exclusiveMinimum) + 1].includes(value);
   const isMost = [shape.maximum, Number(shape.exclusiveMaximum) - 1].includes(value);
   return (isLeast && (!isTied || value >= 0)) || (isMost && !isTied);

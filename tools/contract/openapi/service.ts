@@ -26,7 +26,8 @@ const nounOf = (outline: string): string =>
 function uniqueFieldsOf(shapes: Shapes, route: Route): string[] {
   if (!documents(route, 409)) return [];
   const conflict = responseFor(route.operation, 409)?.description ?? "";
-  const isAboutNames = /unique|taken|exists|duplicate|in use|already/i.test(conflict) && !/idempoten/i.test(conflict);
+  const isAboutNames =
+    /unique|taken|exists|duplicate|in use|already|another \w+ has/i.test(conflict) && !/idempoten/i.test(conflict);
   return Object.keys(route.sent).filter((key) => {
     const { description = "", type } = shapes.of(route.sent[key]);
     const isNamed = isAboutNames && `_${snake(conflict)}_`.includes(`_${snake(key)}_`);

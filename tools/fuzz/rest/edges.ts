@@ -166,7 +166,9 @@ export async function edgesOf(
   const { paging, ifMatch, ifNoneMatch, content } = route;
   const places: { path: Path; value: unknown }[] = [];
   for (const parameter of client.parameters(route)) {
-    if (parameter.in === "path" && isWrite(route)) continue;
+    // Any other id in the path of a write might be someone else's.
+    const isNewName = route.upserts && parameter.name === route.variables.at(-1)?.name;
+    if (parameter.in === "path" && isWrite(route) && !isNewName) continue;
     const path = [PLACES[parameter.in], parameter.name];
     if (parameter === ifMatch || parameter === ifNoneMatch) continue;
     const value = valueAt(request, path) ?? (await client.parameterValue(route, parameter, ids));
