@@ -1,3 +1,4 @@
+import type { Path } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import type { Resource } from "./route.js";
 import type { Shapes } from "./shape.js";
@@ -19,6 +20,14 @@ function meaningsOf(shapes: Shapes, resource: Resource, ids: string[]): string[]
   if (said.length === 0 && !(isText && shapes.of(fields.id).type === "integer")) return ids;
   const sent = routes.flatMap((route) => (route.role === "create" ? Object.keys(route.sent).map(snake) : []));
   return [...[...said, ...NAMES].filter((name) => sent.includes(name)), ...said];
+}
+
+/** Where an item shows the value of another variable of its path: in a field of that name, or as that field's own name. */
+export function placeOfVariable(shapes: Shapes, item: Schema | undefined, variable: string): Path | undefined {
+  const field = shapes.fieldsOf(item)[variable];
+  if (shapes.of(field).type === "string") return [variable];
+  const name = NAMES.find((it) => shapes.fieldsOf(field)[it]);
+  return name === undefined ? undefined : [variable, name];
 }
 
 /** The one of `fields` that a resource's variable stands for. A wrong guess would name someone else's item. */

@@ -67,7 +67,7 @@ function transition(trial: Trial, state: RestState): RestState {
   const { route, request, reply, flaw, check } = trial;
   const { role, resource, variables } = route;
   const ids = parentsIn(route, request);
-  const keys = variables.map((variable) => keyOf(variable.resource, ids));
+  const keys = variables.filter((it) => !it.resource.partOf).map((variable) => keyOf(variable.resource, ids));
   const [key = "", succeeded] = [keys.at(-1), isSuccess(reply)];
   const item = state.items[key];
   const isOnItem = role === "read" || role === "delete" || isUpdate(route);

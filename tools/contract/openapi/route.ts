@@ -13,6 +13,8 @@ export interface Resource {
   variable?: string;
   /** The resources of the variables before that. */
   scope: Resource[];
+  /** Set where it is no thing of its own, as in `/repos/{owner}/{repo}`: whose key it is part of, and where such an item shows it. */
+  partOf?: { resource: Resource; at: Path };
   /** The field of an item that its variable stands for. */
   idField?: string;
   /** The fields of an item, as responses have them. */

@@ -4,7 +4,7 @@ import type { Bundle, Schema } from "../../schema/bundle.js";
 import type { Api, HttpOperation, HttpParameter } from "../../schema/openapi/api.js";
 import { variablesOf } from "../../schema/openapi/operation.js";
 import { envelopeOf, isJsonPatch, preferred, responseFor, successOf, successSchema } from "./content.js";
-import { idFieldOf } from "./id-field.js";
+import { idFieldOf, placeOfVariable } from "./id-field.js";
 import { itemsPathOf, pagingOf } from "./paging.js";
 import { documents, isUpdate, isWrite, type Resource, type Role, type Route, routeFor, type Service } from "./route.js";
 import { type Shapes, shapesOf } from "./shape.js";
@@ -55,6 +55,17 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     });
   }
   const variables = new Map(api.operations.map((operation) => [operation, variablesIn(operation)]));
+
+  /** The resources whose key has two parts, by the names of their fields. */
+  const twoPart = new Map<string, Resource>();
+  for (const operation of api.operations.filter((it) => it.method === "GET" && outlineOf(it.path).endsWith("{}/{}"))) {
+    const [outer, resource] = variablesIn(operation).slice(-2).map((it) => it.resource) as [Resource, Resource];
+    const item = successSchema(shapes, operation);
+    const at = placeOfVariable(shapes, item, outer.variable ?? "");
+    if (!at || api.operations.some(({ path }) => outlineOf(path) === outlineOf(outer.path))) continue;
+    outer.partOf = { resource, at };
+    twoPart.set(Object.keys(shapes.fieldsOf(item)).join(), resource);
+  }
 
   /** The resource that a link leads to from a success, and where its id is. */
   function linkOf(operation: HttpOperation): [Resource, Path] | undefined {
@@ -113,6 +124,8 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     if (method !== "POST") return otherwise;
     const isCreated = operation.responses.some(({ status }) => status === "201");
     const item = shapes.at(schema, envelopeOf(shapes, schema, nounOf(outline)));
+    const whole = twoPart.get(Object.keys(shapes.fieldsOf(item)).join());
+    if (whole && (isCreated || outlines.has(`GET ${outline}`))) return ["create", whole];
     const member = memberOf(operation, item) ?? (isCreated ? linkOf(operation)?.[0] : undefined);
     const isBulk = shapes.of(shapes.named(preferred(body?.content)?.schema)).type === "array";
     if (!isCreated && !member?.variable && isHarmless(outline.split("/").at(-1) ?? "")) return ["query"];
@@ -174,7 +187,12 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
       if (field) route.linkedId = [...route.shownAt, field];
     }
     const creators = routes.filter((route) => {
-      const isScoped = resource.scope.every((outer) => route.variables.some((it) => it.resource === outer));
+      const isScoped = resource.scope.every((outer) =>
+        // A fork or an import makes one too, but only from another.
+        outer.partOf?.resource === resource
+          ? nounOf(outlineOf(route.operation.path)) === resource.noun
+          : route.variables.some((it) => it.resource === outer),
+      );
       return route.role === "create" && isScoped;
     });
     for (const route of routes.filter(({ role }) => role === "replace")) {
@@ -209,6 +227,7 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
   /** Whether Assay can make an item and learn its id, so that it may write under it. */
   function isOwnable(resource: Resource, within: Resource[] = []): boolean {
     if (within.includes(resource)) return false;
+    if (resource.partOf) return isOwnable(resource.partOf.resource, within);
     return resource.creators.some((route) => {
       const outer = route.variables.slice(0, route.upserts ? -1 : undefined);
       return outer.every((it) => isOwnable(it.resource, [...within, resource]));

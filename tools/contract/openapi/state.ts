@@ -82,6 +82,14 @@ export const INITIAL: RestState = {
 export const parentsIn = (route: Route, request: RestRequest): JsonObject =>
   Object.fromEntries(route.variables.map(({ name, resource }) => [resource.path, request.path?.[name] ?? null]));
 
+/** The ids that a new item is under: those in the request's path, and any part of its key that the reply shows. */
+export function parentsOfNew(route: Route, request: RestRequest, reply: RestReply): JsonObject {
+  const ids = parentsIn(route, request);
+  const { path = "", partOf } = route.resource?.scope.at(-1) ?? {};
+  if (!partOf || route.role !== "create") return ids;
+  return { ...ids, [path]: (valueAt(reply.body, [...route.shownAt, ...partOf.at]) as Json | undefined) ?? null };
+}
+
 /** The key of an item in the state. `ids` has those of its scope. */
 export function keyOf(resource: Resource, ids: JsonObject, id: Json = ids[resource.path] ?? null): string {
   return [resource.path, ...[...resource.scope.map(({ path }) => ids[path] ?? null), id].map(scalarText)].join("\n");

@@ -7,8 +7,8 @@ import { marksIn } from "./marks.js";
 import { essenceOf, isSuccess, type RestRequest, valueOf } from "./message.js";
 import type { Resource, Route } from "./route.js";
 import { agrees, fieldsOf, idOfNew, idPathIn, isSameId, type Item, itemsOf, keyOf } from "./state.js";
-import { parentsIn, type RestState, withItem } from "./state.js";
 import { A_REFUSAL, described, STATUS, type Trial } from "./trial.js";
+import { parentsIn, parentsOfNew, type RestState, withItem } from "./state.js";
 import { checkView, withEtag, withSeen } from "./view.js";
 import { isCreationTime, isRelative, snake } from "./words.js";
 import { checkLocation } from "./location.js";
@@ -166,7 +166,7 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
   const [id, named = {}] = [idOfNew(route, request, reply), namedIn(route, request)];
   const references = referencesIn(trial, state);
   if (id === undefined) return { ...withSideEffects(trial, state, "", references), hasUntracked: true };
-  const { [resource.path]: _own, ...parents } = parentsIn(route, request);
+  const { [resource.path]: _own, ...parents } = parentsOfNew(route, request, reply);
   const key = keyOf(resource, parents, id);
   const idAt = idPathIn(route, reply) ?? STATUS;
 

@@ -13,7 +13,7 @@ import {
   type Route,
   type Service,
 } from "../../contract/openapi/route.js";
-import { idOfNew, type Item, keyOf, type RestState } from "../../contract/openapi/state.js";
+import { idOfNew, type Item, keyOf, parentsOfNew, type RestState } from "../../contract/openapi/state.js";
 import { everydayValue, type ValueStyle } from "../../contract/openapi/values.js";
 import { isIdName } from "../../contract/openapi/words.js";
 import { remembered } from "../../json/memo.js";
@@ -150,6 +150,7 @@ export class Client {
 
   /** The id of an item: one of Assay's own if it can make one, and else one that is listed. */
   async find(resource: Resource, ids: Ids): Promise<Json | undefined> {
+    if (resource.partOf) return this.find(resource.partOf.resource, ids).then(() => ids[resource.path]);
     if (ids[resource.path] !== undefined || this.making.includes(resource)) return ids[resource.path];
     const [creator, list] = [
       this.random.pick(this.creators(resource)) as Route | undefined,
@@ -269,7 +270,7 @@ export class Client {
     const reply = await this.send(route, request);
     const id =
       isSuccess(reply) && (route.role === "create" || route.upserts) ? idOfNew(route, request, reply) : undefined;
-    if (id !== undefined) ids[(route.resource as Resource).path] = id;
+    if (id !== undefined) Object.assign(ids, parentsOfNew(route, request, reply), { [(route.resource as Resource).path]: id });
     return reply.status < 400;
   }
 
@@ -334,7 +335,10 @@ export class Client {
   }
 }
 
-export const without = (ids: Ids, { path }: Resource): Ids => withValueAt(ids, [path], undefined) as Ids;
+export function without(ids: Ids, { path, scope }: Resource): Ids {
+  const outer = scope.at(-1);
+  return withValueAt(outer?.partOf ? without(ids, outer) : ids, [path], undefined) as Ids;
+}
 
 export const withHeader = (request: RestRequest, { name }: HttpParameter, value: Json | undefined): RestRequest =>
   withValueAt(request, ["headers", name], value) as RestRequest;

@@ -197,13 +197,14 @@ export async function tryParents(client: Client, creator: Route): Promise<void> 
   const parents = creator.variables.filter((it) => it.resource !== resource).map((it) => it.resource);
   const [ids] = await client.make(creator, {});
   for (const [depth, parent] of parents.entries()) {
+    if (parent.partOf) continue;
     const other = Object.fromEntries(parents.slice(0, depth).map(({ path }) => [path, ids[path] ?? null]));
     for (const each of parents.slice(depth)) await client.find(each, other);
     await client.list(resource, other);
     if (!resource.scope.includes(parent)) continue;
     // The item with only this parent changed, and with all from this one down.
     for (const astray of [
-      { ...ids, [parent.path]: other[parent.path] ?? null },
+      { ...ids, ...Object.fromEntries(parents.slice(0, depth + 1).map(({ path }) => [path, other[path] ?? null])) },
       { ...ids, ...other },
     ].slice(depth === parents.length - 1 ? 1 : 0)) {
       await client.read(resource, astray);

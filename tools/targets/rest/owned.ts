@@ -9,7 +9,7 @@ import {
   routeFor,
   type Service,
 } from "../../contract/openapi/route.js";
-import { idOfNew, isSameId, keyOf, parentsIn } from "../../contract/openapi/state.js";
+import { idOfNew, isSameId, keyOf, parentsIn, parentsOfNew } from "../../contract/openapi/state.js";
 import { everydayValue } from "../../contract/openapi/values.js";
 import { namedIn } from "../../contract/openapi/writes.js";
 import { Random } from "../../json/random.js";
@@ -113,8 +113,8 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
       if (route.role === "foreign") throw new NotOwned(`${route.name} may change what Assay did not make`);
       const ids = parentsIn(route, request);
       const all = [...made.values()];
-      const isOwn = ({ path }: Resource, id = ids[path]): boolean =>
-        all.some((it) => it.resource.path === path && isSameId(it.ids[path], id));
+      const isOwn = ({ path, partOf }: Resource, id = ids[path]): boolean =>
+        partOf ? made.has(keyOf(partOf.resource, ids)) : all.some((it) => it.resource.path === path && isSameId(it.ids[path], id));
       const resource = route.resource as Resource;
       const other = route.variables.slice(0, route.upserts ? -1 : undefined).find((it) => !isOwn(it.resource));
       if (other)
@@ -134,7 +134,7 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
     note(route, request, reply) {
       const { resource, role } = route;
       if (!resource || !isSuccess(reply)) return;
-      const ids = parentsIn(route, request);
+      const ids = parentsOfNew(route, request, reply);
       const known = made.get(keyOf(resource, ids));
       if (known && role !== "create") found.add(resource);
       if (known && role === "action" && MOVES.test(route.operation.path)) known.mayHaveMoved = true;
