@@ -133,3 +133,25 @@ test("a search that takes both GET and POST makes nothing", () => {
   });
   expect(service.routes.get("post").role).toBe("query");
 });
+
+test("an item whose key has two parts is Assay's own under the owner that its create showed, and under no other", () => {
+  const repo = object({ id: integer, name: text, owner: object({ id: integer, login: text }) });
+  const service = serviceOf({
+    "/user/repos": { post: operation("create", 201, repo, object({ name: text })) },
+    "/repos/{owner}/{repo}": {
+      parameters: [variable("owner"), variable("repo")],
+      get: operation("read", 200, repo),
+      delete: operation("delete", 204),
+    },
+  });
+  const body = { id: 7, name: "a", owner: { id: 1, login: "me" } };
+  const at = (owner) => ({ path: { owner, repo: "a" } });
+  const readUnder = (owner) =>
+    breaches(service, ["create", { body: { name: "a" } }, 201, body], ["read", at(owner), 404]);
+  expect([readUnder("me"), readUnder("you")]).toEqual([["item.found"], []]);
+
+  const ownership = createOwnership(service, async () => ({ status: 204, headers: {} }));
+  ownership.note(service.routes.get("create"), {}, { status: 201, headers: {}, body });
+  expect(ownership.permit(service.routes.get("delete"), at("me"))).toBeUndefined();
+  expect(() => ownership.permit(service.routes.get("delete"), at("you"))).toThrow("did not make");
+});

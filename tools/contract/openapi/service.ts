@@ -59,7 +59,9 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
   /** The resources whose key has two parts, by the names of their fields. */
   const twoPart = new Map<string, Resource>();
   for (const operation of api.operations.filter((it) => it.method === "GET" && outlineOf(it.path).endsWith("{}/{}"))) {
-    const [outer, resource] = variablesIn(operation).slice(-2).map((it) => it.resource) as [Resource, Resource];
+    const [outer, resource] = variablesIn(operation)
+      .slice(-2)
+      .map((it) => it.resource) as [Resource, Resource];
     const item = successSchema(shapes, operation);
     const at = placeOfVariable(shapes, item, outer.variable ?? "");
     if (!at || api.operations.some(({ path }) => outlineOf(path) === outlineOf(outer.path))) continue;
@@ -129,6 +131,9 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     const member = memberOf(operation, item) ?? (isCreated ? linkOf(operation)?.[0] : undefined);
     const isBulk = shapes.of(shapes.named(preferred(body?.content)?.schema)).type === "array";
     if (!isCreated && !member?.variable && isHarmless(outline.split("/").at(-1) ?? "")) return ["query"];
+    // Some reads have a POST form too, for input that is too long for a URL.
+    const isRead = outlines.has(`GET ${outline}`) && /^(get|list|retrieve)\b(?!.*creat)/i.test(summary ?? "");
+    if (!isCreated && isRead) return ["query"];
     if (member && !isBulk) return ["create", member];
     const isCollection = body && !isBulk && (isCreated || (outlines.has(`GET ${outline}`) && outline.endsWith("s")));
     return isCollection ? ["create", resourceAt(path, scope)] : otherwise;

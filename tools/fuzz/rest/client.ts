@@ -270,7 +270,8 @@ export class Client {
     const reply = await this.send(route, request);
     const id =
       isSuccess(reply) && (route.role === "create" || route.upserts) ? idOfNew(route, request, reply) : undefined;
-    if (id !== undefined) Object.assign(ids, parentsOfNew(route, request, reply), { [(route.resource as Resource).path]: id });
+    if (id !== undefined)
+      Object.assign(ids, parentsOfNew(route, request, reply), { [(route.resource as Resource).path]: id });
     return reply.status < 400;
   }
 

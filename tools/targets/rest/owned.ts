@@ -114,7 +114,9 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
       const ids = parentsIn(route, request);
       const all = [...made.values()];
       const isOwn = ({ path, partOf }: Resource, id = ids[path]): boolean =>
-        partOf ? made.has(keyOf(partOf.resource, ids)) : all.some((it) => it.resource.path === path && isSameId(it.ids[path], id));
+        partOf
+          ? made.has(keyOf(partOf.resource, ids))
+          : all.some((it) => it.resource.path === path && isSameId(it.ids[path], id));
       const resource = route.resource as Resource;
       const other = route.variables.slice(0, route.upserts ? -1 : undefined).find((it) => !isOwn(it.resource));
       if (other)
