@@ -2,6 +2,7 @@
 // Run: npx tsx bench/valkey.ts [--seconds 20] [--minutes 10]     It needs valkey-server on the PATH.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,7 +18,7 @@ const { values: flags } = parseArgs({
   options: { seconds: { type: "string", default: "20" }, minutes: { type: "string", default: "10" } },
 });
 const module = resolve("examples/valkey/store.mjs");
-execFileSync("npm", ["ci", "--silent", "--prefix", "examples/valkey"]);
+if (!existsSync("examples/valkey/node_modules")) execFileSync("npm", ["ci", "--silent", "--prefix", "examples/valkey"]);
 
 const probe = createServer().listen(0, "127.0.0.1");
 await once(probe, "listening");
@@ -58,7 +59,14 @@ async function bareLoop(ms: number): Promise<number> {
 }
 
 async function workload(timeMs: number): Promise<number> {
-  const { verdict, calls } = await certify("kv", { module, reset: false, case: "workload", timeMs, out: scratch });
+  const { verdict, calls } = await certify("kv", {
+    module,
+    reset: false,
+    case: "workload",
+    timeMs,
+    timeoutMs: 60_000,
+    out: scratch,
+  });
   if (verdict !== "conforms") throw new Error(`Valkey's verdict is ${verdict}.`);
   return calls;
 }
