@@ -100,5 +100,8 @@ export function checkBounds(trial: Trial, state: RestState): void {
   };
   const [changed, ...others] = changesIn(accepted, request).filter((path) => !isRenewal(path));
   if (!changed || others.length > 0 || !isAtBound(trial, changed)) return;
+  // Text that was never accepted in ASCII may come from a vocabulary that the document does not spell out.
+  const text = valueAt(request, changed);
+  if (typeof text === "string" && /[^ -~]/.test(text) && valueAt(accepted, changed) === undefined) return;
   check("request.valid", !isRefused || OWN_REASON.test(jsonText(reply.body) ?? ""), STATUS, A_SUCCESS);
 }

@@ -155,3 +155,16 @@ test("an item whose key has two parts is Assay's own under the owner that its cr
   expect(ownership.permit(service.routes.get("delete"), at("me"))).toBeUndefined();
   expect(() => ownership.permit(service.routes.get("delete"), at("you"))).toThrow("did not make");
 });
+
+test("415 need not be documented for a request without a body", () => {
+  const service = orgs(variable("org"));
+  expect(breaches(service, ["create", {}, 415])).toEqual([]);
+  expect(breaches(service, ["create", { body: {} }, 415])).toEqual(["response.status"]);
+});
+
+test("refusing non-ASCII text is a fault only in a field that has taken other text", () => {
+  const post = operation("search", 200, undefined, object({ strategy: text }));
+  const service = serviceOf({ "/search": { post } });
+  const after = (body) => breaches(service, ["search", { body }, 200], ["search", { body: { strategy: "é" } }, 400]);
+  expect([after({}), after({ strategy: "any" })]).toEqual([[], ["request.valid"]]);
+});
