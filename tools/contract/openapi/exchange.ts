@@ -38,9 +38,13 @@ function checkResponse({ service: { shapes }, route, request, reply, check }: Tr
   // A framework refuses what it cannot parse before the service sees it.
   const isUnread = request.brokenBody !== undefined && status === 400;
   // And it has 415 for a body that is missing, or of a type that the operation does not take.
-  const isUnsupported = status === 415 && !!operation.body && (request.body === undefined || !contentOf(route, request));
-  const isImplied = isUnsupported ||
-    isChallenge || isUnread || KINDRED.some((group) => group.includes(status) && !documents(route, ...group));
+  const isUnsupported =
+    status === 415 && !!operation.body && (request.body === undefined || !contentOf(route, request));
+  const isImplied =
+    isUnsupported ||
+    isChallenge ||
+    isUnread ||
+    KINDRED.some((group) => group.includes(status) && !documents(route, ...group));
   const listed = (): symbol => described(operation.responses.map((each) => each.status).join(" or "));
   const isKnown = response !== undefined || isImplied || operation.responses.length === 0;
   check("response.status", isKnown, STATUS, isKnown || listed());

@@ -22,6 +22,13 @@ export interface Credentials {
   renew(route: Route, response: HttpResponse): Promise<boolean>;
 }
 
+/** The keys and tokens that a JSON body shows, as a list of API keys does. A page's token opens nothing. */
+export function credentialsIn(body: string): string[] {
+  return [...body.matchAll(/"([\w-]{1,40})":\s*"([\w+/=.~-]{24,})"/g)]
+    .filter(([, name = ""]) => isSecretName(name) && !/page|next|prev|cursor|continu|idempoten/i.test(name))
+    .flatMap(([, , value = ""]) => (/zq[a-z\d]{7}|^a55a/.test(value) ? [] : [value]));
+}
+
 export function placeOfScheme(scheme: SecurityScheme): [place: "header" | "query" | "cookie", name: string] {
   return scheme.type === "apiKey"
     ? [scheme.in, scheme.in === "header" ? scheme.name.toLowerCase() : scheme.name]

@@ -9,7 +9,7 @@ import { curlWords, publicUrl } from "../flags.js";
 import { createHttpClient, type HttpRequest, type HttpResponse } from "../http-client.js";
 import type { TargetOptions } from "../options.js";
 import { DEFAULT_TIMEOUT_MS, NoReply, PROTOCOL, type Target, Undecidable } from "../target.js";
-import { createCredentials } from "./credentials.js";
+import { createCredentials, credentialsIn } from "./credentials.js";
 import { createOwnership, NotOwned } from "./owned.js";
 import { httpRequestOf, replyOf } from "./wire.js";
 
@@ -38,6 +38,8 @@ export async function restTarget(service: Service, options: TargetOptions, secre
   const credentials = await createCredentials(service, options, secrets);
   let [nextTurn, hasAnswered] = [0, false];
 
+  const shown = new Set<string>();
+
   async function transmit(request: HttpRequest): Promise<HttpResponse> {
     const wait = nextTurn - performance.now();
     if (rate) nextTurn = Math.max(nextTurn, performance.now()) + 1000 / rate;
@@ -47,6 +49,8 @@ export async function restTarget(service: Service, options: TargetOptions, secre
     try {
       const response = await client.send({ ...request, path: base + path, headers: sized }, timeoutMs);
       hasAnswered = true;
+      for (const secret of credentialsIn(response.body))
+        if (!shown.has(secret) && shown.add(secret)) secrets.push(secret);
       return response;
     } catch (error) {
       throw !hasAnswered && error instanceof NoReply
