@@ -577,6 +577,13 @@ export type ApiFacts = {
   withheld: string[];
   /** Each rule that is turned off, with its operation and its reason. */
   off: string[];
+  /**
+   * How many kinds of case did not run once.
+   *
+   * @integer
+   * @minimum 1
+   */
+  untried?: number;
   /** The path of each item that the run made and could not delete. */
   leftBehind: string[];
 };

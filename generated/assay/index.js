@@ -1306,6 +1306,11 @@ function about$Failure() {
 function ApiFacts$1(value) {
   let item;
   let count = 4;
+  item = value.untried;
+  if (item !== void 0) {
+    count++;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
+  }
   item = value.inferred;
   if (!(Array.isArray(item) && Hello$2(item))) return false;
   item = value.withheld;
@@ -1321,7 +1326,7 @@ function check$ApiFacts(value) {
   return isObject(value) && ApiFacts$1(value);
 }
 function about$ApiFacts() {
-  return [check$ApiFacts, '{"type":["object"],"properties":{"inferred":{"type":["array"],"items":{"type":["string"]}},"withheld":{"type":["array"],"items":{"type":["string"]}},"off":{"type":["array"],"items":{"type":["string"]}},"leftBehind":{"type":["array"],"items":{"type":["string"]}}},"required":["inferred","withheld","off","leftBehind"],"additionalProperties":false}', {}];
+  return [check$ApiFacts, '{"type":["object"],"properties":{"inferred":{"type":["array"],"items":{"type":["string"]}},"withheld":{"type":["array"],"items":{"type":["string"]}},"off":{"type":["array"],"items":{"type":["string"]}},"untried":{"type":["integer"],"minimum":1},"leftBehind":{"type":["array"],"items":{"type":["string"]}}},"required":["inferred","withheld","off","leftBehind"],"additionalProperties":false}', {}];
 }
 function ShownStep$1(value) {
   let item;

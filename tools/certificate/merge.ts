@@ -147,7 +147,13 @@ function mergeCoverage(parts: readonly ShardCertificate[]): Partial<Certificate>
     .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   const { lifecycle, api } = parts[0] ?? {};
   return {
-    ...(api && { api: { ...api, leftBehind: parts.flatMap((part) => part.api?.leftBehind ?? []) } }),
+    ...(api && {
+      api: {
+        ...api,
+        untried: sum(parts, (part) => part.api?.untried ?? 0) || undefined,
+        leftBehind: parts.flatMap((part) => part.api?.leftBehind ?? []),
+      },
+    }),
     calls: sum(parts, ({ calls }) => calls),
     overlappingCalls: sum(parts, ({ overlappingCalls }) => overlappingCalls),
     crashes: sum(parts, ({ crashes }) => crashes),

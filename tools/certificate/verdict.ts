@@ -48,7 +48,8 @@ export function conclude(facts: Facts): Certificate {
     profiles.notCovered.length + narrowed.length === 0 &&
     !facts.unjudged &&
     !facts.api?.withheld.length &&
-    !facts.api?.off.length;
+    !facts.api?.off.length &&
+    !facts.api?.untried;
   return {
     format,
     contract,

@@ -179,7 +179,7 @@ export async function runSuiteOn(
     profiles,
     ...(mode?.skewMs !== undefined && { clock: { skewMs: mode.skewMs } }),
     ...((mode?.resets === false || (mode && service)) && { reset: false }),
-    ...(rest && { api: rest.apiFactsOf(rest.service, leftBehind) }),
+    ...(rest && { api: rest.apiFactsOf(rest.service, properties, ledger.results, leftBehind, shard.count) }),
     ...(unjudged.length > 0 && { unjudged: unjudged.map(({ name }) => name) }),
     ...coverageOf(contract, covered, ledger.tally, ledger.results),
     staleBaseline: baseline && staleEntries(baseline, ledger.results, sight),

@@ -107,7 +107,7 @@ function curlNotes({ harness: { target }, entries }: Session): string[] {
   const lines = entries.flatMap((entry) => (target.curl ? [`  ${target.curl(entry)}  # ${entry.id}`] : []));
   return lines.length === 0
     ? []
-    : ["As curl, with the ids of this run, whose items have since been deleted:", ...lines];
+    : ["As curl. Where a step uses the id of a new item, put in the one that you get:", ...lines];
 }
 
 /** What a stopped session found, where `written` replays it. A fault of the reference is thrown. */

@@ -22,8 +22,8 @@ function resourceWords({ path, idField, unique, routes }: Resource): string {
 }
 
 /** A line for each resource whose life is judged. */
-export const inferredLines = ({ resources }: Service): string[] =>
-  resources.filter(({ creators }) => creators.length > 0).map(resourceWords);
+export const inferredLines = ({ resources }: Service, picked: readonly string[]): string[] =>
+  resources.filter(({ creators }) => creators.some(({ name }) => picked.includes(name))).map(resourceWords);
 
 export const offLines = ({ routes }: Service): string[] =>
   [...routes.values()].flatMap(({ name, off }) =>

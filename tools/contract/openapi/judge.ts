@@ -10,6 +10,7 @@ import { type Item, keyOf, parentsIn, type RestState, withItem } from "./state.j
 import { A_SUCCESS, described, type RuleId, STATUS, type Trial } from "./trial.js";
 import { checkStranger, checkView, isShownAsDeleted, isStale, withEtag, withLists, withSeen } from "./view.js";
 import { afterAction, afterCreate, afterDelete, afterUpdate, namedIn, twinOf } from "./writes.js";
+import { isIdName } from "./words.js";
 
 const MOST_SECRETS = 100;
 
@@ -97,7 +98,9 @@ function transition(trial: Trial, state: RestState): RestState {
     // A 404 may also be for an id in the body or the query, or for a page past the last.
     const namesNothingElse =
       Object.keys(request.query ?? {}).length === 0 &&
-      !/(_id|Id|ID)s?"/.test(JSON.stringify(Object.keys(namedIn(route, request) ?? {})));
+      !Object.keys(namedIn(route, request) ?? {}).some(
+        (field) => isIdName(field) || trial.service.referredBy(field, route.sent[field] ?? true, route),
+      );
     if (isOnItem && namesNothingElse) check("item.found", !isAbsence(reply), STATUS, described("the item"));
     if (isOnItem) checkConditions(trial, item);
   }

@@ -8,6 +8,7 @@ import { described, type Trial } from "./trial.js";
 import { checkStranger, checkView, isShownAsDeleted } from "./view.js";
 import { hasWord, snake } from "./words.js";
 
+const MOST_LISTED = 500;
 const isOrdering = hasWord("sort order ordering direction dir");
 const HIDDEN = /archiv|hidden|delet|draft|privat|inactive|closed|disabled|cancel|done|complet|suspend/i;
 
@@ -73,6 +74,30 @@ function checkFilters({ service, route, request, check }: Trial, shown: Json, at
   }
 }
 
+/** A link that goes on by number must repeat the filters. A cursor may have them in it. */
+function checkNextLink({ service: { shapes }, route, request, reply: { next }, check }: Trial): void {
+  const { filters, offset, page } = route.paging as Paging;
+  const counts = [offset, page].map((it) => it?.name);
+  const known = route.operation.parameters.filter((it) => it !== route.paging?.cursor).map(({ name }) => name);
+  const keys = Object.keys(next ?? {});
+  if (!next || !keys.some((key) => counts.includes(key)) || !keys.every((key) => known.includes(key))) return;
+  for (const { parameter } of filters) {
+    const given = valueOf(request, parameter);
+    if (given !== undefined && !jsonEqual(given, shapes.of(shapes.named(parameter.schema)).default))
+      check("list.filter", keys.includes(parameter.name), ["next", parameter.name], given);
+  }
+}
+
+/** Names the items that a list should have, whatever the size of its pages. */
+function listingOf(
+  name: string,
+  { limit, offset, page }: Paging,
+  { query = {}, headers, cookies }: RestRequest,
+): string {
+  const choosing = Object.entries(query).filter(([key]) => ![limit, offset, page].some((it) => it?.name === key));
+  return jsonText([name, choosing, headers, cookies]);
+}
+
 /** Judges a page of a list, and gives the state with the traversal that it starts, continues or ends. */
 export function afterPage(trial: Trial, state: RestState): RestState {
   const { route, request, reply, check } = trial;
@@ -83,10 +108,15 @@ export function afterPage(trial: Trial, state: RestState): RestState {
   if (limit > 0)
     check("list.limit", items.length <= limit, at, described(`at most ${limit} items, not ${items.length}`));
 
+  checkNextLink(trial);
   const name = [route.name, ...Object.values(ids)].join("\n");
   const { [name]: earlier, ...traversals } = state.traversals;
   const isNext = earlier !== undefined && jsonEqual(earlier.next, request.query ?? {});
-  const traversal = isNext ? earlier : isFirstPage(paging, request) ? { ids: [], due: dueIn(trial, state) } : undefined;
+  const traversal = isNext
+    ? earlier
+    : isFirstPage(paging, request)
+      ? { ids: [], due: dueIn(trial, state), listing: listingOf(name, paging, request) }
+      : undefined;
   const listed = new Set<string>(traversal?.ids);
   const isScoped = resource.scope.every(({ path }) => path in ids);
 
@@ -122,15 +152,22 @@ export function afterPage(trial: Trial, state: RestState): RestState {
   const due = traversal.due.filter(
     (key) => state.items[key]?.presence === "present" && !listed.has(String(state.items[key].id)),
   );
+  const { listing } = traversal;
+  const shownBefore = (resource.variable && !resource.isActive && state.listed[listing]) || [];
+  const shownSoFar = { ...state.listed, [listing]: [...new Set([...shownBefore, ...listed])].slice(0, MOST_LISTED) };
   if (typeof next === "object")
-    return { ...state, traversals: { ...traversals, [name]: { next, ids: [...listed], due } } };
-  const missing = state.items[due[0] ?? ""];
+    return {
+      ...state,
+      listed: shownSoFar,
+      traversals: { ...traversals, [name]: { next, ids: [...listed], due, listing } },
+    };
+  const missing = state.items[due[0] ?? ""]?.id ?? shownBefore.find((id) => !listed.has(id));
   if (next === "last")
     check(
       "list.complete",
-      !missing,
+      missing === undefined,
       at,
-      missing && described(`the ${resource.noun} ${jsonText(missing.id)} on this page or an earlier one`),
+      described(`the ${resource.noun} ${String(missing)} on this page or an earlier one`),
     );
-  return earlier ? { ...state, traversals } : state;
+  return { ...state, traversals, listed: shownSoFar };
 }

@@ -47,6 +47,8 @@ export interface Traversal {
   ids: string[];
   /** The keys of the items that some page must have. */
   due: string[];
+  /** Its key in `listed`. */
+  listing: string;
 }
 
 /** What one case has shown of a service. Whatever else the service holds is other people's, and is not judged. */
@@ -56,6 +58,8 @@ export interface RestState {
   made: number;
   /** By operation and path. */
   traversals: Record<string, Traversal>;
+  /** By operation, path and filters, the ids that pages have shown since the last write, whoever made the items. */
+  listed: Record<string, string[]>;
   /** By operation and idempotency key, the key of the item that was made. */
   idempotent: Record<string, string>;
   /** By operation, the last request that succeeded. */
@@ -72,6 +76,7 @@ export const INITIAL: RestState = {
   items: {},
   made: 0,
   traversals: {},
+  listed: {},
   idempotent: {},
   accepted: {},
   exclusive: [],

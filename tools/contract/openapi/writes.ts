@@ -12,6 +12,7 @@ import { parentsIn, parentsOfNew, type RestState, withItem } from "./state.js";
 import { checkView, withEtag, withSeen } from "./view.js";
 import { isCreationTime, isRelative, snake } from "./words.js";
 import { checkLocation } from "./location.js";
+import { isUnder } from "./lists.js";
 
 // What each kind of write does to the state.
 
@@ -82,7 +83,7 @@ function withSideEffects(
   const traversals = Object.entries(state.traversals).filter(
     ([name]) => isStable(name) && (route.role === "create" || route.role === "delete"),
   );
-  return { ...state, items: Object.fromEntries(entries), traversals: Object.fromEntries(traversals) };
+  return { ...state, items: Object.fromEntries(entries), traversals: Object.fromEntries(traversals), listed: {} };
 }
 
 /** The values that a request gives to reserved fields, but for those that the server may arrive at by itself. */
@@ -325,18 +326,21 @@ export function afterAction(trial: Trial, state: RestState, key: string, before:
 
 export function afterDelete(trial: Trial, state: RestState, key: string, before: Item): RestState {
   let next = withSideEffects(trial, state, key, before.references);
+  const isDone = isSuccess(trial.reply) && trial.reply.status !== 202;
   const removed = [key];
-  // Whether the items that are under it or that name it go too is the server's choice.
+  // What has it in its path goes with it. Whether its other children go, or those that name it, is the server's choice.
   for (const gone of removed) {
     const { resource, id } = state.items[gone] as Item;
     for (const [other, item] of Object.entries(next.items)) {
       if (removed.includes(other) || item.presence === "deleted") continue;
       if (!item.references.includes(gone) && !isSameId(item.parents[resource], id)) continue;
       removed.push(other);
-      next = withItem(next, other, { ...item, presence: "unsure", written: {}, seen: {} });
+      const { scope } = trial.service.resources.find(({ path }) => path === item.resource) as Resource;
+      const isInside =
+        isDone && gone === key && scope.some(({ path }) => path === resource) && isUnder(item, before.parents);
+      next = withItem(next, other, { ...item, presence: isInside ? "deleted" : "unsure", written: {}, seen: {} });
     }
   }
-  const isDone = isSuccess(trial.reply) && trial.reply.status !== 202;
   return withItem(next, key, {
     ...before,
     presence: isDone ? "deleted" : "unsure",

@@ -7,6 +7,7 @@ import { isIdName } from "../../contract/openapi/words.js";
 import { type Json, jsonEqual, type JsonObject } from "../../json/value.js";
 import { type Client, type Ids, withFields, withHeader, without } from "./client.js";
 import { edgesOf, withEdge } from "./edges.js";
+import { markedUuid } from "../../contract/openapi/marks.js";
 
 // The cases that follow the items of one resource. Each is given the operation that makes them.
 
@@ -125,6 +126,21 @@ export async function tryRefusals(client: Client, creator: Route): Promise<void>
       await client.send(route, withEdge(await client.renewed(route, usual, ids), edge));
       await client.readBack(resource, ids);
     }
+    // An id that names nothing, beside changes that are fine.
+    for (const [field, schema] of Object.entries(route.sent)
+      .filter(([key, it]) => service.referredBy(key, it, route))
+      .slice(0, 2)) {
+      const nobody = [client.mark(route), markedUuid(), random.integer(1e9, 2e9)].find((id) =>
+        service.shapes.accepts(schema, id),
+      );
+      if (nobody === undefined) continue;
+      const request = withFields(service, route, await client.request(route, ids, { fullness: 1 }), {
+        [field]: nobody,
+      });
+      // What a service makes of one that it takes is its own affair.
+      if (await client.attempt(route, request, ids)) return;
+      await client.readBack(resource, ids);
+    }
     // Another item's values, of which one may have to be unique.
     const taken = Object.entries(namedIn(creator, first) ?? {}).filter(([field]) => settable(route).includes(field));
     await client.send(
@@ -150,7 +166,7 @@ export async function tryRefusals(client: Client, creator: Route): Promise<void>
 export async function tryDeletion(client: Client, creator: Route): Promise<void> {
   const resource = creator.resource as Resource;
   const shared: Ids = {};
-  const [[older], [ids], [newer]] = [
+  const [[older], [ids, first], [newer]] = [
     await client.make(creator, shared),
     await client.make(creator, shared),
     await client.make(creator, shared),
@@ -186,6 +202,11 @@ export async function tryDeletion(client: Client, creator: Route): Promise<void>
   for (const [route, request] of later) await client.send(route, request);
   await client.read(resource, ids);
   await client.read(resource, older);
+  // An item of the same name is a new one, with nothing of the old under it.
+  if (child && (creator.upserts || creator.sent[resource.idField ?? ""]) && !creator.idempotencyKey?.required) {
+    await client.send(creator, first);
+    await client.read(child, ids);
+  }
   // A server that numbers items by their count now gives out an id that is taken.
   await client.make(creator, shared);
   await client.read(resource, newer);
@@ -195,7 +216,7 @@ export async function tryDeletion(client: Client, creator: Route): Promise<void>
 export async function tryParents(client: Client, creator: Route): Promise<void> {
   const resource = creator.resource as Resource;
   const parents = creator.variables.filter((it) => it.resource !== resource).map((it) => it.resource);
-  const [ids] = await client.make(creator, {});
+  const [ids, first] = await client.make(creator, {});
   for (const [depth, parent] of parents.entries()) {
     if (parent.partOf) continue;
     const other = Object.fromEntries(parents.slice(0, depth).map(({ path }) => [path, ids[path] ?? null]));
@@ -222,6 +243,14 @@ export async function tryParents(client: Client, creator: Route): Promise<void> 
     }
     const [beside] = await client.make(creator, other);
     await client.list(resource, beside);
+    // An item of the same name under the other parent is another item.
+    const twin = { ...other, [resource.path]: ids[resource.path] ?? null };
+    if (creator.upserts) await client.attempt(creator, await client.request(creator, twin), twin);
+    else if (creator.sent[resource.idField ?? ""])
+      await client.attempt(creator, { ...(await client.request(creator, other)), body: first.body }, twin);
+    const doomed = client.item(resource, twin) ? twin : beside;
+    await touch(client, client.routes(resource, "delete").slice(0, 1), doomed);
+    await client.readBack(resource, ids);
   }
   await client.list(resource, ids);
 }

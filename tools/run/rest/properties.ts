@@ -5,7 +5,7 @@ import { AssayError } from "../../io/error.js";
 import { suggest } from "../../io/suggest.js";
 import type { TargetOptions } from "../../targets/options.js";
 import type { Property } from "../properties.js";
-import type { ApiFacts } from "../../../generated/assay/index.js";
+import type { ApiFacts, Result } from "../../../generated/assay/index.js";
 import { inferredLines, offLines } from "../../contract/openapi/describe.js";
 
 /** The operations that a run calls: those that the user picks, less those that may change what Assay did not make. */
@@ -60,7 +60,27 @@ export function restProperties(
 }
 
 /** What a certificate says of an OpenAPI document. */
-export function apiFactsOf(service: Service, leftBehind: string[] = []): ApiFacts {
+export function apiFactsOf(
+  service: Service,
+  properties: readonly Property[],
+  results: readonly Result[],
+  leftBehind: string[],
+  shards: number,
+): ApiFacts {
+  const runsOf = (id: string): number => results.find((result) => result.id === id)?.runs ?? 0;
+  const lacking = properties.filter(({ id }) =>
+    results.every((result) => result.id !== id || result.status !== "fail"),
+  );
+  const untried = lacking.reduce(
+    (sum, { id, scenarios = 0 }) => sum + Math.max(0, Math.floor(scenarios / shards) - runsOf(id)),
+    0,
+  );
   const withheld = [...service.routes.values()].filter(({ role }) => role === "foreign").map(({ name }) => name);
-  return { inferred: inferredLines(service), withheld, off: offLines(service), leftBehind };
+  return {
+    inferred: inferredLines(service, properties[0]?.operations ?? []),
+    withheld,
+    off: offLines(service),
+    leftBehind,
+    ...(untried > 0 && { untried }),
+  };
 }

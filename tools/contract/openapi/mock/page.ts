@@ -59,8 +59,8 @@ export function page(occasion: Occasion): RestReply {
       : alternatives(nextLink, link, `http://localhost${link}`)),
   ]);
   return link && paging.hasLinkHeader
-    ? { ...reply, headers: { ...reply.headers, link: `<${link}>; rel="next"` }, next: onward }
+    ? { ...reply, headers: { ...reply.headers, link: `<${link}>; rel="next"` }, next: { ...request.query, ...onward } }
     : link && nextLink
-      ? { ...reply, next: onward }
+      ? { ...reply, next: { ...request.query, ...onward } }
       : reply;
 }
