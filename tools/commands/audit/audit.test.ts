@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { assay, folderWith } from "../../testing/assay.js";
 import { packageRoot } from "../../contract/locate.js";
+import { Search } from "../../fuzz/search/search.js";
 import { edited } from "../../run/testing/counter.js";
 import { audit } from "./audit.js";
 import { auditText } from "./text.js";
@@ -69,10 +70,9 @@ describe("a broken invariant", () => {
   });
 
   test("is found by exploration where no case or run goes", async () => {
-    const edits = [
-      invariant('"never 4": (_, after) => after.count !== 4'),
-      field("draw: { add: ({ pick }) => pick([]) }"),
-    ];
+    const search = vi.spyOn(Search.prototype, "next").mockReturnValue({ start: 0, steps: [] });
+    onTestFinished(() => search.mockRestore());
+    const edits = [invariant('"never 4": (_, after) => after.count !== 4')];
     expect((await auditIn(workspace(edits), { steps: 1 })).brokenInvariants).toEqual([]);
     const [broken] = (await auditIn(workspace(edits))).brokenInvariants;
     expect(operationsOf(broken)).toEqual(["acquire", "add", "add"]);
