@@ -5,7 +5,7 @@ import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import type { PlannedCall, PlannedStep } from "../plan.js";
 import { type Entity, History, type Source, sourceOfArguments } from "../values/history.js";
-import { changesBetween, collectLeaves, type Leaf, leavesOfArgs, pathOf } from "../values/leaves.js";
+import { changesBetween, collectReply, type Leaf, leavesOfArgs, pathOf } from "../values/leaves.js";
 import { createNames } from "../values/names.js";
 import type { Palette } from "../values/scalars.js";
 import { isBoundary } from "./comparisons.js";
@@ -219,7 +219,7 @@ export class Walk {
     const { fields } = this.knowledge;
     const argumentCount = leaves.length;
     for (const value of issued) hidden.add(value);
-    collectLeaves(leaves, fields.of(this.operationOf(call)).result, this.simulator.replyOf(trial), 0);
+    collectReply(leaves, fields.of(this.operationOf(call)).result, this.simulator.replyOf(trial));
     const isGiven = (value: unknown): boolean => leaves.findIndex((leaf) => leaf.value === value) < argumentCount;
     for (const leaf of leaves.slice(argumentCount)) {
       const { value, field } = leaf;
@@ -241,12 +241,7 @@ export class Walk {
 
   private subjectOfReply(trial: Trial): Entity | undefined {
     const leaves: Leaf[] = [];
-    collectLeaves(
-      leaves,
-      this.knowledge.fields.of(this.operationOf(trial.call)).result,
-      this.simulator.replyOf(trial),
-      0,
-    );
+    collectReply(leaves, this.knowledge.fields.of(this.operationOf(trial.call)).result, this.simulator.replyOf(trial));
     const known = [...leaves, ...this.leavesOf(trial.call)].find(({ value }) => this.history.entities.has(value));
     return this.history.entities.get(known?.value);
   }

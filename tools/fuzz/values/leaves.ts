@@ -1,4 +1,5 @@
 import { childOf, type Path } from "../../json/value.js";
+import { schemasAtIndex } from "../../logic/alternative.js";
 import type { Field } from "./fields.js";
 
 /** An object or a list, and where it stands. */
@@ -19,22 +20,31 @@ const LAST_ITEMS = 3;
 
 export const pathOf = ({ key, holder }: Holder): Path => (holder ? [...pathOf(holder), key] : [key]);
 
-/** Adds the scalars of a value, as far as its schema describes them. */
-export function collectLeaves(into: Leaf[], field: Field, value: unknown, key: string | number, holder?: Holder): void {
+/** Adds the scalars of a value, as far as its schema describes them or, with `untyped`, further. */
+function collectLeaves(into: Leaf[], field: Field, value: unknown, key: string | number, holder?: Holder, untyped = false): void {
   if (typeof value !== "object" || value === null) {
     if (value !== undefined) into.push({ field, value, key, holder });
     return;
   }
-  const variant = into.length < MOST_LEAVES ? field.variantOf(value) : undefined;
-  if (!variant) return;
+  if (into.length >= MOST_LEAVES) return;
+  const variant = field.variantOf(value);
+  if (!variant && !untyped) return;
   const own = { key, holder };
   if (Array.isArray(value)) {
     for (let i = value.length - 1; i >= 0; i = i > value.length - LAST_ITEMS || i === 0 ? i - 1 : 0)
-      collectLeaves(into, field.member(variant, i), value[i], i, own);
+      collectLeaves(into, variant ? field.member(variant, i) : field, value[i], i, own, untyped);
   } else {
-    for (const name in value)
-      collectLeaves(into, field.member(variant, name), (value as Record<string, unknown>)[name], name, own);
+    for (const name in value) {
+      const member = variant ? field.member(variant, name) : field.untypedMember(name);
+      collectLeaves(into, member, (value as Record<string, unknown>)[name], name, own, untyped);
+    }
   }
+}
+
+/** A reply whose schema names no part still holds ids and cursors. In any other, an untyped part is users' data. */
+export function collectReply(into: Leaf[], field: Field, reply: unknown): void {
+  const isSilent = field.variants.every(({ keys, alternative }) => keys.length === 0 && schemasAtIndex(alternative, 0).length === 0);
+  collectLeaves(into, field, reply, 0, undefined, isSilent);
 }
 
 export function leavesOfArgs(params: readonly Field[], args: readonly unknown[]): Leaf[] {
