@@ -6,7 +6,7 @@ import { summaryText } from "../report/terminal.js";
 import { edited } from "../run/testing/counter.js";
 import { folderWith } from "../testing/assay.js";
 import { runOn } from "../testing/board.js";
-import { gapsIn } from "./gaps.js";
+import { gapLines, gapsIn } from "./gaps.js";
 import { factsOf } from "./read.js";
 import { conclude } from "./verdict.js";
 
@@ -56,6 +56,12 @@ test("an operation on which only written calls succeeded is a gap", async () => 
     true,
     false,
   ]);
+});
+
+test("writing a sequence is not offered as the remedy for replies that were all lost", async () => {
+  const facts = factsOf(await certify(counter()));
+  const withAdd = (more) => conclude({ ...facts, operations: [{ name: "add", calls: 9, succeeded: 0, wrote: 0, generated: 0, ...more }] });
+  expect([{}, { unknown: 9 }].map((more) => gapLines(withAdd(more)).length)).toEqual([2, 0]);
 });
 
 test("a certificate that does not count generated calls keeps the proof that it had", async () => {

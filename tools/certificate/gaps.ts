@@ -6,6 +6,8 @@ type Coverage = Pick<Certificate, "operations" | "rules">;
 const REMEDY =
   "Write a sequence that gets there, and the generator goes on from it. More --runs or a draw may help too. If no call can reach a rule, remove it or make it a may.";
 
+const LEFT_OUT = "A gap may also come of an operation that this run left out.";
+
 const because = (blocker: Blocker | undefined): string =>
   blocker ? `; ${blocker.rule} refused most often, in ${counted(blocker.calls, "call")}` : "";
 
@@ -23,11 +25,13 @@ export function gapsIn({ operations, rules }: Coverage): string[] {
   ];
 }
 
-/** The gaps and what to do about them, where they say something: a run that is narrowed or cut short has many. */
+/** The gaps and what to do about them, where they say something: a run that is narrowed, cut short or loses its replies has many. */
 export function gapLines(certificate: Certificate): string[] {
-  const { verdict, narrowed, interrupted, error } = certificate;
-  const gaps = verdict === "fails" || narrowed.length > 0 || interrupted || error ? [] : gapsIn(certificate);
-  return gaps.length > 0 ? [...gaps, REMEDY] : [];
+  const { verdict, narrowed, interrupted, error, operations, profiles, unjudged } = certificate;
+  const losesReplies = operations.some(({ succeeded, unknown }) => succeeded === 0 && unknown);
+  const gaps = verdict === "fails" || losesReplies || narrowed.length > 0 || interrupted || error ? [] : gapsIn(certificate);
+  const remedies = profiles.notCovered.length > 0 || unjudged ? [REMEDY, LEFT_OUT] : [REMEDY];
+  return gaps.length > 0 ? [...gaps, ...remedies] : [];
 }
 
 /** The one that refused most, of those that several shards name. */
