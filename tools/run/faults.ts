@@ -9,6 +9,7 @@ import { AssayError, messageOf } from "../io/error.js";
 import { suggest } from "../io/suggest.js";
 import { isObject, type Path } from "../json/value.js";
 import { signal } from "../targets/processes.js";
+import { createMask, secretsOf } from "../targets/secrets.js";
 import { createTail, settlesInTime } from "../targets/target.js";
 
 /** A fault to inject, as two shell commands. */
@@ -66,8 +67,9 @@ export async function withFault({ name, start, stop }: InjectedFault, during: ()
   function failure(command: string, problem: string, advice = ""): AssayError {
     const output = createTail();
     output.add(readFileSync(join(folder, "log")));
+    const mask = createMask([start, stop].flatMap((cmd) => secretsOf({ cmd })));
     return new AssayError(
-      `--faults: the ${command} command of "${name}" ${problem}.${advice}\n${output.text()}`.trimEnd(),
+      `--faults: the ${command} command of "${name}" ${problem}.${advice}\n${mask(output.text())}`.trimEnd(),
     );
   }
 
