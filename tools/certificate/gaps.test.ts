@@ -60,7 +60,8 @@ test("an operation on which only written calls succeeded is a gap", async () => 
 
 test("writing a sequence is not offered as the remedy for replies that were all lost", async () => {
   const facts = factsOf(await certify(counter()));
-  const withAdd = (more) => conclude({ ...facts, operations: [{ name: "add", calls: 9, succeeded: 0, wrote: 0, generated: 0, ...more }] });
+  const withAdd = (more) =>
+    conclude({ ...facts, operations: [{ name: "add", calls: 9, succeeded: 0, wrote: 0, generated: 0, ...more }] });
   expect([{}, { unknown: 9 }].map((more) => gapLines(withAdd(more)).length)).toEqual([2, 0]);
 });
 

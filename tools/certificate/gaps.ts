@@ -29,7 +29,8 @@ export function gapsIn({ operations, rules }: Coverage): string[] {
 export function gapLines(certificate: Certificate): string[] {
   const { verdict, narrowed, interrupted, error, operations, profiles, unjudged } = certificate;
   const losesReplies = operations.some(({ succeeded, unknown }) => succeeded === 0 && unknown);
-  const gaps = verdict === "fails" || losesReplies || narrowed.length > 0 || interrupted || error ? [] : gapsIn(certificate);
+  const gaps =
+    verdict === "fails" || losesReplies || narrowed.length > 0 || interrupted || error ? [] : gapsIn(certificate);
   const remedies = profiles.notCovered.length > 0 || unjudged ? [REMEDY, LEFT_OUT] : [REMEDY];
   return gaps.length > 0 ? [...gaps, ...remedies] : [];
 }

@@ -1,4 +1,5 @@
 import { type Case, DEFAULT_START } from "../cases/case.js";
+import { calledIn } from "../check/log.js";
 import type { Contract } from "../contract/contract.js";
 import type { Plan } from "../fuzz/plan.js";
 import { playPlan } from "../fuzz/play.js";
@@ -11,7 +12,7 @@ import { Random } from "../json/random.js";
 import { freeze } from "../model/freeze.js";
 import { referenceTarget } from "../targets/reference.js";
 import type { Target } from "../targets/target.js";
-import type { Naming } from "./names.js";
+import { Names, type Naming } from "./names.js";
 import { withOnly } from "./plans.js";
 import { Session, type Sharing } from "./session.js";
 
@@ -33,6 +34,32 @@ function changedRows(before: unknown, after: unknown, depth = 0): unknown[] {
     const isRow = now === undefined || (depth > 0 && typeof child !== "object" && now !== child);
     return isRow ? [[key, child]] : changedRows(child, now, depth + 1);
   });
+}
+
+/**
+ * The operations that change a case's rows even when another case calls them, with names of its own. Each plan is played
+ * alone, so that one which destroys rows is seen even if the one which makes them cannot be shared.
+ */
+async function destructiveIn(contract: Contract, plans: readonly Plan[], naming: Naming): Promise<Set<string>> {
+  const simulator = await simulatorOf(contract);
+  const destructive = new Set<string>();
+  for (const [index, plan] of plans.entries()) {
+    const target = { ...referenceTarget(contract), mode: { resets: false } };
+    const harness = { contract, target, nextDataDir: () => () => "", sharing: { naming, shared: [] } };
+    const session = await Session.open(harness, DEFAULT_START);
+    await playPlan(simulator, plan, session, new Random(index));
+    for (const { entry, effect } of session.log.flatMap(calledIn)) {
+      const { operation, args, now } = entry;
+      if (!effect || changedRows(effect.before, effect.outcome.next).length === 0) continue;
+      const names = new Names(contract, naming);
+      const call = names.apply({ operation, args: session.names?.plain(args) as unknown[] });
+      if (names.unchangeable !== undefined) continue;
+      // A call about its own names may sweep away what has expired, and so is asked before anything has.
+      const outcomes = outcomesIn(contract, effect.before, { ...call, id: 0, now: names.count > 0 ? 0 : now });
+      if (outcomes.some(({ next }) => changedRows(effect.before, next).length > 0)) destructive.add(operation);
+    }
+  }
+  return destructive;
 }
 
 /** Plays the plans on a reference that is not emptied between them, and holds each to a model that starts empty. */
@@ -78,7 +105,7 @@ async function sharedUnder(contract: Contract, plans: readonly Plan[], naming: N
     if (stop?.kind === "violation" && stop.entry) shared.add(stop.entry.operation);
     tags.push(ownTag);
   }
-  return [...shared];
+  return [...new Set([...shared, ...(await destructiveIn(contract, plans, naming))])];
 }
 
 /** Finds out from the reference how cases can share an implementation, and which operations reach past their own names. */

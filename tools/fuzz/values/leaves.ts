@@ -21,7 +21,14 @@ const LAST_ITEMS = 3;
 export const pathOf = ({ key, holder }: Holder): Path => (holder ? [...pathOf(holder), key] : [key]);
 
 /** Adds the scalars of a value, as far as its schema describes them or, with `untyped`, further. */
-function collectLeaves(into: Leaf[], field: Field, value: unknown, key: string | number, holder?: Holder, untyped = false): void {
+function collectLeaves(
+  into: Leaf[],
+  field: Field,
+  value: unknown,
+  key: string | number,
+  holder?: Holder,
+  untyped = false,
+): void {
   if (typeof value !== "object" || value === null) {
     if (value !== undefined) into.push({ field, value, key, holder });
     return;
@@ -43,7 +50,9 @@ function collectLeaves(into: Leaf[], field: Field, value: unknown, key: string |
 
 /** A reply whose schema names no part still holds ids and cursors. In any other, an untyped part is users' data. */
 export function collectReply(into: Leaf[], field: Field, reply: unknown): void {
-  const isSilent = field.variants.every(({ keys, alternative }) => keys.length === 0 && schemasAtIndex(alternative, 0).length === 0);
+  const isSilent = field.variants.every(
+    ({ keys, alternative }) => keys.length === 0 && schemasAtIndex(alternative, 0).length === 0,
+  );
   collectLeaves(into, field, reply, 0, undefined, isSilent);
 }
 
