@@ -45,7 +45,7 @@ export class Search implements Expanding {
   private lost: readonly Pending[] = [];
   private last: SearchPosition = { index: 0, visited: new Visited() };
   /** The count of configurations at which the budget ends. */
-  private limit = SEARCH_BUDGET;
+  private limit: number;
   /** How the latest event was passed, once it has been. */
   private passed: { effect: Effect | undefined } | undefined;
   private hidden: HiddenInstants | undefined;
@@ -58,7 +58,9 @@ export class Search implements Expanding {
     readonly environment: SearchEnvironment,
     private readonly exhaustive: boolean,
     states: readonly unknown[] = [environment.model.initial],
+    private readonly budget: number = SEARCH_BUDGET,
   ) {
+    this.limit = budget;
     this.frontier = new Frontier(exhaustive);
     this.current = settled(states[0]);
     for (const state of states.toReversed()) this.frontier.reach(this.last, settled(state), false);
@@ -66,7 +68,7 @@ export class Search implements Expanding {
 
   /** It has dropped nothing, and has had too few returns for an exhaustive search to have a larger budget. */
   get isShort(): boolean {
-    return this.isComplete && this.last.index * REFUND < SEARCH_BUDGET;
+    return this.isComplete && this.last.index * REFUND < this.budget;
   }
 
   /** The call was sent. One with no response is lost. */
@@ -129,7 +131,7 @@ export class Search implements Expanding {
     this.last = { index: at.index + 1, visited: new Visited() };
     at.event = { returning, now, open: this.open, lost: this.lost, age, next: this.last };
     this.passed = undefined;
-    this.limit = Math.min(this.frontier.reached + SEARCH_BUDGET, this.limit + REFUND);
+    this.limit = Math.min(this.frontier.reached + this.budget, this.limit + REFUND);
     this.hidden?.keepOnly();
     return at;
   }
@@ -156,7 +158,7 @@ export class Search implements Expanding {
 
   private runFrom(nodes: readonly SearchNode[]): boolean {
     for (const { at, from, mustWrite } of nodes) this.frontier.reach(at, from, mustWrite);
-    return this.run(this.frontier.reached + SECOND_BUDGET);
+    return this.run(this.frontier.reached + Math.min(SECOND_BUDGET, this.budget));
   }
 
   /** Nothing explains the return. This tries what was set aside, and gives a judgement unless some of that does. */
@@ -188,7 +190,7 @@ export class Search implements Expanding {
       return UNDECIDED;
     // The replies of open calls are known in advance. So a read that saw a write fails first, though it is the write's
     // own reply that is wrong. From here on a call's reply counts only when it returns.
-    [this.failure, this.limit] = [diagnosis, this.frontier.reached + SECOND_BUDGET];
+    [this.failure, this.limit] = [diagnosis, this.frontier.reached + Math.min(SECOND_BUDGET, this.budget)];
     this.frontier.clear();
     this.runFrom(this.open.flatMap(({ ruledOut = [] }) => ruledOut));
     return this.passed ? undefined : { kind: "unexplained", diagnosis };

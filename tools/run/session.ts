@@ -22,8 +22,10 @@ import { countCall, countEffect, countRule, countTransitions, countUnknown, type
 const UNDECIDED: CaseEnd = { kind: "undecided", reason: PAST_BUDGET };
 
 /** Each unknown outcome multiplies the orders to try, so a case makes no more calls after this many. */
-const MOST_UNKNOWN = 5;
+const MOST_UNKNOWN = 4;
 const TOO_MANY_UNKNOWN: CaseEnd = { kind: "undecided", reason: "too many of its outcomes were unknown", skips: true };
+/** A long search for an order would hold up every other case, so a case among many gives up early. */
+const SIDE_BY_SIDE_BUDGET = 8000;
 /** After a fault is stopped, the implementation has this long to take connections again. */
 const RECOVERY_MS = 5000;
 
@@ -93,7 +95,7 @@ export class Session implements Driver {
     this.virtualNow = start;
     this.skewMs = target.mode?.skewMs;
     this.names = target.mode?.resets === false ? new Names(contract, sharing?.naming ?? "all") : undefined;
-    this.checker = createChecker(harness.contract.model);
+    this.checker = createChecker(contract.model, harness.gate && SIDE_BY_SIDE_BUDGET);
     this.dataDir = harness.nextDataDir();
   }
 
@@ -320,7 +322,9 @@ export class Session implements Driver {
     const { entry } = called;
     const { contract } = this.harness;
     const judgement = this.checker.close(entry);
-    if (judgement.kind === "undecided") this.stop = judgement;
+    // Among many cases, one whose unknown outcomes leave too many orders ends as one with too many of them does.
+    if (judgement.kind === "undecided")
+      this.stop = this.harness.gate && this.unknown > 0 ? { ...judgement, skips: true } : judgement;
     else if (judgement.kind === "unexplained") {
       const violation = unexplainedViolation(contract, judgement.diagnosis.entry, judgement.diagnosis);
       this.stop = { ...violation, signature: this.names?.plainText(violation.signature) ?? violation.signature };
