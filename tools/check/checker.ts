@@ -20,7 +20,12 @@ export interface Checker {
 /** For a history that fits in memory, and whose state is wanted after each call. It starts from the empty state. */
 export function createChecker(model: Model, budget?: number): Checker {
   const partitions = new Partitions();
-  const search = new Search({ model, values: new IssuedValues(), areRelated: partitions.areJoined }, false, undefined, budget);
+  const search = new Search(
+    { model, values: new IssuedValues(), areRelated: partitions.areJoined },
+    false,
+    undefined,
+    budget,
+  );
   const open = new Map<Entry, Pending>();
   return {
     open(entry) {

@@ -28,11 +28,11 @@ class Scripts {
     private readonly options: SearchOptions,
   ) {}
 
-  /** The operations that mostly show the state and leave it, the purest first. */
+  /** The operations that can succeed and leave the state as it is, the purest first. */
   get reads(): string[] {
     const shareOf = ({ wrote, succeeded }: { wrote: number; succeeded: number }): number => wrote / succeeded;
     return [...this.uses]
-      .filter(([, use]) => !use.creates && shareOf(use) < 0.8)
+      .filter(([, use]) => !use.creates && shareOf(use) < 1)
       .sort(([, a], [, b]) => shareOf(a) - shareOf(b))
       .map(([name]) => name);
   }
