@@ -58,8 +58,10 @@ export async function workerExecutor(
     heartbeat[LAST_ENTRY] = 0;
     // A batch begins with a search of the reference, before it first enters the module.
     const isOwnWork = (): boolean => !heartbeat[OPEN_ENTRY] && (heartbeat[LAST_ENTRY] !== 0 || "batch" in unit);
+    // Live calls have deadlines of their own, and some are always open while the checker works on another case.
+    const callMs = isLive(mode) ? Math.max(timeoutMs, OWN_WORK_MS) : timeoutMs;
     const limitMs = (): number =>
-      isOwnWork() ? OWN_WORK_MS : heartbeat[OPEN_ENTRY] ? timeoutMs : startTimeout(timeoutMs);
+      isOwnWork() ? OWN_WORK_MS : heartbeat[OPEN_ENTRY] ? callMs : startTimeout(timeoutMs);
     try {
       return await thread.ask<UnitResult>({ unit, hangs }, limitMs);
     } catch (error) {

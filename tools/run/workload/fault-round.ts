@@ -87,6 +87,8 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
     const session = unread.pop();
     return session && readBack(session);
   });
+  if (sessions.length === 0)
+    result.undecided = "the implementation had to be started again, and the fault was over by then";
   for (const session of sessions) results.count(session);
   await results.concludeAll(sessions.filter(({ stopped }) => stopped));
 }
