@@ -30,6 +30,8 @@ export async function attended<Result>(
   } finally {
     // Without a listener, a repeat that is still on its way would end the process before it has printed.
     if (firstAt === undefined) for (const signal of SIGNALS) process.off(signal, interrupt);
+    // Work that was cut off may still hold a thread or a socket, which must not keep an interrupted run alive.
+    else setTimeout(() => process.exit(), REPEAT_MS).unref();
     if (isTTY) process.stderr.write(CLEAR_LINE);
   }
 }
