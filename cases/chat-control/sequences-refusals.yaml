@@ -342,3 +342,20 @@ sequences:
       - call: submit
         args: [{ $from: observe }]
         expect: { outcome: observing, messages: [] }
+
+  - id: recovery-without-a-stop-leaves-no-receipt
+    steps:
+      - *launch
+      - *laptop
+      - *control
+      - call: submit
+        args: [{ $from: issueConfirmation, $with: { command.operationToConfirm: recover } }]
+        as: issued
+        expect: { outcome: confirmation-issued }
+      - *confirm
+      - &recoverUnstopped
+        call: submit
+        args: [{ $from: recover, $with: { command.confirmation: { $from: issued.id } } }]
+        rule: stop-proof.binding
+        expect: { outcome: refused:stop-proof }
+      - *recoverUnstopped

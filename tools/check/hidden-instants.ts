@@ -92,7 +92,7 @@ export class HiddenInstants {
 }
 
 /** The times that the reply has where the nearest outcome has not. */
-function wrongTimes({ differences }: Diagnosis): number[] {
+export function wrongTimes({ differences }: Diagnosis): number[] {
   return differences.flatMap(({ expected, actual }) => {
     const right = new Set(timesIn(expected));
     return timesIn(actual).filter((time) => !right.has(time));

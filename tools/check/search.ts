@@ -4,7 +4,7 @@ import { type Configuration, Visited } from "./configuration.js";
 import { type Diagnosis, diagnose, diverges, readsKeyOrder } from "./diagnose.js";
 import { expand, type Expanding, type SearchEnvironment } from "./expand.js";
 import { Frontier } from "./frontier.js";
-import { HiddenInstants } from "./hidden-instants.js";
+import { HiddenInstants, wrongTimes } from "./hidden-instants.js";
 import { settled } from "./moves.js";
 import type { SearchEvent, Pending, SearchNode, SearchPosition } from "./position.js";
 
@@ -169,8 +169,10 @@ export class Search implements Expanding {
     let diagnosis: Diagnosis | undefined = diagnosed();
     if (this.hidden) {
       const starts = new Map<SearchPosition, SearchNode[]>();
+      const limit = this.frontier.reached + 4 * Math.min(SECOND_BUDGET, this.budget);
       let isInBudget = true;
       diagnosis = this.hidden.tryInstants(diagnosis, (first) => {
+        if (!(isInBudget &&= this.frontier.reached < limit)) return "worse";
         if (!starts.has(first))
           starts.set(
             first,
@@ -182,7 +184,9 @@ export class Search implements Expanding {
         return this.passed ? undefined : at.visited.all.length > 0 ? diagnosed() : "worse";
       });
       if (!diagnosis) return undefined;
-      if (!isInBudget || this.hidden.couldExplain(diagnosis)) return { kind: "undecided", reason: UNKNOWN_INSTANTS };
+      // Where the reply has no wrong time, slack has already allowed for the instants that were not tried.
+      if ((!isInBudget && wrongTimes(diagnosis).length > 0) || this.hidden.couldExplain(diagnosis))
+        return { kind: "undecided", reason: UNKNOWN_INSTANTS };
     }
     // An earlier write may have looked at the order too, as one that evicts the oldest key does.
     const readers = [{ call, before: diagnosis.before }, ...(this.writes?.values() ?? [])];
