@@ -86,9 +86,10 @@ export function effectsOf(call: Judged, before: unknown, slack = 0, latest = -In
   const likeliest = call.instant !== undefined && call.instant <= to ? call.instant : middle;
 
   let readsClock = false;
-  const tried = new Map([[likeliest, effectsAt(call, before, likeliest, () => (readsClock = true))]]);
+  const first = effectsAt(call, before, likeliest, () => (readsClock = true));
+  if (!readsClock) return first;
+  const tried = new Map([[likeliest, first]]);
   const all = (): Effect[] => [...tried.values()].flat();
-  if (!readsClock) return all();
   function attempt(instants: readonly number[]): void {
     for (const at of [...new Set(instants)].slice(0, MOST_GUESSES))
       if (!tried.has(at)) tried.set(at, effectsAt(call, before, at));

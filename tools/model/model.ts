@@ -67,6 +67,16 @@ interface ModelSource {
   placeOf(error?: unknown): string;
 }
 
+const READ_CLOCK = Symbol("read the clock");
+type Clocked = Record<typeof READ_CLOCK, () => number>;
+/** One getter for all contexts, since an object with a getter of its own is slow. */
+const NOW: PropertyDescriptor = {
+  enumerable: true,
+  get(this: Clocked) {
+    return this[READ_CLOCK]();
+  },
+};
+
 const THROWS: Outcome<unknown, unknown> = { throws: true };
 const throws = (): Outcome<unknown, unknown> => THROWS;
 const reply = (value: unknown, next?: unknown): Outcome<unknown, unknown> => ({ throws: false, reply: value, next });
@@ -160,7 +170,6 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     const context = {
       state,
       operation: call.operation,
-      now,
       healedAt: call.healedAt ?? -Infinity,
       observed,
       fresh,
@@ -170,7 +179,10 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
       reply,
       throws,
     } as Context<unknown, unknown>;
-    if (onClock) Object.defineProperty(context, "now", { get: () => (onClock(), now) });
+    if (onClock) {
+      (context as unknown as Clocked)[READ_CLOCK] = () => (onClock(), now);
+      Object.defineProperty(context, "now", NOW);
+    } else (context as { now: number }).now = now;
     const args = protect(call.args);
     const decided: Permitted[] = [];
     const optional: Permitted[] = [];
