@@ -45,7 +45,7 @@ const [ours, peers] = Object.entries(rounds).map(([name, counts]) => {
   );
   return succeeded;
 });
-console.log(`  ratio ${(ours! / peers!).toFixed(1)} (targets: at least 40%, and at least 3)`);
+console.log(`  ratio ${(ours! / peers!).toFixed(1)}`);
 
 const profile = join(scratch, "worker.cpuprofile");
 Object.assign(process.env, { PROFILE_FILE: profile, PROFILE_MS: `${(SECONDS - 1) * 1000}` });

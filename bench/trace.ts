@@ -1,5 +1,5 @@
 // `assay trace` on a short and a long log, beside only parsing them. Run: npx tsx bench/trace.ts
-import { appendFileSync, statSync } from "node:fs";
+import { appendFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { record } from "assay-contracts";
 import { MemoryStore } from "../examples/proposals-memory/store.js";
@@ -11,6 +11,7 @@ const scope = { tenantRef: null, actorRef: "actor", threadId: "thread" };
 /** Workers take over each other's leases on a fixed set of proposals, so the log grows and the state does not. */
 async function logOf(calls: number, clients = 1): Promise<string> {
   const file = join(scratch, `${calls}-${clients}.jsonl`);
+  writeFileSync(file, "");
   let [now, lines] = [0, [] as string[]];
   // Sending each round's calls before any of them returns only widens their spans.
   const isCall = (line: string): boolean => line.startsWith('{"event":"call"');

@@ -266,16 +266,15 @@
     <testcase classname="action-proposals.property" name="histories">
       <failure message="settle.stale-lease: The call needs both the token and the generation of the current lease." type="settle.stale-lease">✗ settle.stale-lease   The call needs both the token and the generation of the current lease.
 
-  1  createReplacingActionProposal  proposal28 in tenant2/actor2/thread2 expiresAt=t0+3600000 input=null → created
-  2  decideActionProposal           proposal28 in tenant2/actor2/thread2 approved by=approver1 → applied
-  3  claimActionProposal            proposal28 in tenant2/actor2/thread2 by worker3 for 1 ms → applied, token A
-  4  settleActionProposal           proposal28 in tenant2/actor2/thread2 succeeded with token A, generation -1 → applied
-                                    ^ status: expected &quot;conflict&quot;, got &quot;applied&quot;
+  1  createActionProposal  p1 in acme/ada/t1 input=null                                  created
+  2  decideActionProposal  p1 in acme/ada/t1 approved by=bo                              applied
+  3  claimActionProposal   p1 in acme/ada/t1 by w1 for 1000 ms                           applied, token A
+     +1000 ms
+  4  claimActionProposal   p1 in acme/ada/t1 by w1 for 1 ms                              applied, token B
+  5  settleActionProposal  p1 in acme/ada/t1 failed error=k1 with token B, generation 1  applied
+                                                                                         ^ status: expected &quot;conflict&quot;, got &quot;applied&quot;
 
-  Also permitted here, by arguments.refusable: A store may refuse an empty or overlong string, unsafe text or an odd number, and then changes nothing.
-  t0 is the clock at the first step, 1767225600000.
-
-  shrunk from 88 calls · assay replay reports/example/repro/settle.stale-lease.ea9f40.json --module reports/example/faulty-store.ts</failure>
+  shrunk from 15 calls · assay replay reports/example/repro/settle.stale-lease.b139b8.json --module reports/example/faulty-store.ts</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.concurrency" tests="1" failures="1" errors="0" skipped="0">
@@ -288,15 +287,16 @@
     <testcase classname="action-proposals.concurrency" name="races">
       <failure message="create.repeat: A payload that is equal as JSON to the stored one is unchanged, in any state." type="create.repeat">✗ create.repeat   A payload that is equal as JSON to the stored one is unchanged, in any state.
 
-  1  │ client 1  createActionProposal  proposal12 in tenant4/actor1/thread1 input=0.30000000000000004 → created
-  2  │ client 2  createActionProposal  proposal12 in tenant4/actor1/thread1 input=0.30000000000000004 → created
-                                       ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
+  1  │ client 1  createActionProposal  v in x/ada/t1 expiresAt=9.5 input=null  created
+  2  │ client 2  createActionProposal  v in x/ada/t1 expiresAt=9.5 input=null  created
+                                                                               ^ status: expected &quot;unchanged&quot;, got &quot;created&quot;
 
   The calls marked │ ran at once, and no order of them explains all of these replies.
   Racing, under create.created: A new id is stored as sent and pending, even if it is already due, and no other proposal changes.
+  Also permitted here, by arguments.refusable: A store may refuse an empty or overlong string, unsafe text or an odd number, and then changes nothing.
 
-  shrunk from 5 calls · assay replay reports/example/repro/create.repeat.9e9f25.json --module reports/example/faulty-store.ts
-  the history as it happened: reports/example/repro/create.repeat.9e9f25.history.jsonl</failure>
+  shrunk from 75 calls · assay replay reports/example/repro/create.repeat.713135.json --module reports/example/faulty-store.ts
+  the history as it happened: reports/example/repro/create.repeat.713135.history.jsonl</failure>
     </testcase>
   </testsuite>
   <testsuite name="action-proposals.crash" tests="1" failures="0" errors="0" skipped="1">

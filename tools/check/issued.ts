@@ -3,7 +3,7 @@ import { demandOf, groupOf } from "../model/placeholder.js";
 import type { Binding } from "./match.js";
 
 /** How far back a chosen value is compared with earlier ones, at least. It bounds the memory of a long log. */
-const REMEMBERED_VALUES = 50_000;
+const REMEMBERED_VALUES = 10_000;
 
 /** The values that the implementation has chosen along one order of calls, latest first. Orders share their past. */
 export interface Issued {
@@ -15,6 +15,8 @@ export interface Issued {
   /** For an increasing value: its series, its place in it, and whether it was shown only after later ones were made. */
   readonly series: { name: string; rank: number; isLate: boolean } | undefined;
   readonly serial: number;
+  /** How many come before it in its own list. */
+  readonly depth: number;
   /** Of all the names so far, in any order. */
   readonly hash: number;
   previous: Issued | undefined;
@@ -82,8 +84,8 @@ export class IssuedValues {
     this.register(series?.name ?? name);
     if (value === undefined) this.register(placeholder);
     const hash = ((previous?.hash ?? 0) + mixed(fingerprint(name))) | 0;
-    const link = { name, placeholder, value, series, serial, hash, previous };
-    if (serial % 64 === 0) this.cuts.push(link);
+    const link = { name, placeholder, value, series, serial, depth: (previous?.depth ?? -1) + 1, hash, previous };
+    if (link.depth % 64 === 0) this.cuts.push(link);
     return link;
   }
 
