@@ -256,3 +256,55 @@ sequences:
               args: [{ $from: scope }, p1, { $from: approve }]
               expect: { status: { $oneOf: [applied, conflict] } }
       - { call: getActionProposal, args: [{ $from: scope }, p1], rule: get.found }
+
+  # Each read starts a little after its write, so that some straddle it. A write just before leaves nothing cached.
+  - id: reads-during-claims-leave-nothing-stale
+    steps:
+      - repeat: 8
+        steps:
+          - { call: createActionProposal, args: [{ $from: p1, $with: { id: { $numbered: p- } } }] }
+          - { call: decideActionProposal, args: [{ $from: scope }, { $numbered: p- }, { $from: approve }] }
+      - &elsewhere { call: getActionProposal, args: [{ $from: scope }, absent], expect: null }
+      - &claimsAndReads
+        parallel:
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0001, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0001] }]
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0002, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0002] }]
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0003, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0003] }]
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0004, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0004] }]
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0005, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0005] }]
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0006, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0006] }]
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0007, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0007] }]
+          - [{ call: claimActionProposal, args: [{ $from: scope }, p-0008, { $from: claim }] }]
+          - [*elsewhere, { call: getActionProposal, args: [{ $from: scope }, p-0008] }]
+      - &readAndReclaim
+        repeat: 8
+        steps:
+          - call: getActionProposal
+            args: [{ $from: scope }, { $numbered: p- }]
+            expect: { execution: { status: executing } }
+          - { advance: 1000 }
+          - call: claimActionProposal
+            args: [{ $from: scope }, { $numbered: p- }, { $from: claim }]
+            expect: { status: applied }
+          - { advance: 1000 }
+      - *claimsAndReads
+      - *readAndReclaim
+      - *claimsAndReads
+      - *readAndReclaim
+      - *claimsAndReads
+      - *readAndReclaim
+      - *claimsAndReads
+      - *readAndReclaim
+      - *claimsAndReads
+      - *readAndReclaim
+      - *claimsAndReads
+      - *readAndReclaim
+      - *claimsAndReads
+      - *readAndReclaim

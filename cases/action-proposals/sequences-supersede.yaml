@@ -285,3 +285,26 @@ sequences:
         expect: { status: created }
       - { call: getActionProposal, args: [{ $from: scope }, p0], expect: { decision: expired } }
       - { call: getActionProposal, args: [{ $from: scope }, p1], expect: { supersededBy: p2 } }
+
+  - id: replacement-keys-are-compared-exactly
+    steps:
+      - { call: createActionProposal, args: [{ $from: p1 }], expect: { status: created } }
+      - call: createReplacingActionProposal
+        args: [{ $from: p1, $with: { id: p2, replacementKey: "k1 " } }]
+        expect: { status: created }
+      - call: createReplacingActionProposal
+        args: [{ $from: p1, $with: { id: p3, replacementKey: K1 } }]
+        expect: { status: created }
+      - call: listActionProposals
+        args: [{ $from: scope }, { decision: pending }]
+        expect: [{ id: p1 }, { id: p2 }, { id: p3 }]
+
+  - id: a-replacement-reaches-past-the-first-page
+    steps:
+      - repeat: 101
+        steps:
+          - call: createActionProposal
+            args: [{ $from: p1, $with: { id: { $numbered: p- } } }]
+            expect: { status: created }
+      - { call: createReplacingActionProposal, args: [{ $from: p1, $with: { id: q } }], expect: { status: created } }
+      - { call: listActionProposals, args: [{ $from: scope }, { decision: pending }], expect: [{ id: q }] }
