@@ -3,7 +3,7 @@ import type { Certificate } from "../generated/assay/index.js";
 import type { Factory } from "./targets/module.js";
 import type { ServeOptions } from "./targets/serve.js";
 import { record as recordCalls } from "./commands/trace/record.js";
-import type { Server } from "./targets/server.js";
+import type { Server } from "./targets/served.js";
 import type { Audit, AuditOptions } from "./commands/audit/result.js";
 import type { Initialised, InitOptions } from "./commands/init/init.js";
 import type { FuzzOptions } from "./commands/fuzz.js";

@@ -40,7 +40,7 @@ export { AssayError } from "./io/error.js";
 
 // Their results. Without a name for one, a caller that emits declarations cannot return it.
 export type { Certificate } from "../generated/assay/index.js";
-export type { Server } from "./targets/server.js";
+export type { Server } from "./targets/served.js";
 export type { Audit } from "./commands/audit/result.js";
 export type { Issue, Result, Validator } from "./codegen/validators/compile.js";
 export type { Generated } from "./codegen/output.js";

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { readDocument, unreadable } from "../io/document.js";
+import { readDocument } from "../io/document.js";
+import { unreadable } from "../io/text.js";
 import { AssayError } from "../io/error.js";
 import { writeFiles } from "../io/write.js";
 import { childOf } from "../json/value.js";

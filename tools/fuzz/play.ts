@@ -34,7 +34,10 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
     if (time !== undefined) return real.set(part, time).get(part);
     for (const [planned, actual] of twisted && typeof part === "string" ? real : []) {
       const twist = typeof planned === "string" && TWIST_NAMES.find((name) => TWISTS[name](planned) === part);
-      if (twist) return TWISTS[twist](String(actual));
+      if (!twist) continue;
+      // A twist may leave the real value as it is, as an accent does one with no vowel.
+      const near = TWISTS[twist](String(actual));
+      return near === actual ? TWISTS.padded(near) : near;
     }
     return undefined;
   }

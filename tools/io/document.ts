@@ -7,8 +7,6 @@ import { decode, readText } from "./text.js";
 import { parseToml } from "./toml.js";
 import { parseYaml } from "./yaml.js";
 
-export { unreadable } from "./text.js";
-
 /** A parsed JSON, YAML or TOML file that can say where each of its values stands. */
 export interface Document {
   readonly file: string;

@@ -5,7 +5,8 @@ import { createHandler, type Served } from "./handler.js";
 import { manifestsFor } from "./manifests.js";
 import { type Factory, moduleTarget } from "./module.js";
 import { referenceTarget } from "./reference.js";
-import { type Server, serveHttp, serveStdio } from "./server.js";
+import type { Server } from "./served.js";
+import { serveHttp, serveStdio } from "./server.js";
 import type { Target } from "./target.js";
 
 export interface ServeOptions {

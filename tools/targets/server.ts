@@ -3,14 +3,9 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { AssayError, messageOf } from "../io/error.js";
 import { type Handler, TOO_LARGE_ANSWER } from "./handler.js";
+import type { Server } from "./served.js";
 import { readBody } from "./http-client.js";
 import { messagesOf } from "./messages.js";
-
-export interface Server {
-  /** Where it listens, unless it is on stdio. */
-  url?: string;
-  close(): Promise<void>;
-}
 
 export function serveStdio(handle: Handler, write: (text: string) => unknown): Server {
   const answer = (line: string | undefined): void => void (line !== undefined && write(`${line}\n`));

@@ -21,7 +21,7 @@ const DEADLINE_TICKS = 8;
  * Ticks are counted, not time. So when Assay's own process has stood still, one tick is lost, and the reply that came
  * meanwhile is read before the deadline passes.
  */
-export function startDeadline(ms: number, expire: () => void): NodeJS.Timeout {
+export function startDeadline(ms: number, expire: () => void): ReturnType<typeof setTimeout> {
   let left = DEADLINE_TICKS;
   const timer = setInterval(
     () => {

@@ -1,6 +1,7 @@
 import { type HistoryEvent, isHistoryEvent, validateHistoryEvent } from "../../../generated/assay/index.js";
 import { type Contract, describeIssue, type Issue, isJudged } from "../../contract/contract.js";
-import { type Document, documentOfLine, unreadable } from "../../io/document.js";
+import { type Document, documentOfLine } from "../../io/document.js";
+import { unreadable } from "../../io/text.js";
 import { AssayError, messageOf } from "../../io/error.js";
 import { linesOf } from "../../io/lines.js";
 import { suggest } from "../../io/suggest.js";

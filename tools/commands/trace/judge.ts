@@ -1,27 +1,10 @@
-import type { Failure } from "../../../generated/assay/index.js";
 import { type Again, LogChecker, type LogPass } from "../../check/log-checker.js";
 import { PAST_BUDGET } from "../../check/search.js";
 import type { Contract } from "../../contract/contract.js";
 import { replySchemaViolation, unexplainedViolation, type Violation } from "../../failure/violation.js";
 import { failureAmong, RecentCalls } from "./context.js";
 import type { Event, LoggedCall } from "./events.js";
-
-export interface TraceResult {
-  format: 1;
-  contract: string;
-  verdict: "conforms" | "fails" | "inconclusive";
-  /** Calls up to the verdict, and those of them that never returned. */
-  calls: number;
-  lost: number;
-  /** The first line that cannot be explained, or at which the search ran out. */
-  line?: number;
-  failure?: Failure;
-  /** The line of each call among the failure's steps. */
-  stepLines?: number[];
-  reason?: string;
-  /** The page that shows the failure, if one was written. */
-  page?: string;
-}
+import type { TraceResult } from "./result.js";
 
 /** One pass of the checker over a log, with enough of the past to show a failure. */
 export class Judge {

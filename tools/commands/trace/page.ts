@@ -3,7 +3,7 @@ import { AssayError } from "../../io/error.js";
 import { writeFiles } from "../../io/write.js";
 import { tracePage } from "../../report/page/trace.js";
 import { beginsWith, certificatePath } from "../output/folder.js";
-import type { TraceResult } from "./judge.js";
+import type { TraceResult } from "./result.js";
 
 const OPENING = /^<!doctype html>[^]*?<meta name="generator" content="assay trace">/;
 

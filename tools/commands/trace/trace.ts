@@ -5,7 +5,8 @@ import { loadContract } from "../../contract/load.js";
 import { AssayError } from "../../io/error.js";
 import { ReferenceFault } from "../../model/fault.js";
 import { eventsIn } from "./events.js";
-import { Judge, type TraceResult } from "./judge.js";
+import { Judge } from "./judge.js";
+import type { TraceResult } from "./result.js";
 import { type HistorySource, openHistory } from "./source.js";
 
 export type { TraceResult };

@@ -11,7 +11,8 @@ import { isJsonType } from "../../schema/openapi/messages.js";
 import { variablesOf } from "../../schema/openapi/operation.js";
 import { scalarText } from "../../schema/openapi/serialise.js";
 import { readBody } from "../http-client.js";
-import { listenOn, type Server } from "../server.js";
+import type { Server } from "../served.js";
+import { listenOn } from "../server.js";
 import { MOCK_CHALLENGE } from "./credentials.js";
 import { requestIn } from "./parse.js";
 
