@@ -48,7 +48,8 @@ export function compareVersions(...versions: [Version, Version]): VersionDiff {
     const comparison = { sides, solve, namesakes: namesakesOf(before, after), graph: createGraph(sides, solve) };
     const shared = sharedSubjects(comparison);
     const { subjects, notes } = subjectsOf(comparison, shared);
-    const shapes = shapeSubjects(comparison);
+    // Against a plain schema, only the definitions that the two share are compared.
+    const shapes = before.operations && after.operations ? shapeSubjects(comparison) : [];
     comparison.graph.finish();
     const listed = withShapes(listChanges(subjects, solve), listChanges(shapes, solve));
     const listing = withMovedParams(comparison, withLoneRoot(comparison, listed));
