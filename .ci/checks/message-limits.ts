@@ -17,7 +17,7 @@ const file = (name: string): string => join(folder, name);
 const LIMITS: [message: string, under: number, over: number, json: (size: number) => string][] = [
   ["32 MB", 32 * MB - 100, 32 * MB, (size) => `"${"x ".repeat(size / 2)}"`],
   ["256 levels", 254, 256, (size) => "[".repeat(size) + "]".repeat(size)],
-  ["4 million values", 3_999_980, 4_000_000, (size) => `[${"{},".repeat(size - 1)}{}]`],
+  ["3.5 million values", 3_499_980, 3_500_000, (size) => `[${"{},".repeat(size - 1)}{}]`],
 ];
 
 const HELLO = JSON.stringify({ protocol: 1, name: "large", operations: ["acquire", "add", "read"] });

@@ -9,7 +9,7 @@ export const DEFAULT_TIMEOUT_MS = 5000;
 /** Starting a runtime or compiling a module takes longer than a call. */
 export const startTimeout = (timeoutMs: number): number => Math.max(timeoutMs, 15_000);
 export const MAX_MESSAGE_BYTES: number = 32 * 1024 * 1024;
-export const MAX_MESSAGE_VALUES = 4_000_000;
+export const MAX_MESSAGE_VALUES = 3_500_000;
 export const TOO_LARGE = "more than 32 MB, the limit for a message";
 
 /** A timer fires at once if it is set for longer than this, nearly 25 days. */
