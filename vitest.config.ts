@@ -1,10 +1,14 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+// `npm test` leaves the slow tests to .ci/checks/slow-tests.sh, so that it takes under three minutes.
+const SLOW = "**/*.slow.test.ts";
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["{tools,reference,examples}/**/*.test.ts"],
+    include: [`{tools,reference,examples}/${mode === "slow" ? SLOW : "**/*.test.ts"}`],
+    exclude: ["**/node_modules/**", ...(mode === "slow" ? [] : [SLOW])],
     maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));
