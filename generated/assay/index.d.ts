@@ -818,8 +818,15 @@ export type Certificate = {
   };
   /** Present if it was never emptied. */
   reset?: false;
-  /** The operations that were left out, since they reach data that other cases left. */
+  /** The operations of which some or all calls were left out, since they reach data that other cases left. */
   unjudged?: string[];
+  /**
+   * How many generated cases ended at a call that could be neither explained nor ruled out. They are not among the runs.
+   *
+   * @integer
+   * @minimum 1
+   */
+  undecidedCases?: number;
   api?: ApiFacts;
   /** Those of the covered profiles. */
   operations: OperationCoverage[];

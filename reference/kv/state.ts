@@ -70,5 +70,7 @@ export function withKey<Reply>(
   key: string,
   answer: (state: State) => Outcome<State, Reply> | Outcome<State, Reply>[] | false,
 ): Outcome<State, Reply>[] {
-  return foundIn(context, key).flatMap((state) => answer(state) || []);
+  let outcomes: Outcome<State, Reply>[] = [];
+  for (const state of foundIn(context, key)) outcomes = outcomes.concat(answer(state) || []);
+  return outcomes;
 }

@@ -11,7 +11,10 @@ export function coverageOf(
   covered: readonly Operation[],
   tally: Tally,
   results: readonly Result[],
-): Pick<Certificate, "calls" | "overlappingCalls" | "crashes" | "operations" | "rules" | "lifecycle"> {
+): Pick<
+  Certificate,
+  "calls" | "overlappingCalls" | "crashes" | "undecidedCases" | "operations" | "rules" | "lifecycle"
+> {
   /** The refusals of an operation's generated calls, by the rules that stand before `before`. */
   function refusalsOf(name: string, before?: string): Blocker[] {
     const ids = model.rulesOf(name).map(({ id }) => id);
@@ -32,6 +35,7 @@ export function coverageOf(
     calls: tally.calls,
     overlappingCalls: tally.overlappingCalls,
     crashes: tally.crashes,
+    ...(tally.undecidedCases > 0 && { undecidedCases: tally.undecidedCases }),
     operations: covered.map(({ name }) => ({
       name,
       calls: 0,

@@ -146,6 +146,8 @@ function mergeCoverage(parts: readonly ShardCertificate[]): Partial<Certificate>
     .map((same) => ({ ...same[0], count: sum(same, ({ count }) => count) }))
     .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   const { lifecycle, api } = parts[0] ?? {};
+  const undecidedCases = sum(parts, (part) => part.undecidedCases ?? 0);
+  const unjudged = [...new Set(parts.flatMap((part) => part.unjudged ?? []))];
   return {
     ...(api && {
       api: {
@@ -157,6 +159,8 @@ function mergeCoverage(parts: readonly ShardCertificate[]): Partial<Certificate>
     calls: sum(parts, ({ calls }) => calls),
     overlappingCalls: sum(parts, ({ overlappingCalls }) => overlappingCalls),
     crashes: sum(parts, ({ crashes }) => crashes),
+    ...(undecidedCases > 0 && { undecidedCases }),
+    ...(unjudged.length > 0 && { unjudged }),
     operations: mergeOperations(parts),
     rules,
     lifecycle: lifecycle && { name: lifecycle.name, transitions },

@@ -1,11 +1,13 @@
 import type { Certificate } from "../../generated/assay/index.js";
 import { gapsIn } from "./gaps.js";
-import { counted } from "./words.js";
+import { counted, runsOf, undecidedSentence } from "./words.js";
 
 /** A certificate's facts, from which its verdict follows. */
 export type Facts = Omit<Certificate, "verdict" | "reasons" | "runtimeEnforcementProven">;
 
 const INTERRUPTED = "The run was interrupted.";
+/** Undecided cases, as a share of those that were decided. */
+const MOST_UNDECIDED = 0.01;
 
 /** An operation that is known to always fail may be why others never succeed, so it excuses them too. */
 export function idleOperations(operations: Facts["operations"]): string[] {
@@ -19,10 +21,13 @@ export function idleOperations(operations: Facts["operations"]): string[] {
 }
 
 /** Why a run with no failure still shows nothing. */
-function doubtsAbout({ results, narrowed, operations, evidence, calls, interrupted, error }: Facts): string[] {
+function doubtsAbout(facts: Facts): string[] {
+  const { results, narrowed, operations, evidence, calls, interrupted, error, undecidedCases = 0 } = facts;
   const undecided = results.filter((result) => result.undecided);
   const doubts = undecided.slice(0, 3).map(({ id, reason }) => `${id} was not decided: ${reason}`);
   if (undecided.length > 3) doubts.push(`${undecided.length - 3} more were not decided.`);
+  if (undecidedCases > MOST_UNDECIDED * runsOf(results))
+    doubts.push(`Too much is in doubt: ${undecidedSentence(undecidedCases)}.`);
   if (error !== undefined) return [`The run ended early: ${error}`, ...doubts];
   if (interrupted) return [...doubts, INTERRUPTED];
   if (results.every(({ status }) => status === "skip")) {
@@ -47,6 +52,7 @@ export function conclude(facts: Facts): Certificate {
   const whole =
     profiles.notCovered.length + narrowed.length === 0 &&
     !facts.unjudged &&
+    !facts.undecidedCases &&
     !facts.api?.withheld.length &&
     !facts.api?.off.length &&
     !facts.api?.untried;

@@ -30,6 +30,9 @@ export function runsOf(results: readonly Result[]): number {
   return [...byProperty.values()].reduce((sum, each) => sum + each, 0);
 }
 
+export const undecidedSentence = (cases: number): string =>
+  `${counted(cases, "generated case")} ended at a call that could be neither explained nor ruled out`;
+
 export function replayCommand({ target }: Certificate, { repro }: Result): string | undefined {
   return repro && `assay replay ${shellWord(repro)} ${target}`.trimEnd();
 }

@@ -11,10 +11,8 @@ export interface Judged {
   readonly entry: Entry;
   readonly model: Model;
   readonly prepared: Prepared;
-  /** The key that stands for its partition. With none, it touches all. */
-  readonly key: unknown;
-  /** The first key that the reference gave it, which stays the same when partitions are joined. */
-  readonly ownKey: unknown;
+  /** The keys that the reference gave it. With none, it touches all. */
+  readonly keys: readonly unknown[];
   /** The instant of its span that a later reply has shown. */
   instant?: number;
 }
@@ -47,7 +45,8 @@ export interface Situation {
 export const seenIn = ({ response }: Entry): unknown => (response?.kind === "reply" ? response.value : undefined);
 
 export function judged(model: Model, entry: Entry): Judged {
-  return { entry, model, prepared: model.prepare(entry, seenIn(entry)), key: undefined, ownKey: undefined };
+  const prepared = model.prepare(entry, seenIn(entry));
+  return { entry, model, prepared, keys: model.keysOf(prepared, entry.now) };
 }
 
 const byPlaceholder = (bindings: readonly Binding[]): Map<string, unknown> =>
@@ -60,14 +59,14 @@ const NO_BINDINGS: readonly Binding[] = [];
  * computed again with them, so that whatever the reference derives from an id, such as a digest or an order, is real.
  */
 export function effectsAt(
-  { entry, model, prepared, ownKey }: Judged,
+  { entry, model, prepared, keys }: Judged,
   before: unknown,
   now: number,
   onClock?: () => void,
 ): Effect[] {
   const { id, span } = entry;
   const laterMs = span ? span.to - span.from : 0;
-  const maker = { key: ownKey, laterMs, earlierMs: span?.to === Infinity ? entry.now - span.from : laterMs };
+  const maker = { key: keys[0], laterMs, earlierMs: span?.to === Infinity ? entry.now - span.from : laterMs };
   const made: string[] = [];
   const { fresh, free } = placeholders(id, undefined, maker);
   const noting: Choices = {

@@ -1,10 +1,10 @@
 import type { Model } from "../model/model.js";
-import { seenIn } from "./apply.js";
+import { judged } from "./apply.js";
 import type { Entry } from "./entry.js";
 import { IssuedValues } from "./issued.js";
 import { Partitions } from "./partitions.js";
-import type { Pending } from "./position.js";
-import { type Judgement, Search } from "./search.js";
+import { type Pending, pending } from "./position.js";
+import { type Judgement, Search, type SearchEffort } from "./search.js";
 
 /** Judges a history as it happens. It must not be used after any judgement but `explained`. */
 export interface Checker {
@@ -18,20 +18,14 @@ export interface Checker {
 }
 
 /** For a history that fits in memory, and whose state is wanted after each call. It starts from the empty state. */
-export function createChecker(model: Model, budget?: number): Checker {
+export function createChecker(model: Model, effort: SearchEffort = {}): Checker {
   const partitions = new Partitions();
-  const search = new Search(
-    { model, values: new IssuedValues(), areRelated: partitions.areJoined },
-    false,
-    undefined,
-    budget,
-  );
+  const search = new Search({ model, values: new IssuedValues(), areRelated: partitions.areJoined }, effort);
   const open = new Map<Entry, Pending>();
   return {
     open(entry) {
-      const prepared = model.prepare(entry, seenIn(entry));
-      const keys = model.keysOf(prepared, entry.now);
-      const call = { entry, model, prepared, key: partitions.join(keys), ownKey: keys[0] };
+      const sent = judged(model, entry);
+      const call = pending(sent, partitions.join(sent.keys));
       if (entry.response) open.set(entry, call);
       search.send(call);
     },

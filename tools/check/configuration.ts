@@ -3,6 +3,7 @@ import { remembered } from "../json/memo.js";
 import { jsonEqual } from "../json/value.js";
 import type { Effect, Judged, Situation } from "./apply.js";
 import type { Issued } from "./issued.js";
+import { isAsWide, type Slack } from "./slack.js";
 
 /** An open call that has taken effect. */
 export interface Taken {
@@ -32,8 +33,7 @@ export interface Configuration extends Situation {
   /** A bit for each lost call that has taken effect, and their number. */
   readonly lost: bigint;
   readonly lostCount: number;
-  /** How far the times in the state may be off, where replies did not show them. */
-  readonly slack: number;
+  readonly slack: Slack;
   order: Order | undefined;
 }
 
@@ -78,7 +78,7 @@ function areAlike(a: Taken, b: Taken | undefined): boolean {
 function covers(a: Configuration, b: Configuration): boolean {
   return (
     a.lostCount <= b.lostCount &&
-    a.slack >= b.slack &&
+    isAsWide(a.slack, b.slack) &&
     (a.lostCount === 0 || (a.lost & b.lost) === a.lost) &&
     a.issued?.hash === b.issued?.hash &&
     a.taken.length === b.taken.length &&

@@ -60,7 +60,7 @@ export function diagnose(call: Judged, configurations: readonly Configuration[],
   const options = configurations.slice(0, MOST_COMPARED).flatMap(({ state, issued, taken, slack, order }) => {
     const earlier = takenIn(taken, call);
     // An outcome other than the reference's own is only blamed for a reply that agrees with it at the top.
-    return effectsOf(call, earlier ? earlier.effect.before : state, slack).map((effect) => {
+    return effectsOf(call, earlier ? earlier.effect.before : state, slack.ms).map((effect) => {
       const comparable = response?.kind === "reply" && !effect.outcome.throws;
       const found = comparable ? differencesOf(effect, response.value, (all) => values.bind(issued, all).refused) : [];
       const unrelated = effect.index > 0 && found.some(({ path }) => path.length <= 1);
@@ -89,12 +89,17 @@ export function readsKeyOrder(call: Judged, state: unknown): boolean {
   return !jsonEqual(answersIn(state), answersIn(reversed(state)));
 }
 
-/** Whether the text or list that a state would reply with is other than the start of the one that came. */
-export function diverges({ entry, model, prepared }: Judged, state: unknown): boolean {
-  const [outcome] = model.stepPrepared(state, prepared, entry.now, placeholders(entry.id));
-  const [expected, actual] = [replyOf(outcome), seenIn(entry)];
-  const isText = typeof expected === "string" && typeof actual === "string";
-  if (isText) return !actual.startsWith(expected);
-  if (!Array.isArray(expected) || !Array.isArray(actual)) return false;
-  return !expected.every((item, i) => matches(item, actual[i], () => true));
+function isStartOf(expected: unknown, actual: unknown): boolean {
+  if (typeof expected === "string" && typeof actual === "string") return actual.startsWith(expected);
+  if (!Array.isArray(expected) || !Array.isArray(actual)) return true;
+  return expected.every((item, i) => matches(item, actual[i], () => true));
+}
+
+/**
+ * Whether the text or list that a state would reply with is other than the start of the one that came. It is asked at
+ * the state's own time, `now`, since by the time of the call more may have fallen due.
+ */
+export function diverges({ entry, model, prepared }: Judged, state: unknown, now: number): boolean {
+  const outcomes = model.stepPrepared(state, prepared, Math.min(now, entry.now), placeholders(entry.id));
+  return !outcomes.some((outcome) => isStartOf(replyOf(outcome), seenIn(entry)));
 }

@@ -2,7 +2,6 @@ import TinyQueue from "tinyqueue";
 import type { Configuration } from "./configuration.js";
 import type { SearchNode, SearchPosition } from "./position.js";
 
-/** A lost call is tried once the other orders of this many returns have been. */
 const LOST_CALL_COST = 12;
 const MOST_REORDERED = 30_000;
 
@@ -27,9 +26,12 @@ export class Frontier {
   skippedKeyOrders = false;
   private tasks = new TinyQueue<Task>([], byRank);
   private serial = 0;
-  private diverges: ((state: unknown) => boolean) | undefined;
+  private diverges: ((at: SearchPosition, from: Configuration) => boolean) | undefined;
 
-  constructor(private readonly exhaustive: boolean) {}
+  constructor(
+    private readonly exhaustive: boolean,
+    private readonly lostCallCost: number = LOST_CALL_COST,
+  ) {}
 
   get size(): number {
     return this.tasks.length;
@@ -48,8 +50,8 @@ export class Frontier {
   add(kind: Task["kind"], at: SearchPosition, from: Configuration, mustWrite: boolean): void {
     // Those that have used fewer lost calls come first, since they cover the others.
     const cost = from.lostCount + (kind === "lost" ? 1 : 0);
-    const rank = this.exhaustive ? -at.index * 2 ** 20 - cost : at.index - cost * LOST_CALL_COST;
-    const diverges = this.diverges?.(from.state) ?? false;
+    const rank = this.exhaustive ? -at.index * 2 ** 20 - cost : at.index - cost * this.lostCallCost;
+    const diverges = this.diverges?.(at, from) ?? false;
     this.tasks.push({ kind, at, from, mustWrite, rank, serial: this.serial++, diverges });
   }
 
@@ -65,7 +67,7 @@ export class Frontier {
 
   /** Puts the states that diverge from the reply last. It changes only the order in which they are tried. */
   steer(diverges: Frontier["diverges"]): void {
-    for (const task of this.tasks.data) task.diverges = diverges?.(task.from.state) ?? false;
+    for (const task of this.tasks.data) task.diverges = diverges?.(task.at, task.from) ?? false;
     [this.diverges, this.tasks] = [diverges, new TinyQueue(this.tasks.data, byRank)];
   }
 

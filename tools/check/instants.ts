@@ -1,5 +1,5 @@
 import { looksLikeTime, timeOf, timesIn } from "../json/time.js";
-import { childOf, jsonEqual, type Path, valueAt } from "../json/value.js";
+import { childOf, isObject, jsonEqual, type Path, valueAt } from "../json/value.js";
 import { mapParts } from "../json/walk.js";
 import { replyOf } from "../model/model.js";
 import { demandOf, isPlaceholder } from "../model/placeholder.js";
@@ -22,15 +22,31 @@ function fits({ entry: { response }, outcome }: Effect): boolean {
 const isNear = (value: unknown): boolean => isPlaceholder(value) && demandOf(value) === "near";
 
 /** Where two values differ, if that is only in times. */
-function timesBetween(a: unknown, b: unknown, path: Path = [], into: Path[] = []): Path[] | undefined {
-  if (a === b || (isNear(a) && isNear(b))) return into;
-  if (typeof a !== "object" || a === null || typeof b !== "object" || b === null)
-    return looksLikeTime(a) && looksLikeTime(b) ? (into.push(path), into) : undefined;
-  const keys = Object.keys(a);
-  const isAlike =
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => timesBetween(childOf(a, key), childOf(b, key), [...path, key], into));
-  return isAlike ? into : undefined;
+export function timesBetween(a: unknown, b: unknown): Path[] | undefined {
+  const found: Path[] = [];
+  const path: (string | number)[] = [];
+  function areAlikeAt(key: string | number, ours: unknown, theirs: unknown): boolean {
+    if (ours === theirs) return true;
+    path.push(key);
+    const result = areAlike(ours, theirs);
+    path.pop();
+    return result;
+  }
+  function areAlike(ours: unknown, theirs: unknown): boolean {
+    if (Array.isArray(ours) && Array.isArray(theirs))
+      return ours.length === theirs.length && ours.every((item, i) => areAlikeAt(i, item, theirs[i]));
+    if (isObject(ours) && isObject(theirs)) {
+      const keys = Object.keys(ours);
+      return (
+        keys.length === Object.keys(theirs).length &&
+        keys.every((key) => areAlikeAt(key, ours[key], childOf(theirs, key)))
+      );
+    }
+    return (
+      (isNear(ours) && isNear(theirs)) || (looksLikeTime(ours) && looksLikeTime(theirs) && found.push([...path]) > 0)
+    );
+  }
+  return a === b || areAlike(a, b) ? found : undefined;
 }
 
 function timeDifferences(effect: Effect): Difference[] {
@@ -89,7 +105,7 @@ export function effectsOf(call: Judged, before: unknown, slack = 0, latest = -In
   const first = effectsAt(call, before, likeliest, () => (readsClock = true));
   if (!readsClock) return first;
   const tried = new Map([[likeliest, first]]);
-  const all = (): Effect[] => [...tried.values()].flat();
+  const all = (): Effect[] => ([] as Effect[]).concat(...tried.values());
   function attempt(instants: readonly number[]): void {
     for (const at of [...new Set(instants)].slice(0, MOST_GUESSES))
       if (!tried.has(at)) tried.set(at, effectsAt(call, before, at));

@@ -1,12 +1,12 @@
 import { jsonEqual } from "../json/value.js";
 import type { Model } from "../model/model.js";
-import { seenIn } from "./apply.js";
+import { judged } from "./apply.js";
 import type { Entry } from "./entry.js";
 import type { SearchEnvironment } from "./expand.js";
 import { IssuedValues } from "./issued.js";
 import { Partitions } from "./partitions.js";
-import type { Pending } from "./position.js";
-import { type Judgement, PAST_BUDGET, Search } from "./search.js";
+import { type Pending, pending } from "./position.js";
+import { type Judgement, PAST_BUDGET, Search, type SearchEffort } from "./search.js";
 
 /** Other orders are kept for this many calls of the log or returns of their key, whichever is longer. */
 const KEPT_CALLS = 20_000;
@@ -53,7 +53,8 @@ export class LogChecker {
   constructor(
     private readonly models: { model: Model; fastModel: Model },
     private readonly pass: LogPass,
-    private readonly kept: { calls: number; returns: number } = { calls: KEPT_CALLS, returns: KEPT_RETURNS },
+    /** With an `effort`, a search that is past it is not made again. */
+    private readonly limits: { calls?: number; returns?: number; effort?: SearchEffort } = {},
   ) {
     this.untouched = [models.fastModel.initial];
     if (pass.joined !== "all") for (const keys of pass.joined) this.partitions.join(keys);
@@ -62,9 +63,8 @@ export class LogChecker {
 
   open(entry: Entry): Again | undefined {
     const model = this.age++ < FROZEN_CALLS ? this.models.model : this.models.fastModel;
-    const prepared = model.prepare(entry, seenIn(entry));
-    let keys: readonly unknown[] = model.keysOf(prepared, entry.now);
-    const ownKey = keys[0];
+    const sent = judged(model, entry);
+    let { keys } = sent;
     if (!this.isWhole && keys.length !== 1) {
       if (keys.length === 0) return this.joining("all");
       // A key that has had no call yet can join another at no cost.
@@ -74,12 +74,12 @@ export class LogChecker {
       if (used.length > 1) return this.joining(used);
       keys = [...used, ...keys];
     }
-    const call = { entry, model, prepared, key: this.partitions.join(keys), ownKey };
+    const call = pending(sent, this.partitions.join(keys));
     if (entry.response) this.calls.set(entry, call);
     const partition = this.partitionOf(call);
     if (!this.undecided.has(partition)) this.searchOf(partition).send(call);
-    if (this.age % this.kept.calls === 0)
-      for (const search of this.searches.values()) search.forget(this.age - this.kept.calls, this.kept.returns);
+    const { calls = KEPT_CALLS, returns = KEPT_RETURNS } = this.limits;
+    if (this.age % calls === 0) for (const search of this.searches.values()) search.forget(this.age - calls, returns);
     return undefined;
   }
 
@@ -94,7 +94,7 @@ export class LogChecker {
     // Whether a chosen value is new is the one thing that keys share.
     if (values.otherOwner !== undefined) return this.joining([partition, values.otherOwner]);
     if (judgement.kind !== "undecided") return judgement;
-    if (this.isExhaustive(partition) || search.isShort || judgement.reason !== PAST_BUDGET) {
+    if (this.limits.effort || this.isExhaustive(partition) || search.isShort || judgement.reason !== PAST_BUDGET) {
       this.undecided.add(partition);
       this.searches.delete(partition);
       return judgement;
@@ -136,7 +136,11 @@ export class LogChecker {
   private searchOf(partition: unknown): Search {
     let search = this.searches.get(partition);
     if (!search) {
-      search = new Search(this.environment, this.isExhaustive(partition), this.untouched);
+      search = new Search(this.environment, {
+        ...this.limits.effort,
+        exhaustive: this.isExhaustive(partition),
+        states: this.untouched,
+      });
       this.searches.set(partition, search);
     }
     return search;

@@ -37,12 +37,15 @@ export function calledIn(logged: Logged): Called[] {
 
 /** The sending and the return of each call, in the order that they happened. */
 export function eventsOf(calls: readonly Raced[]): { raced: Raced; returns: boolean }[] {
-  return calls
-    .flatMap((raced) => [
-      { raced, returns: false, at: raced.start },
-      { raced, returns: true, at: raced.end },
-    ])
-    .sort((a, b) => a.at - b.at);
+  const events: { raced: Raced; returns: boolean }[] = [];
+  const sent = calls.toSorted((a, b) => a.start - b.start);
+  let next = 0;
+  for (const raced of calls.toSorted((a, b) => a.end - b.end)) {
+    for (let each = sent[next]; each && each.start < raced.end; each = sent[++next])
+      events.push({ raced: each, returns: false });
+    events.push({ raced, returns: true });
+  }
+  return events;
 }
 
 /** What a history needs besides the calls. */

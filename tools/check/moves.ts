@@ -3,6 +3,7 @@ import { checkInvariants, type Effect, explain, type Judged, type Situation } fr
 import { type Configuration, followedBy, type Taken, takenIn } from "./configuration.js";
 import { effectsOf } from "./instants.js";
 import type { IssuedValues } from "./issued.js";
+import { NO_SLACK, slackAfter } from "./slack.js";
 
 /** What one call can do in one configuration. */
 export interface CallMoves {
@@ -29,7 +30,7 @@ export function movesOf(
 ): CallMoves {
   const moves: CallMoves = { read: undefined, writes: [], ruledOut: [] };
   const { state, issued } = from;
-  for (const effect of effectsOf(call, state, from.slack, latest)) {
+  for (const effect of effectsOf(call, state, from.slack.ms, latest)) {
     const { next, reply } = effect.outcome;
     const fit = explain(call, effect, { state: next, issued }, values);
     if (fit) {
@@ -77,7 +78,7 @@ export function after(
       reads: takenIn(from.reads, step.call) ? from.reads.filter(({ call }) => call !== step.call) : from.reads,
       lost: lostBit === undefined ? from.lost : from.lost | lostBit,
       lostCount: from.lostCount + (lostBit === undefined ? 0 : 1),
-      slack: Math.max(from.slack, step.effect.uncertain?.by ?? 0),
+      slack: slackAfter(from.slack, step.call, step.effect),
       order: followedBy(from.order, step.call.entry.id),
     },
   ];
@@ -119,7 +120,7 @@ export function settled(state: unknown, from?: Configuration): Configuration {
     reads: NONE,
     lost: 0n,
     lostCount: 0,
-    slack: from?.slack ?? 0,
+    slack: from?.slack ?? NO_SLACK,
     order: from?.order,
   };
 }

@@ -3,6 +3,8 @@ import type { Configuration, Visited } from "./configuration.js";
 
 /** A call in the search. */
 export interface Pending extends Judged {
+  /** The key that stands for its partition. With none, it touches all. */
+  readonly key: unknown;
   /** For a lost call: its bit, and that of the last equal one, which may as well take effect first. */
   bit?: bigint;
   twinBit?: bigint;
@@ -10,9 +12,19 @@ export interface Pending extends Judged {
   ruledOut?: SearchNode[];
 }
 
+export const pending = ({ entry, model, prepared, keys }: Judged, key: unknown): Pending => ({
+  entry,
+  model,
+  prepared,
+  keys,
+  key,
+});
+
 /** The point of a history just before a return or a crash. The last position waits for its event. */
 export interface SearchPosition {
   readonly index: number;
+  /** When the call that returned last was sent. */
+  readonly since: number;
   visited: Visited;
   event?: SearchEvent;
 }

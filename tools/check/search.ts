@@ -16,8 +16,7 @@ const SECOND_BUDGET = 30_000;
 /** After this many configurations for one return, the search is steered by its reply. */
 const UNSTEERED = 200;
 
-export const PAST_BUDGET =
-  "too many calls are open or lost at once: no order was found among the million that were tried";
+export const PAST_BUDGET = "too many calls are open or lost at once: no order was found among those that were tried";
 const UNKNOWN_INSTANTS =
   "several calls stored times that their replies did not show, and a later reply fits none of the ways that were tried to share them out";
 
@@ -26,24 +25,38 @@ export type Judgement =
   | { kind: "unexplained"; diagnosis: Diagnosis }
   | { kind: "undecided"; reason: string };
 
-const UNDECIDED: Judgement = { kind: "undecided", reason: PAST_BUDGET };
+export const UNDECIDED = { kind: "undecided", reason: PAST_BUDGET } as const;
+
+/** How hard a search tries, and what it tries first. */
+export interface SearchEffort {
+  budget?: number;
+  /** A lost call is tried once the other orders of this many returns have been. */
+  lostCallCost?: number;
+}
+
+interface SearchSettings extends SearchEffort {
+  /** Finish each event before the next. That is slower, and keeps nothing of the past. */
+  exhaustive?: boolean;
+  /** Those in which the history may begin. */
+  states?: readonly unknown[];
+}
 
 /**
  * Looks for a linearization as a history arrives. A call's effect is put off until a return forces it (Lowe's
  * just-in-time linearization). The search goes depth first, stops at the first configuration that explains the
  * history so far, and takes up the others only if a later return needs them.
- *
- * An `exhaustive` one finishes each event before the next. That is slower, and keeps nothing of the past.
  */
 export class Search implements Expanding {
   /** A configuration that explains the history so far. */
   current: Configuration;
   readonly frontier: Frontier;
+  private readonly exhaustive: boolean;
+  private readonly budget: number;
   /** False once alternatives have been dropped, after which no failure is certain. */
   private isComplete = true;
   private open: readonly Pending[] = [];
   private lost: readonly Pending[] = [];
-  private last: SearchPosition = { index: 0, visited: new Visited() };
+  private last: SearchPosition = { index: 0, since: Infinity, visited: new Visited() };
   /** The count of configurations at which the budget ends. */
   private limit: number;
   /** How the latest event was passed, once it has been. */
@@ -56,12 +69,10 @@ export class Search implements Expanding {
 
   constructor(
     readonly environment: SearchEnvironment,
-    private readonly exhaustive: boolean,
-    states: readonly unknown[] = [environment.model.initial],
-    private readonly budget: number = SEARCH_BUDGET,
+    { exhaustive = false, states = [environment.model.initial], budget = SEARCH_BUDGET, lostCallCost }: SearchSettings,
   ) {
-    this.limit = budget;
-    this.frontier = new Frontier(exhaustive);
+    [this.exhaustive, this.budget, this.limit] = [exhaustive, budget, budget];
+    this.frontier = new Frontier(exhaustive, lostCallCost);
     this.current = settled(states[0]);
     for (const state of states.toReversed()) this.frontier.reach(this.last, settled(state), false);
   }
@@ -128,7 +139,7 @@ export class Search implements Expanding {
 
   private advance(returning: Pending | undefined, now: number, age: number): SearchPosition {
     const at = this.last;
-    this.last = { index: at.index + 1, visited: new Visited() };
+    this.last = { index: at.index + 1, since: returning?.entry.now ?? now, visited: new Visited() };
     at.event = { returning, now, open: this.open, lost: this.lost, age, next: this.last };
     this.passed = undefined;
     this.limit = Math.min(this.frontier.reached + this.budget, this.limit + REFUND);
@@ -150,7 +161,7 @@ export class Search implements Expanding {
     const { frontier } = this;
     if (this.exhaustive) return this.run();
     if (this.run(Math.min(this.limit, frontier.reached + UNSTEERED + frontier.size))) return true;
-    frontier.steer((state) => diverges(call, state));
+    frontier.steer((at, { state }) => diverges(call, state, at.since));
     const isInBudget = this.run();
     frontier.steer(undefined);
     return isInBudget;

@@ -166,6 +166,7 @@ export async function runSuiteOn(
   const whole = narrowed.length === 0 && !interrupted && error === undefined;
   const sight = { loaded: [...cases.written, ...everyProperty], complete: !options.cases, whole };
   if (baseline) markKnown(baseline, ledger.results, everyProperty);
+  const leftOut = [...unjudged.map(({ name }) => name), ...ledger.tally.withheld];
   const certificate = conclude({
     format: 1,
     contract: contract.name,
@@ -180,7 +181,7 @@ export async function runSuiteOn(
     ...(mode?.skewMs !== undefined && { clock: { skewMs: mode.skewMs } }),
     ...((mode?.resets === false || (mode && service)) && { reset: false }),
     ...(rest && { api: rest.apiFactsOf(rest.service, properties, ledger.results, leftBehind, shard.count) }),
-    ...(unjudged.length > 0 && { unjudged: unjudged.map(({ name }) => name) }),
+    ...(leftOut.length > 0 && { unjudged: leftOut }),
     ...coverageOf(contract, covered, ledger.tally, ledger.results),
     staleBaseline: baseline && staleEntries(baseline, ledger.results, sight),
     interrupted,

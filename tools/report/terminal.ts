@@ -9,6 +9,7 @@ import {
   counted,
   evidenceSentence,
   layerSentence,
+  undecidedSentence,
   listed,
   MARKS,
   replayCommand,
@@ -120,7 +121,7 @@ function summaryRows(certificate: Certificate): [string, string][] {
   for (const [i, line] of gapLines(certificate).entries()) rows.push([i === 0 ? "gaps" : "", line]);
   const absent = profiles.notCovered.length > 0 ? `; not covered: ${profiles.notCovered.join(", ")}` : "";
   if (profiles.covered.length > 0) rows.push(["profiles", profiles.covered.join(", ") + absent]);
-  const { clock, reset, unjudged, operations } = certificate;
+  const { clock, reset, unjudged, undecidedCases, operations } = certificate;
   const unknown = operations.reduce((sum, each) => sum + (each.unknown ?? 0), 0);
   const running = [
     clock && `on its own clock, give or take ${clock.skewMs} ms`,
@@ -131,6 +132,7 @@ function summaryRows(certificate: Certificate): [string, string][] {
   for (const [name, lines] of apiRows(certificate))
     for (const [i, line] of lines.entries()) rows.push([i === 0 ? name : "", line]);
   if (unjudged) rows.push(["not judged", `${listed(unjudged)}, which can reach data that other cases left`]);
+  if (undecidedCases) rows.push(["undecided", undecidedSentence(undecidedCases)]);
   if (narrowed.length > 0) rows.push(["narrowed", `by ${narrowed.join(" ")}`]);
   if (mergedShards !== undefined) rows.push(["merged", `from ${counted(mergedShards, "shard")}`]);
   for (const entry of staleBaseline.slice(0, MOST_FAILURES)) rows.push(["stale", staleSentence(entry)]);

@@ -1,9 +1,9 @@
 import { seenIn } from "../check/apply.js";
-import { createChecker } from "../check/checker.js";
 import type { Diagnosis } from "../check/diagnose.js";
 import type { Entry } from "../check/entry.js";
-import { type Called, calledIn, eventsOf, type Logged, type Raced } from "../check/log.js";
+import { type Called, calledIn, type Logged, type Raced } from "../check/log.js";
 import { Partitions } from "../check/partitions.js";
+import { judgeWhole } from "../check/whole-log.js";
 import { jsonEqual } from "../json/value.js";
 import { ReferenceFault } from "../model/fault.js";
 import type { Model } from "../model/model.js";
@@ -11,24 +11,15 @@ import type { Model } from "../model/model.js";
 /** Each call that is made unknown multiplies the orders to try. */
 const MOST_UNKNOWN = 5;
 const BUDGET_MS = 3000;
+const SEARCH_EFFORT = { budget: 30_000 };
 /** Shorter pauses between calls are not shown. */
 const LEAST_GAP_MS = 10;
 
 /** Why the first call that nothing explains is wrong. */
 function judge(model: Model, log: readonly Logged[]): Diagnosis | undefined {
-  const checker = createChecker(model);
-  const events = log.flatMap((logged) =>
-    logged.kind === "race"
-      ? eventsOf(logged.calls)
-      : calledIn(logged).flatMap((raced) => [false, true].map((returns) => ({ raced, returns }))),
-  );
   try {
-    for (const { raced, returns } of events) {
-      if (!returns) checker.open(raced.entry);
-      const judgement = returns && raced.entry.response && checker.close(raced.entry);
-      if (judgement && judgement.kind !== "explained")
-        return judgement.kind === "unexplained" ? judgement.diagnosis : undefined;
-    }
+    const last = [...judgeWhole(model, log, SEARCH_EFFORT).values()].at(-1);
+    if (last?.kind === "unexplained") return last.diagnosis;
   } catch (error) {
     // A reference need not have an answer for a history that never happened.
     if (!(error instanceof ReferenceFault)) throw error;

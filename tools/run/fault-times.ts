@@ -1,3 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { memoised } from "../json/memo.js";
+
 /** When one fault started and was stopped. The main thread runs its commands, and a worker's calls read this. */
 export interface FaultTimes {
   name: string;
@@ -20,6 +23,19 @@ export const mark = ({ times }: FaultTimes, moment: Moment): void =>
 /** Infinity until then. */
 export const timeOf = ({ times }: FaultTimes, moment: Moment): number =>
   Number(Atomics.load(times, MOMENTS.indexOf(moment))) || Infinity;
+
+const POLL_MS = 5;
+
+/** Many cases wait for one moment, and share one timer. */
+const watchersOf = memoised((fault: FaultTimes) =>
+  memoised(async (moment: Moment) => {
+    while (Math.min(timeOf(fault, moment), timeOf(fault, "healed")) === Infinity) await sleep(POLL_MS);
+  }),
+);
+
+/** Settles once the fault is started or, if it has been, once it is stopped. */
+export const nextChangeOf = (fault: FaultTimes): Promise<void> =>
+  watchersOf(fault)(timeOf(fault, "started") === Infinity ? "started" : "healed");
 
 /** A rule's `healedAt` for a call that was open from one time to another. */
 export function healedAtFor(fault: FaultTimes, sentAt: number, returnedAt: number): number {

@@ -6,7 +6,7 @@ import { Random } from "../json/random.js";
 import type { Executor } from "./executor.js";
 import { createFaultTimes, type FaultTimes, mark, timeOf } from "./fault-times.js";
 import { type InjectedFault, withFault } from "./faults.js";
-import type { Sharing } from "./session.js";
+import type { Sharing } from "./others.js";
 import type { Batch, UnitResult } from "./unit.js";
 
 /** Clients work this long before a fault, so that there is something to lose. */

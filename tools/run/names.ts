@@ -5,7 +5,7 @@ import { isTimestamp } from "../fuzz/values/instants.js";
 import { memoised } from "../json/memo.js";
 import { Random } from "../json/random.js";
 import { isObject, jsonEqual, type Path, withValueAt } from "../json/value.js";
-import { mapParts } from "../json/walk.js";
+import { mapParts, partsOf } from "../json/walk.js";
 import { ReferenceFault } from "../model/fault.js";
 import type { Call } from "../model/model.js";
 import type { Operation } from "../schema/manifest.js";
@@ -30,11 +30,13 @@ const nextTag = (): string =>
     .padStart(TAG_LENGTH, "0")
     .replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 26)));
 
-const knowledgeOf = memoised((manifest: Contract["manifest"]) => ({
-  fields: createFields(manifest.bundle),
-  /** True for a key, and otherwise how often the field was tried. */
-  keys: new Map<Field, true | number>(),
-}));
+const fieldsOf = memoised(({ bundle }: Contract["manifest"]) => createFields(bundle));
+
+/** True for a key, and otherwise how often the field was tried. */
+const keyFields = new WeakMap<Field, true | number>();
+
+export const paramFieldsOf = ({ manifest, operations }: Contract, name: string): Field[] =>
+  fieldsOf(manifest).of(operations.get(name) as Operation).params;
 
 /** Gives one case names that no other has used. Names that are easily confused, such as "ab" and "AB", stay so. */
 export class Names {
@@ -48,11 +50,27 @@ export class Names {
 
   constructor(
     private readonly contract: Contract,
-    private readonly naming: Naming,
+    readonly naming: Naming,
   ) {}
 
   get count(): number {
     return this.renamed.size;
+  }
+
+  /** Whether a key of the reference's `partition` is made of one of this case's names. */
+  owns(key: unknown): boolean {
+    const text = String(key);
+    if (text.includes(this.tag)) return true;
+    for (const values of [this.issued, this.originals.keys()])
+      for (const value of values) if (text.includes(String(value))) return true;
+    return false;
+  }
+
+  appearIn(args: unknown): boolean {
+    return partsOf(args).some(
+      ({ value }) =>
+        this.originals.has(value) || this.issued.has(value) || (typeof value === "string" && value.includes(this.tag)),
+    );
   }
 
   /** A value that the implementation chose for this case is new already. */
@@ -71,20 +89,11 @@ export class Names {
   apply(call: Call): Call {
     const operation = this.contract.operations.get(call.operation) as Operation;
     if (this.contract.isPure(operation)) return call;
-    const { params } = knowledgeOf(this.contract.manifest).fields.of(operation);
     let { args } = call;
-    const visit = (field: Field, value: unknown, path: Path): void => {
-      if (typeof value === "object" && value !== null) {
-        const variant = field.variantOf(value);
-        if (!variant) return;
-        for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value))
-          visit(field.member(variant, key), child, [...path, key]);
-      } else if (typeof value === "string" || typeof value === "number") {
-        const name = this.nameFor(call, field, value, path);
-        if (name !== value) args = withValueAt(args, path, name) as unknown[];
-      }
-    };
-    params.forEach((field, i) => visit(field, call.args[i], [i]));
+    for (const [i, field] of paramFieldsOf(this.contract, call.operation).entries()) {
+      const renamed = this.renamedAt(call, field, args[i], [i]);
+      if (renamed !== args[i]) args = args.with(i, renamed);
+    }
     if (args === call.args) return call;
     return { operation: call.operation, args };
   }
@@ -100,6 +109,17 @@ export class Names {
 
   plainText(text: string): string {
     return text.replaceAll(`${this.tag}-`, "").replaceAll(this.tag, "");
+  }
+
+  private renamedAt(call: Call, field: Field, value: unknown, path: Path): unknown {
+    if (typeof value === "string" || typeof value === "number") return this.nameFor(call, field, value, path);
+    const variant = typeof value === "object" && value !== null && field.variantOf(value);
+    if (!variant) return value;
+    for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value as object)) {
+      const renamed = this.renamedAt(call, field.member(variant, key), child, [...path, key]);
+      if (renamed !== child) value = withValueAt(value, [key], renamed);
+    }
+    return value;
   }
 
   private nameFor(call: Call, field: Field, value: string | number, path: Path): unknown {
@@ -123,8 +143,8 @@ export class Names {
 
   private *textsFor(text: string, field: Field): Iterable<string> {
     const { tag } = this;
-    // Space at either end stays there, for a store that trims.
-    yield text.replace(/^\s*/, `$&${tag}-`);
+    // Space and punctuation at either end stay there, for a store that trims or reserves them.
+    yield text.replace(/^[\s!-/:-@[-`{-~]*/, `$&${tag}-`);
     yield tag + text;
     yield text + tag;
     yield tag.toUpperCase() + text;
@@ -151,9 +171,8 @@ export class Names {
 
   /** Whether the call's partition depends on this value. */
   private isKey(call: Call, field: Field, value: string | number, path: Path): boolean {
-    const { model, manifest } = this.contract;
-    const { keys } = knowledgeOf(manifest);
-    const known = keys.get(field) ?? 0;
+    const { model } = this.contract;
+    const known = keyFields.get(field) ?? 0;
     if (known === true || known >= KEY_TRIES || !model.reference.partition) return known === true;
     if (!this.contract.isWellFormed(call)) return false;
     const keysOf = (args: unknown): unknown =>
@@ -165,7 +184,7 @@ export class Names {
     } catch (error) {
       if (!(error instanceof ReferenceFault)) throw error;
     }
-    keys.set(field, isKey || known + 1);
+    keyFields.set(field, isKey || known + 1);
     return isKey;
   }
 }

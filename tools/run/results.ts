@@ -3,21 +3,20 @@ import type { Entry } from "../check/entry.js";
 import { alsoWrong } from "../failure/failure.js";
 import { placesOf } from "../failure/signature.js";
 import { generatedSignature, isSkip, type Violation } from "../failure/violation.js";
-import { hasOwnClock } from "../targets/mode.js";
+import { isLive } from "../targets/mode.js";
 import { caseOf, findingOf } from "./finding.js";
 import type { Session } from "./session.js";
 import { shrink } from "./shrink/shrink.js";
 import { countGenerated } from "./tally.js";
 import type { Batch, UnitResult } from "./unit.js";
 
-/** On an own clock, the checker now and then cannot place a call in time. This share of the runs may go uncounted. */
-const MOST_UNDECIDED = 0.1;
+/** Each search that ends at its budget takes seconds. After so many, the other cases that need one count as undecided. */
+const MOST_LONG_SEARCHES = 5;
 
 /** Turns the cases of one batch into its result. */
 export class BatchResults {
   /** For each wrong place, a known signature that names it. */
   private readonly known = new Map<string, string>();
-  private undecided = 0;
 
   constructor(
     private readonly batch: Batch,
@@ -44,11 +43,12 @@ export class BatchResults {
   /** Shrinks and records what a case found, which plays it again. False if the batch is to end. */
   async conclude(session: Session): Promise<boolean> {
     const { batch, result, known } = this;
+    if (result.tally.undecidedCases < MOST_LONG_SEARCHES) session.catchUp();
     const { stop, harness } = session;
     if (!stop || isSkip(stop)) return true;
     if (stop.kind === "undecided") {
-      if (hasOwnClock(harness.target.mode) && ++this.undecided <= 1 + MOST_UNDECIDED * result.runs) result.runs--;
-      else result.undecided = stop.reason;
+      if (!isLive(harness.target.mode)) result.undecided = stop.reason;
+      else [result.runs, result.tally.undecidedCases] = [result.runs - 1, result.tally.undecidedCases + 1];
       return true;
     }
     for (const place of placesOf(generatedSignature(stop))) {
@@ -73,9 +73,10 @@ export class BatchResults {
     return !(stop.kind === "violation" && stop.stuck);
   }
 
-  /** For cases that ran side by side, once all have ended. The shortest come first. */
+  /** For cases that ran side by side, once all have ended. Those that have failed come first, the shortest of them ahead. */
   async concludeAll(sessions: readonly Session[]): Promise<void> {
-    for (const session of sessions.toSorted((a, b) => a.entries.length - b.entries.length))
+    const isOpen = ({ stop }: Session): number => Number(stop?.kind === "undecided");
+    for (const session of sessions.toSorted((a, b) => isOpen(a) - isOpen(b) || a.entries.length - b.entries.length))
       if (!(await this.conclude(session))) return;
   }
 

@@ -34,6 +34,7 @@ async function playWritten(harness: Harness, written: Case): Promise<() => Promi
   if (violation || result.skipped || operationsOf(contract, written).length === 0) return async () => result;
   const session = await playRepeatedly(harness, written, result.tally);
   return async () => {
+    session.catchUp();
     const { stop } = session;
     if (await wasTooSlow(session, written)) result.skipped = TOO_SLOW;
     else if (stop?.kind === "undecided") result[stop.skips ? "skipped" : "undecided"] = stop.reason;

@@ -1,40 +1,28 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { isLive } from "../targets/mode.js";
-import { type Answer, NoReply, type Target, Undecidable } from "../targets/target.js";
-import type { Effect } from "../check/apply.js";
-import { type Checker, createChecker } from "../check/checker.js";
-import { PAST_BUDGET } from "../check/search.js";
-import type { Binding } from "../check/match.js";
-import type { Contract } from "../contract/contract.js";
-import type { Driver } from "../fuzz/driver.js";
-import { preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
+import { type Called, type Circumstances, eventsOf, type Logged, type Raced } from "../check/log.js";
+import type { Contract } from "../contract/contract.js";
+import { outcomesIn } from "../failure/chosen.js";
+import { type CaseEnd, isSkip, noReplyViolation } from "../failure/violation.js";
+import type { Driver } from "../fuzz/driver.js";
 import { ReferenceFault } from "../model/fault.js";
 import { type Call, replyOf } from "../model/model.js";
-import { type Called, type Circumstances, eventsOf, type Logged, type Raced } from "../check/log.js";
 import { mutateShared, mutateStored } from "../targets/shared-objects.js";
-import { noReplyViolation, replySchemaViolation, type CaseEnd, unexplainedViolation } from "../failure/violation.js";
-import { type FaultTimes, healedAtFor, timeOf } from "./fault-times.js";
+import { type Answer, NoReply, type Target, Undecidable } from "../targets/target.js";
+import { type FaultTimes, nextChangeOf, timeOf } from "./fault-times.js";
 import type { Gate } from "./gate.js";
-import { Names, type Naming } from "./names.js";
-import { countCall, countEffect, countRule, countTransitions, countUnknown, type Tally } from "./tally.js";
+import { Judge, PUT_OFF } from "./judge.js";
+import { Names } from "./names.js";
+import { type Sharing, whyNotToSend } from "./others.js";
+import { calledAt, sendCall } from "./send.js";
+import { countCall, countUnknown, type Tally } from "./tally.js";
 
-const UNDECIDED: CaseEnd = { kind: "undecided", reason: PAST_BUDGET };
-
-/** Each unknown outcome multiplies the orders to try, so a case makes no more calls after this many. */
-const MOST_UNKNOWN = 4;
+/** Each write whose outcome is unknown multiplies the orders to try, so a case ends after three. A read adds few. */
+const DOUBT = { write: 3, read: 1, most: 9 };
 const TOO_MANY_UNKNOWN: CaseEnd = { kind: "undecided", reason: "too many of its outcomes were unknown", skips: true };
-/** A long search for an order would hold up every other case, so a case among many gives up early. */
-const SIDE_BY_SIDE_BUDGET = 8000;
-/** After a fault is stopped, the implementation has this long to take connections again. */
-const RECOVERY_MS = 5000;
 
-/** How cases can use one implementation at the same time. */
-export interface Sharing {
-  naming: Naming;
-  /** The operations that reach data of other cases, whatever their names. */
-  shared: readonly string[];
-}
+/** As the length of a wait: until the fault is started or, if it is in force, until it has been stopped. */
+export const UNTIL_THE_FAULT_CHANGES: number = Infinity;
 
 /** A contract and an implementation of it, ready for one case after another. */
 export interface Harness {
@@ -67,11 +55,11 @@ async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boo
   return false;
 }
 
-/** One case in progress: it drives the implementation, and has the checker judge each reply as it comes. */
+/** One case in progress: it drives the implementation, and has each reply judged as it comes. */
 export class Session implements Driver {
   readonly log: Logged[] = [];
   readonly entries: Entry[] = [];
-  readonly bindings: Binding[] = [];
+  readonly judge: Judge;
   stop: CaseEnd | undefined;
   /** Present where the implementation holds the data of other cases too. */
   readonly names: Names | undefined;
@@ -81,9 +69,11 @@ export class Session implements Driver {
   isUnchecked = false;
   /** It has changed objects that a module took or gave. */
   mutated = false;
+  /** It makes no more calls after its first unknown outcome. */
+  endsAtUnknown = false;
   private virtualNow: number;
   private readonly skewMs: number | undefined;
-  private readonly checker: Checker;
+  private doubt = 0;
   private readonly dataDir: () => string;
 
   private constructor(
@@ -95,7 +85,8 @@ export class Session implements Driver {
     this.virtualNow = start;
     this.skewMs = target.mode?.skewMs;
     this.names = target.mode?.resets === false ? new Names(contract, sharing?.naming ?? "all") : undefined;
-    this.checker = createChecker(contract.model, harness.gate && SIDE_BY_SIDE_BUDGET);
+    const [isReference, isSideBySide] = [target.hello.reference === true, harness.gate !== undefined];
+    this.judge = new Judge(contract, { isReference, isSideBySide, names: this.names, tally });
     this.dataDir = harness.nextDataDir();
   }
 
@@ -121,17 +112,12 @@ export class Session implements Driver {
     return this.names?.apply(call) ?? call;
   }
 
-  /** Lets a case that ended for its unknown outcomes go on, to read what they left. */
-  resume(): void {
-    if (this.stop === TOO_MANY_UNKNOWN) this.stop = undefined;
-  }
-
   get stopped(): boolean {
     return this.stop !== undefined;
   }
 
   get state(): unknown {
-    return this.checker.state;
+    return this.judge.state;
   }
 
   /** Ends the case for an error that belongs to it. Any other ends the run. */
@@ -144,16 +130,15 @@ export class Session implements Driver {
 
   async call(call: Call, dropsReply?: boolean): Promise<Called | undefined> {
     const { gate } = this.harness;
-    const turn = gate?.enter();
-    if (turn) await turn;
+    if (gate) await gate.enter();
     const called = this.begin(call);
     if (!called) return void gate?.leave();
     this.log.push(called);
     try {
-      const answer = await this.send(called, dropsReply);
-      this.checker.open(called.entry);
-      if (called.entry.response) this.judge(called);
-      else this.limitUnknown();
+      const answer = this.note(called, await sendCall(this.harness, called, dropsReply));
+      this.judge.open(called.entry);
+      this.close(called);
+      if (called.unknown) this.limitUnknown();
       // Which parts of a reply are stored data is told by their being frozen.
       if (answer.objects && called.effect && this.harness.contract.model.freezes) {
         this.mutated = true;
@@ -168,10 +153,37 @@ export class Session implements Driver {
     return called;
   }
 
+  /** Makes a call even if the case has ended for its unknown outcomes or a long search, to read what it left. */
+  async readBack(call: Call): Promise<Called | undefined> {
+    const { stop } = this;
+    if (stop === TOO_MANY_UNKNOWN || stop === PUT_OFF) this.stop = undefined;
+    const called = await this.call(call);
+    this.stop ??= stop;
+    return called;
+  }
+
+  /** Judges the calls that were put off while other cases ran. */
+  catchUp(): void {
+    this.harness.target.keepAlive?.();
+    try {
+      if (this.stop?.kind === "undecided") this.stop = this.judge.catchUp(this.log) ?? this.stop;
+    } catch (error) {
+      this.stop = undefined;
+      this.fail(error);
+    }
+  }
+
   async advance(ms: number): Promise<void> {
     if (this.stop) return;
+    const { fault } = this.harness;
+    if (fault && ms === UNTIL_THE_FAULT_CHANGES) {
+      const since = this.now;
+      await nextChangeOf(fault);
+      if (this.now > since) this.log.push({ kind: "advance", ms: this.now - since });
+      return;
+    }
     // Under a fault, cases may share a virtual clock. It stands still, and a wait only spaces their calls.
-    if (this.skewMs === undefined && this.harness.fault) return sleep(ms);
+    if (fault && this.skewMs === undefined) return sleep(ms);
     this.log.push({ kind: "advance", ms });
     if (this.skewMs === undefined)
       await this.harness.target.setClock((this.virtualNow += ms)).catch((error) => this.fail(error));
@@ -191,34 +203,35 @@ export class Session implements Driver {
     if (this.stop) return;
     const calls: Raced[] = [];
     this.log.push({ kind: "race", calls });
+    const { gate } = this.harness;
     let tick = 0;
-    const unknownBefore = this.unknown;
+    const doubtBefore = this.doubt;
     const send = async (call: Call, client: number, dropsReply?: boolean): Promise<Called | undefined> => {
-      const called = this.unknown > unknownBefore && this.unknown >= MOST_UNKNOWN ? undefined : this.begin(call);
+      if (gate && calls.length >= clients.length) await gate.burst();
+      const called = this.doubt > doubtBefore && this.doubt >= DOUBT.most ? undefined : this.begin(call);
       if (!called) return undefined;
       const raced: Raced = Object.assign(called, { client, start: (tick += 2), end: Number.MAX_SAFE_INTEGER });
       calls.push(raced);
       try {
-        const answer = await this.send(raced, dropsReply);
+        const answer = this.note(raced, await sendCall(this.harness, raced, dropsReply));
         raced.end = answer.atOnce ? raced.start + 1 : (tick += 2);
       } catch (error) {
         this.fail(error, raced.entry);
       }
       return raced;
     };
-    const { gate } = this.harness;
-    await gate?.enter();
+    await gate?.enter(clients.length);
     await Promise.all(
       clients.map((client, index) => client((call, dropsReply) => send(call, index + 1, dropsReply))),
-    ).finally(() => gate?.leave());
+    ).finally(() => gate?.leave(clients.length));
     const overlaps = (a: Raced): boolean => calls.some((b) => a !== b && a.start < b.end && b.start < a.end);
     if (this.tally) this.tally.overlappingCalls += calls.filter(overlaps).length;
     try {
       for (const { raced, returns } of eventsOf(calls)) {
-        if (!returns) this.checker.open(raced.entry);
-        else if (!this.stop && raced.entry.response) this.judge(raced);
+        if (!returns) this.judge.open(raced.entry);
+        else this.close(raced);
       }
-      if (this.unknown > unknownBefore) this.limitUnknown();
+      if (this.doubt > doubtBefore) this.limitUnknown();
     } catch (error) {
       this.fail(error);
     }
@@ -234,7 +247,7 @@ export class Session implements Driver {
   async crashAt(call: Call, afterMs: number, orOnReply: boolean): Promise<boolean> {
     const called = this.begin(call);
     if (!called) return false;
-    const answer = this.send(called);
+    const answer = sendCall(this.harness, called);
     const slow = !(await settlesWithin(answer, afterMs));
     this.log.push(slow ? { kind: "crash", now: this.now, during: called, afterMs } : called);
     // Before the reply is judged: a commit that follows the reply takes a fraction of a millisecond.
@@ -244,9 +257,9 @@ export class Session implements Driver {
       const lost = (error: unknown): undefined => {
         if (!slow || !(error instanceof NoReply)) throw error;
       };
-      await answer.catch(lost);
-      this.checker.open(called.entry);
-      if (called.entry.response && !this.stop) this.judge(called);
+      await answer.then((given) => this.note(called, given), lost);
+      this.judge.open(called.entry);
+      this.close(called);
     } catch (error) {
       this.fail(error, called.entry);
     }
@@ -258,12 +271,7 @@ export class Session implements Driver {
   private async restart(): Promise<void> {
     if (this.stop) return;
     try {
-      const before = this.state;
-      if (!this.checker.crash(this.now)) this.stop = UNDECIDED;
-      if (this.tally) {
-        this.tally.crashes++;
-        countTransitions(this.tally, this.harness.contract.model, before, this.state);
-      }
+      this.stop = this.judge.crash(this.now);
       await this.harness.target.reopen(this.now, this.dataDir);
     } catch (error) {
       this.fail(error);
@@ -271,86 +279,38 @@ export class Session implements Driver {
   }
 
   /** Undefined if the call is not to be made. */
-  private begin(call: Call): Called | undefined {
-    const { names, skewMs, now } = this;
-    const { operation, args } = this.stop ? call : this.named(call);
-    if (names?.unchangeable !== undefined) {
-      const reason = `its schema leaves no room for a new name in place of ${preview(names.unchangeable)}`;
-      this.stop ??= { kind: "undecided", reason, skips: true };
-    }
+  private begin(given: Call): Called | undefined {
     if (this.stop) return undefined;
-    const entry: Entry = { id: this.entries.length + 1, operation, args, now, response: undefined };
-    if (skewMs !== undefined) entry.span = { from: now - skewMs, to: Infinity };
-    this.entries.push(entry);
-    if (this.tally) countCall(this.tally, operation);
-    const sentAt = skewMs !== undefined ? now : isLive(this.harness.target.mode) ? Date.now() : undefined;
-    return { kind: "call", entry, effect: undefined, unknown: false, sentAt, returnedAt: undefined };
+    const { harness, names, now, tally } = this;
+    const call = this.named(given);
+    const reason = names && whyNotToSend(harness, names, call, { state: this.state, now });
+    if (reason !== undefined) {
+      if ((harness.alone ?? harness).target.mode?.resets === false && names?.unchangeable === undefined)
+        tally?.withheld.add(call.operation);
+      return void (this.stop = { kind: "undecided", reason, skips: true });
+    }
+    const called = calledAt(call, this.entries.length + 1, now, harness.target.mode);
+    this.entries.push(called.entry);
+    if (tally) countCall(tally, call.operation);
+    return called;
   }
 
-  /** Makes a call, and notes its outcome and its times. */
-  private async send(called: Called, dropsReply = false): Promise<Answer> {
-    const { entry, sentAt } = called;
-    const { target, fault } = this.harness;
-    let answer: Answer;
-    try {
-      answer = await target.call(entry, fault !== undefined);
-    } catch (error) {
-      const isExcused = fault && healedAtFor(fault, (sentAt ?? 0) - RECOVERY_MS, Date.now()) === Infinity;
-      if (!isExcused || !(error instanceof NoReply || error instanceof Undecidable)) throw error;
-      answer = { response: undefined };
-    }
-    const response = (entry.response = dropsReply ? undefined : answer.response);
-    called.unknown = !response;
-    if (!answer.response) {
-      this.unknown++;
-      if (this.tally) countUnknown(this.tally, entry.operation);
-    }
-    if (response?.kind === "reply") this.names?.noteReply(response.value);
-    if (sentAt === undefined) return answer;
-    // The system's clock may be set back.
-    const returnedAt = (called.returnedAt = Math.max(sentAt, Date.now()));
-    if (entry.span && response) entry.span.to = returnedAt + (this.skewMs ?? 0);
-    if (fault) entry.healedAt = healedAtFor(fault, sentAt, response ? returnedAt : Infinity);
+  private note({ entry }: Called, answer: Answer): Answer {
+    if (entry.response?.kind === "reply") this.names?.noteReply(entry.response.value);
+    if (answer.response) return answer;
+    const { state } = this;
+    const isWrite = outcomesIn(this.harness.contract, state, entry).some(({ next }) => next !== state);
+    [this.unknown, this.doubt] = [this.unknown + 1, this.doubt + (isWrite ? DOUBT.write : DOUBT.read)];
+    if (this.tally) countUnknown(this.tally, entry.operation);
     return answer;
   }
 
+  /** A call that was made is judged, even if the case is to make no more. */
+  private close(called: Called): void {
+    if (called.entry.response && (!this.stop || isSkip(this.stop))) this.stop = this.judge.close(called) ?? this.stop;
+  }
+
   private limitUnknown(): void {
-    if (this.unknown >= MOST_UNKNOWN) this.stop ??= TOO_MANY_UNKNOWN;
-  }
-
-  private judge(called: Called): void {
-    const { entry } = called;
-    const { contract } = this.harness;
-    const judgement = this.checker.close(entry);
-    // Among many cases, one whose unknown outcomes leave too many orders ends as one with too many of them does.
-    if (judgement.kind === "undecided")
-      this.stop = this.harness.gate && this.unknown > 0 ? { ...judgement, skips: true } : judgement;
-    else if (judgement.kind === "unexplained") {
-      const violation = unexplainedViolation(contract, judgement.diagnosis.entry, judgement.diagnosis);
-      this.stop = { ...violation, signature: this.names?.plainText(violation.signature) ?? violation.signature };
-      if (this.tally) countRule(this.tally, judgement.diagnosis.closest.rule.id);
-    } else {
-      const { effect } = judgement;
-      called.effect = effect;
-      this.bindings.push(...effect.bindings);
-      for (const { value } of effect.bindings) this.names?.noteIssued(value);
-      if (this.tally) countEffect(this.tally, contract.model, effect);
-      this.checkReplySchema(effect);
-    }
-  }
-
-  private checkReplySchema({ entry, outcome, bindings }: Effect): void {
-    const { contract, target } = this.harness;
-    const violation = replySchemaViolation(contract, entry);
-    if (!violation) return;
-    if (target.hello.reference) {
-      const issue = violation.notes.join();
-      const isFresh = bindings.some(({ value }) => issue.includes(preview(value)));
-      const hint = isFresh ? " Give fresh() an example that fits: fresh(kind, { example: (serial) => … })." : "";
-      throw contract.model.fault(
-        `rule ${outcome.rule.id} breaks the result schema of ${entry.operation}: ${issue}${hint}`,
-      );
-    }
-    this.stop = violation;
+    if (this.endsAtUnknown || this.doubt >= DOUBT.most) this.stop ??= TOO_MANY_UNKNOWN;
   }
 }

@@ -7,6 +7,10 @@ export interface Tally {
   calls: number;
   overlappingCalls: number;
   crashes: number;
+  /** The generated cases that ended at a reply which could be neither explained nor ruled out. */
+  undecidedCases: number;
+  /** The operations of calls that were not made, since they could change what others made. */
+  withheld: Set<string>;
   rules: Map<string, number>;
   operations: Map<string, { calls: number; succeeded: number; wrote: number }>;
   /** By operation, the calls whose outcome was unknown. */
@@ -22,6 +26,8 @@ export function createTally(): Tally {
     calls: 0,
     overlappingCalls: 0,
     crashes: 0,
+    undecidedCases: 0,
+    withheld: new Set(),
     rules: new Map(),
     operations: new Map(),
     unknown: new Map(),
@@ -35,9 +41,7 @@ function raise(counts: Map<string, number>, key: string, by = 1): void {
 }
 
 function operationIn({ operations }: Tally, name: string): { calls: number; succeeded: number; wrote: number } {
-  const counts = operations.get(name) ?? { calls: 0, succeeded: 0, wrote: 0 };
-  operations.set(name, counts);
-  return counts;
+  return remembered(operations, name, () => ({ calls: 0, succeeded: 0, wrote: 0 }));
 }
 
 const generatedIn = ({ generated }: Tally, name: string): { succeeded: number; refusals: Map<string, number> } =>
@@ -50,6 +54,8 @@ export function addTally(into: Tally, other: Tally): void {
     for (const [id, count] of refusals) raise(counts.refusals, id, count);
   }
   for (const [name, count] of other.unknown) raise(into.unknown, name, count);
+  for (const name of other.withheld) into.withheld.add(name);
+  into.undecidedCases += other.undecidedCases;
   into.calls += other.calls;
   into.overlappingCalls += other.overlappingCalls;
   into.crashes += other.crashes;

@@ -2,7 +2,7 @@ import type { Case, CaseIn } from "../cases/case.js";
 import type { FaultTimes } from "./fault-times.js";
 import type { Finding } from "./finding.js";
 import type { Property } from "./properties.js";
-import type { Sharing } from "./session.js";
+import type { Sharing } from "./others.js";
 import type { Tally } from "./tally.js";
 
 /** Some runs of one property. */

@@ -10,6 +10,7 @@ import {
   number,
   runsOf,
   staleSentence,
+  undecidedSentence,
   verdictSentence,
 } from "../../certificate/words.js";
 
@@ -76,6 +77,7 @@ function scopeOf({ narrowed, error, interrupted = error ? true : undefined, merg
 
 export function coverageSection(certificate: Certificate): Markup {
   const { profiles, rules, results, calls, overlappingCalls, crashes, runtimeEnforcementProven } = certificate;
+  const { unjudged, undecidedCases } = certificate;
   const reached = rules.filter((rule) => rule.reached > 0).length;
   const gaps = gapLines(certificate);
   const skips = [...new Set(results.filter(({ status }) => status === "skip").map(({ reason }) => reason ?? ""))];
@@ -95,6 +97,8 @@ export function coverageSection(certificate: Certificate): Markup {
         "Gaps",
         gaps.map((line) => markup`${line}<br>`),
       ),
+    unjudged && fact("Not judged", `${listed(unjudged)}, which can reach data that other cases left`),
+    undecidedCases !== undefined && fact("Undecided", undecidedSentence(undecidedCases)),
     skips.length > 0 && fact("Why skipped", listed(skips)),
     fact("Evidence", [
       markup`${certificate.evidence}; <code>runtimeEnforcementProven</code> is ${String(runtimeEnforcementProven)}`,

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_START } from "../../cases/case.js";
+import { type Called, calledIn } from "../../check/log.js";
+import { isSkip } from "../../failure/violation.js";
 import { playPlan } from "../../fuzz/play.js";
 import { simulatorOf } from "../../fuzz/search/simulator.js";
 import { Random } from "../../json/random.js";
@@ -11,14 +13,17 @@ import type { BatchResults } from "../results.js";
 import { type Harness, Session } from "../session.js";
 import { keepsApart, openSideBySide, runSideBySide } from "../side-by-side.js";
 import type { Batch } from "../unit.js";
-import { readBackOf } from "./read-back.js";
-import { dealt, scriptsFor, spread, withoutWaits } from "./scripts.js";
+import { probeDeadlines, readBack } from "./read-back.js";
+import { scriptsFor } from "./scripts.js";
+import { about, acrossFault, callsIn, dealt, spread } from "./shapes.js";
 
 const CASES_AT_ONCE = 64;
 /** All of a round's cases are kept, to be read back. */
-const MOST_CASES = 2000;
+const MOST_CASES = 1500;
 /** Cases are slow, so that many of them span the fault's start or its end. */
 const CASE_MS = [200, 700, 1500, 2000];
+/** The first cases do part of their work before the fault, part under it and part after. It starts once they have begun. */
+const [LEAST_SPANNING, SPANNING, SPANNING_MS] = [64, 400, 800];
 const AFTER_HEALING_MS = 300;
 /** The pauses between tries of a read whose outcome is unknown, while the implementation recovers. */
 const RETRY_MS = [20, 50, 100, 200, 400, 800, 1600, 3200, 6400];
@@ -39,14 +44,25 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
   const shared = keepsApart(mode, given.sharing) ? await openSideBySide(alone, CASES_AT_ONCE) : undefined;
   const harness = { ...(shared ?? alone), alone, fault };
   const sessions: Session[] = [];
+  const began = performance.now();
+  let [started, spanning] = [0, 0];
+  let stuck: string | undefined;
   const isOver = (): boolean => Date.now() > timeOf(fault, "healed") + AFTER_HEALING_MS;
 
-  async function playScript(session: Session): Promise<void> {
-    const script = dealt(alone.contract, withoutWaits(scripts.pick(random)), random.pick([1, 1, 2, 3]), random);
-    await playPlan(simulator, spread(script, random.pick(CASE_MS), script.steps.length / 2, random), session, random);
+  async function playScript(session: Session, spansFault: boolean): Promise<void> {
+    const script = scripts.pick(random);
+    const all = callsIn(script);
+    const calls = spansFault && all.length > 0 && random.chance(0.7) ? about(all, random.pick(all)) : all;
+    const steps = spansFault
+      ? acrossFault(calls, random)
+      : spread(calls, random.pick(CASE_MS), calls.length / 2, random);
+    const plan = { ...script, steps: dealt(alone.contract, steps, random.pick([1, 1, 2, 3]), random) };
+    await playPlan(simulator, plan, session, random);
+    if (spansFault && longestMs > 0 && !session.stopped && random.chance(0.6))
+      await probeDeadlines(session, scripts, timeOf(fault, "healed") + longestMs, random);
   }
 
-  async function play(): Promise<void> {
+  async function play(spansFault: boolean): Promise<void> {
     const written = property.replays && random.pick(batch.written);
     const session = written
       ? await playCase(harness, written, result.tally)
@@ -55,19 +71,23 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
     if (isAgainstCase(session.stop)) session.stop = undefined;
     if (written) return sleep(random.pick(CASE_MS) / 10);
     // Where cases cannot be kept apart, one lasts for the whole round.
-    do await playScript(session);
+    do await playScript(session, spansFault);
     while (!shared && !session.stopped && !isOver());
   }
 
-  async function readBack(session: Session): Promise<void> {
-    for (const call of readBackOf(session, scripts.reads)) {
-      for (let tries = 0; result.undecided === undefined; tries++) {
-        session.resume();
-        if (!(await session.call(call))?.unknown) break;
-        if (tries < RETRY_MS.length) await sleep(RETRY_MS[tries]);
-        else result.undecided = `after the fault was stopped, the outcome of ${call.operation} stayed unknown`;
-      }
-    }
+  function next(): Promise<void> | undefined {
+    const isEarly = started < LEAST_SPANNING || (started < SPANNING && performance.now() < began + SPANNING_MS);
+    const spansFault = shared !== undefined && !property.replays && isEarly;
+    if (!spansFault && timeOf(fault, "working") === Infinity) mark(fault, "working");
+    // A case that has the implementation to itself, and ends before the fault, makes way for another.
+    const isWanted = shared
+      ? started < MOST_CASES
+      : started === 0 || (isSkip(sessions.at(-1)?.stop) && timeOf(fault, "started") === Infinity);
+    if (!isWanted || isOver()) return undefined;
+    started++;
+    if (!spansFault) return play(false);
+    spanning++;
+    return play(true).finally(() => spanning--);
   }
 
   // Ticks are counted, so that a fault does not come and go while this thread stands still.
@@ -77,18 +97,25 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
     mark(fault, "exercised");
   }
 
-  mark(fault, "working");
   void noteExercise();
-  const hasMore = (): boolean => !isOver() && sessions.length < (shared ? MOST_CASES : 1);
-  await runSideBySide(shared?.gate ?? new Gate(1), shared ? CASES_AT_ONCE : 1, () => (hasMore() ? play() : undefined));
+  const [gate, most] = shared ? [shared.gate, () => CASES_AT_ONCE + spanning] : [new Gate(1), () => 1];
+  await runSideBySide(gate, most, next);
   while (Date.now() < timeOf(fault, "healed") + longestMs) await sleep(POLL_MS);
-  const unread = [...sessions];
-  await runSideBySide(shared?.gate ?? new Gate(1), CASES_AT_ONCE, () => {
-    const session = unread.pop();
-    return session && readBack(session);
+  const unread = shared ? [...sessions] : sessions.slice(-1);
+  await runSideBySide(gate, CASES_AT_ONCE, () => {
+    const session = stuck === undefined ? unread.pop() : undefined;
+    return (
+      session &&
+      readBack(session, scripts.reads, RETRY_MS).then((call) => {
+        if (call) stuck = `after the fault was stopped, the outcome of ${call.operation} stayed unknown`;
+      })
+    );
   });
-  if (sessions.length === 0)
-    result.undecided = "the implementation had to be started again, and the fault was over by then";
   for (const session of sessions) results.count(session);
   await results.concludeAll(sessions.filter(({ stopped }) => stopped));
+  // A replay may be over before the fault, and still show what it lost.
+  const [from, to] = [property.replays ? 0 : timeOf(fault, "started"), timeOf(fault, "healed")];
+  const meetsFault = ({ sentAt = 0, returnedAt = Infinity }: Called): boolean => sentAt <= to && returnedAt >= from;
+  const isMet = sessions.some(({ log }) => log.flatMap(calledIn).some(meetsFault));
+  result.undecided ??= stuck ?? (isMet ? undefined : "no call was made while the fault was in force");
 }

@@ -1,27 +1,35 @@
-import type { Contract } from "../../contract/contract.js";
-import type { Plan, PlannedCall, PlannedStep } from "../../fuzz/plan.js";
+import type { Plan, PlannedCall } from "../../fuzz/plan.js";
 import { Search, type SearchOptions } from "../../fuzz/search/search.js";
 import { FailedTrial, FIRST_SERIAL, type Simulator, type Snapshot } from "../../fuzz/search/simulator.js";
+import { instantsAhead } from "../../fuzz/values/instants.js";
 import { memoised, remembered } from "../../json/memo.js";
 import type { Random } from "../../json/random.js";
+import { ReferenceFault } from "../../model/fault.js";
 import { freeze } from "../../model/freeze.js";
+import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import { callsOf } from "../plans.js";
 import type { Batch } from "../unit.js";
+import { about, callsIn, type Script, type ScriptCall } from "./shapes.js";
+import { reworded } from "./values.js";
 
 const FIRST_SCRIPTS = 30;
 const MOST_SCRIPTS = 300;
-/** Making a script costs as much as playing it many times. */
-const RUNS_A_SCRIPT = 40;
 const LONGEST_SCRIPT = 48;
-const LONGEST_RACE = 12;
+const MOST_VARIANTS = 500;
+const CALLS_AGAIN = 16;
 
 /** Generated histories for a workload to play again and again, each time under new names and with other timing. */
 class Scripts {
+  /** From each script, one write of each operation. */
+  readonly writes: Call[] = [];
+  /** How many have been taken. */
+  taken = 0;
   private search: Search | undefined;
-  private readonly plans: Plan[] = [];
+  private readonly plans: Script[] = [];
   private readonly uses = new Map<string, { succeeded: number; wrote: number; creates: boolean }>();
-  private taken = 0;
+  private readonly variants: Script[] = [];
+  private variantsMade = 0;
 
   constructor(
     private readonly simulator: Simulator,
@@ -37,14 +45,21 @@ class Scripts {
       .map(([name]) => name);
   }
 
-  take(random: Random): Plan {
-    if (++this.taken % RUNS_A_SCRIPT === 0) this.fill(this.plans.length + 1);
+  take(random: Random): Script {
+    // Making a script costs as much as playing it many times.
+    if (++this.taken > this.plans.length ** 2) this.fill(this.plans.length + 1);
     return this.pick(random);
   }
 
-  /** Takes one without ever stopping to make another. */
-  pick(random: Random): Plan {
-    return random.pick(this.plans);
+  /** Takes one without ever stopping to search for another. */
+  pick(random: Random): Script {
+    if (random.chance(0.4)) return random.pick(this.plans);
+    // While there are few variants, each is new.
+    if (this.variants.length < MOST_VARIANTS || random.chance(0.1)) {
+      const variant = this.varied(random.pick(this.plans), random);
+      return (this.variants[this.variantsMade++ % MOST_VARIANTS] = variant);
+    }
+    return random.pick(this.variants);
   }
 
   /** Generates scripts until there are so many. */
@@ -56,24 +71,50 @@ class Scripts {
 
   add({ start, steps }: Plan): void {
     if (this.plans.length >= MOST_SCRIPTS) return;
-    const plan: Plan = { start, steps: steps.slice(0, LONGEST_SCRIPT), fixed: true };
-    this.plans.push(plan);
-    const empty: Snapshot = { state: this.simulator.model.initial, now: start, serial: FIRST_SERIAL };
+    const { simulator } = this;
+    const { model } = simulator;
+    const empty: Snapshot = { state: model.initial, now: start, serial: FIRST_SERIAL };
     let snapshot = empty;
-    try {
-      for (const { call, now } of plan.steps.flatMap(callsOf)) {
-        const trial = this.simulator.try({ ...snapshot, now }, call);
-        snapshot = trial?.after ?? snapshot;
-        if (!trial?.succeeds) continue;
-        const use = remembered(this.uses, call.operation, () => ({ succeeded: 0, wrote: 0, creates: false }));
-        use.succeeded++;
-        use.wrote += Number(trial.writes);
-        use.creates ||= trial.writes && this.simulator.try(empty, call)?.writes === true;
+    const written = new Map<string, Call>();
+    const described = (step: PlannedCall): ScriptCall => {
+      const { call, now } = step;
+      const plain = { ...step, key: undefined, writes: false, setsDeadline: false };
+      try {
+        const trial = simulator.try({ ...snapshot, now }, call);
+        if (!trial) return plain;
+        const { writes, succeeds, before, after } = trial;
+        snapshot = after;
+        if (succeeds) {
+          const use = remembered(this.uses, call.operation, () => ({ succeeded: 0, wrote: 0, creates: false }));
+          use.succeeded++;
+          use.wrote += Number(writes);
+          if (writes && simulator.try(empty, call)?.writes) use.creates = true;
+          if (writes) written.set(call.operation, call);
+        }
+        const isNew = (time: number): boolean => !instantsAhead(before.state, now).includes(time);
+        const setsDeadline = writes && instantsAhead(after.state, now).some(isNew);
+        return { ...plain, key: model.keysOf(model.prepare(call), now)[0], writes, setsDeadline };
+      } catch (error) {
+        // Playing the script reports the reference's fault.
+        if (error instanceof FailedTrial || error instanceof ReferenceFault) return plain;
+        throw error;
       }
-    } catch (error) {
-      // Playing the script reports the reference's fault.
-      if (!(error instanceof FailedTrial)) throw error;
-    }
+    };
+    const first = steps.slice(0, LONGEST_SCRIPT);
+    const known = first.flatMap((step): Script["steps"] =>
+      step.kind === "wait" ? [step] : callsOf(step).map(described),
+    );
+    this.plans.push({ start, steps: known, fixed: true });
+    this.writes.push(...written.values());
+  }
+
+  /** The script with other texts and, often, some of its calls made again in another order. */
+  private varied(script: Script, random: Random): Script {
+    const calls = callsIn(script);
+    const isKept = calls.length === 0 || random.chance(0.6);
+    const some = isKept ? [] : random.chance(0.5) ? calls : about(calls, random.pick(calls));
+    const again = Array.from({ length: Math.min(2 * some.length, CALLS_AGAIN) }, () => random.pick(some));
+    return reworded(this.simulator.contract, { ...script, steps: [...script.steps, ...again] }, random);
   }
 }
 
@@ -96,48 +137,4 @@ export function scriptsFor(
       longestWaitMs,
     });
   });
-}
-
-/** The script with its calls dealt out to several clients. A call that hands out an id is made alone, for the others to use. */
-export function dealt({ operations, model }: Contract, plan: Plan, clients: number, random: Random): Plan {
-  if (clients === 1) return plan;
-  const isRaceable = ({ call, shows }: PlannedCall): boolean =>
-    shows.length === 0 && model.reference.profiles?.[operations.get(call.operation)?.profile ?? ""] !== "sequential";
-  const steps: PlannedStep[] = [];
-  let hand: PlannedCall[] = [];
-  function deal(): void {
-    const count = Math.min(clients, hand.length);
-    const lanes = Array.from({ length: count }, (_, lane) => hand.filter((__, i) => i % count === lane));
-    steps.push(...(count > 1 ? [{ kind: "race" as const, clients: lanes }] : hand));
-    hand = [];
-  }
-  for (const step of plan.steps) {
-    if (step.kind === "call" && isRaceable(step)) {
-      hand.push(step);
-      // Two clients that make the same call contend for the same thing.
-      if (random.chance(0.1)) hand.push(step);
-      if (hand.length >= LONGEST_RACE) deal();
-    } else {
-      deal();
-      steps.push(step);
-    }
-  }
-  deal();
-  return { ...plan, steps };
-}
-
-export const withoutWaits = (plan: Plan): Plan => ({
-  ...plan,
-  steps: plan.steps.filter(({ kind }) => kind !== "wait"),
-});
-
-/** The steps with about `gaps` waits between them at random, of `ms` in all, so that deadlines fall anywhere among them. */
-export function spread(plan: Plan, ms: number, gaps: number, random: Random): Plan {
-  const { steps } = withoutWaits(plan);
-  const weights = steps.map((_, i) => (i > 0 && random.chance(gaps / steps.length) ? random.fraction() ** 2 : 0));
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-  const spaced = steps.flatMap((step, i): PlannedStep[] =>
-    weights[i] ? [{ kind: "wait", ms: Math.ceil((ms * weights[i]) / total) }, step] : [step],
-  );
-  return { ...plan, steps: spaced };
 }
