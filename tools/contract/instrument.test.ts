@@ -31,6 +31,14 @@ test.each([
       [7, 3],
     ],
   ],
+  [
+    "divisions",
+    "return 2 * 9 / 4 % 2 + 1;",
+    [
+      [18, 4],
+      [4.5, 2],
+    ],
+  ],
   ["a comparator's difference", "const [a, b] = [{ at: 5 }, { at: 2 }]; return 10 - (a.at - b.at) - 1;", [[5, 2]]],
   ["nothing of an optional chain that stops", "const a = null; return a?.b.includes(a.c) ?? 'none';", []],
   [

@@ -1,7 +1,10 @@
 import { type AnyNode, type BinaryExpression, type Expression, parse } from "acorn";
 
-/** `member` has a collection on the left and an item on the right. `test` is a condition, with one operand. */
-export type SiteKind = "equal" | "order" | "member" | "test";
+/**
+ * `member` has a collection on the left and an item on the right. `division` turns where the left is a multiple of the
+ * right. `test` is a condition, with one operand.
+ */
+export type SiteKind = "equal" | "order" | "member" | "division" | "test";
 
 /** Told of each comparison and condition that an instrumented reference evaluates. */
 export interface Observer {
@@ -21,6 +24,7 @@ const OPERATORS: Record<string, SiteKind> = {
   ...Object.fromEntries(["===", "!==", "==", "!="].map((operator) => [operator, "equal"])),
   ...Object.fromEntries(["<", "<=", ">", ">="].map((operator) => [operator, "order"])),
 };
+const DIVISIONS = new Set(["/", "%"]);
 const MEMBER_METHODS = new Set(["includes", "has", "indexOf"]);
 const PAIR_FUNCTIONS = new Map<string, SiteKind>([
   ["Math.min", "order"],
@@ -59,7 +63,7 @@ function instrumentFile(code: string, sites: SiteKind[]): string {
 
   function comparison(node: AnyNode): string | undefined {
     if (node.type === "BinaryExpression") {
-      const kind = isOrdering(node) ? "order" : OPERATORS[node.operator];
+      const kind = isOrdering(node) ? "order" : DIVISIONS.has(node.operator) ? "division" : OPERATORS[node.operator];
       return kind && `${pair(kind, node.left, node.right)} ${node.operator} $right`;
     }
     if (node.type !== "CallExpression" || node.arguments.some(({ type }) => type === "SpreadElement")) return undefined;

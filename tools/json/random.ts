@@ -50,3 +50,15 @@ function hashOf(text: string): number {
   for (let i = 0; i < text.length; i++) hash = mixed(hash + text.charCodeAt(i));
   return hash | 0;
 }
+
+/** Undefined if nothing weighs anything. */
+export function pickWeighted<Item>(
+  random: Random,
+  items: readonly Item[],
+  weightOf: (item: Item) => number,
+): Item | undefined {
+  let total = 0;
+  const sums = items.map((item) => (total += weightOf(item)));
+  const point = random.fraction() * total;
+  return items[sums.findIndex((sum) => point < sum)];
+}

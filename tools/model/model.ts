@@ -42,13 +42,14 @@ export interface Model {
   /** Every permitted outcome, the reference's own first. `seen` is the reply to be judged. */
   step(state: unknown, call: Call, now: number, choices: Choices, seen?: unknown): [Permitted, ...Permitted[]];
   prepare(call: Call, seen?: unknown): Prepared;
-  /** `step`, for a call that is tried in many states. `onClock` is told if a rule reads the time. */
+  /** `step`, for a call that is tried in many states. `onClock` is told if a rule reads the time, and `onRow` as each row of rules begins. */
   stepPrepared(
     state: unknown,
     prepared: Prepared,
     now: number,
     choices: Choices,
     onClock?: () => void,
+    onRow?: () => void,
   ): [Permitted, ...Permitted[]];
   /** The keys of the call's partition. With none, it touches all. */
   keysOf(prepared: Prepared, now: number): readonly PartitionKey[];
@@ -163,6 +164,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     now: number,
     choices: Choices,
     onClock?: () => void,
+    onRow?: () => void,
   ): [Permitted, ...Permitted[]] {
     let index = 0;
     const fresh = (kind: string, options?: ChoiceOptions): unknown =>
@@ -187,6 +189,7 @@ export function createModel({ reference, isWellFormed, isReply, placeOf }: Model
     const decided: Permitted[] = [];
     const optional: Permitted[] = [];
     for (const tier of malformed && isMalformed ? malformed : (tiers.get(call.operation) ?? [])) {
+      onRow?.();
       for (const rule of tier) outcomesOf(rule, context, args, rule.kind === "may" ? optional : decided);
       if (decided.length > 0) return (optional.length > 0 ? [...decided, ...optional] : decided) as [Permitted];
     }

@@ -1,3 +1,4 @@
+import { pickWeighted } from "../../json/random.js";
 import { partsOf } from "../../json/walk.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import type { Trial } from "../search/simulator.js";
@@ -6,7 +7,7 @@ import type { Walk } from "../search/walk.js";
 import { isTimestamp } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { nearCall } from "../values/near-call.js";
-import { type Chooser, pickWeighted } from "./choose.js";
+import type { Chooser } from "./choose.js";
 import { enable } from "./prepare.js";
 
 /** A crossing that has been seen this often at one value is taken for a constant of the contract. */
@@ -59,7 +60,7 @@ export function nearMiss(walk: Walk, chooser: Chooser, trial: Trial): { near: Tr
   const { random, simulator } = walk;
   const roll = random.fraction();
   if (roll < 0.25) {
-    const near = flip(simulator, random, trial, chooser.redraw, true);
+    const near = flip(simulator, random, trial, { redraw: chooser.redraw, anywhere: true });
     if (near) return { near, mark: 0 };
   }
   if (roll < 0.6) {

@@ -1,12 +1,13 @@
-import type { Random } from "../../json/random.js";
+import { pickWeighted } from "../../json/random.js";
 import { valueAt } from "../../json/value.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import { codeOf, featureOf } from "../search/coverage.js";
+import { listLengthOf } from "../search/features.js";
 import type { Rate } from "../search/knowledge.js";
 import type { Snapshot, Trial } from "../search/simulator.js";
 import { flip, type Redraw, withArgument } from "../search/solve.js";
-import { listLengthOf, type Walk } from "../search/walk.js";
+import type { Walk } from "../search/walk.js";
 import { type Aim, ArgumentGenerator, EXACT } from "../values/arguments.js";
 import { fieldAt } from "../values/fields.js";
 import { drawByHint, drawValid } from "../values/hints.js";
@@ -19,19 +20,6 @@ const REPAIRS = 5;
 const MALFORMED_IN_A_ROW = 500;
 /** How often an argument is tested, under each rule, for whether the answer depends on it. */
 const LESSONS = 6;
-
-export function pickWeighted<Item>(
-  random: Random,
-  items: readonly Item[],
-  weightOf: (item: Item) => number,
-): Item | undefined {
-  let [chosen, total] = [undefined as Item | undefined, 0];
-  for (const item of items) {
-    const weight = weightOf(item);
-    if (random.fraction() * (total += weight) < weight) chosen = item;
-  }
-  return chosen;
-}
 
 /** Finds calls for one run. Each run has its own mix of operations, since a fault that one hides shows without it. */
 export class Chooser {
@@ -103,7 +91,7 @@ export class Chooser {
       // Some refusals are about the state, and no argument gets past them.
       const rate = knowledge.rateOf(trial.rule.id);
       if (!random.chance(0.1 + 3 * rate.estimate)) break;
-      const next = flip(simulator, random, trial, this.redraw) ?? this.changeOne(trial);
+      const next = flip(simulator, random, trial, { redraw: this.redraw }) ?? this.changeOne(trial);
       const gain = next ? simulator.progressOf(next) - simulator.progressOf(trial) : -1;
       if (next) rate.note(gain > 0);
       if (probes && gain !== 0) walk.probe(gain > 0 ? trial : next, undefined, 0);
@@ -170,7 +158,10 @@ export class Chooser {
       if (trial.writes && holders.has(field)) field.novelty.needless++;
       const rate = knowledge.rateOf(featureOf(codeOf(trial.rule.id), field.id, 1));
       if (rate.tries >= LESSONS && !walk.random.chance(LESSONS / (4 * rate.tries))) continue;
-      const other = withArgument(simulator, trial, pathOf(leaf), drawScalar(palette, field, variant, true));
+      // A text of the same length, so that a limit on its size is not taken for a lookup.
+      const alike = typeof value === "string" && `${value.slice(0, -1)}${value.endsWith("q") ? "z" : "q"}`;
+      const unknown = alike && field.accepts(alike) ? alike : drawScalar(palette, field, variant, true);
+      const other = withArgument(simulator, trial, pathOf(leaf), unknown);
       const matters = trial.writes
         ? other !== undefined && other.rule !== trial.rule
         : other !== undefined && !simulator.sameAnswer(trial, other);
@@ -180,7 +171,7 @@ export class Chooser {
       field.identifies = true;
       if (!trial.succeeds) continue;
       knowledge.affinity.credit(field, holders);
-      for (const holder of holders) holder.identifies = true;
+      for (const holder of holders) holder.identifies ||= knowledge.affinity.of(field, holder) > 0.5;
     }
   }
 

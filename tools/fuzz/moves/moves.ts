@@ -1,9 +1,11 @@
+import { pickWeighted } from "../../json/random.js";
 import type { Call } from "../../model/model.js";
 import type { Trial } from "../search/simulator.js";
 import type { Walk } from "../search/walk.js";
 import { respell } from "../values/json.js";
 import { atBoundary, nearMiss } from "./boundaries.js";
-import { Chooser, pickWeighted } from "./choose.js";
+import { Chooser } from "./choose.js";
+import { withExtreme } from "./extremes.js";
 import { enable, obstacleTo } from "./prepare.js";
 import { makeAll, readEverything, readOperations, readPages, readsFor } from "./reads.js";
 import { repeatWrites } from "./repeat.js";
@@ -18,11 +20,14 @@ export class Moves {
   private readonly readsAround: boolean;
   private readonly weights: [weight: number, move: () => void][];
 
-  constructor(readonly walk: Walk) {
+  constructor(
+    readonly walk: Walk,
+    readsLittle = false,
+  ) {
     const { random } = walk;
     this.chooser = new Chooser(walk);
     // A read can repair what a write left undone, such as a lazy expiry, so some runs hardly read.
-    this.readRate = random.pick([0, 0.1, 0.1, 0.3, 0.6]);
+    this.readRate = random.pick(readsLittle ? [0, 0, 0, 0.2] : [0, 0.1, 0.1, 0.3, 0.6]);
     // What an implementation caches goes stale only if it was read before the write, too.
     this.readsAround = random.chance(0.08);
     this.weights = [
@@ -35,8 +40,9 @@ export class Moves {
       [random.pick([0.2, 1, 3]), () => moveClock(walk, this.chooser, this.make)],
       [random.pick([0, 0, 2]), () => walk.wait(1)],
       [random.pick([0.3, 1, 3]), () => this.retry()],
+      [1, () => this.stretch()],
       [random.pick([0.3, 0.7, 1.5]), () => this.repeat()],
-      [random.pick([0.2, 0.5, 2]), () => readPages(walk, this.chooser, () => this.write())],
+      [random.pick([0.2, 0.5, 2]), () => readPages(walk, this.chooser)],
     ];
   }
 
@@ -102,12 +108,14 @@ export class Moves {
   }
 
   /** Lifts what refused a call, by a cancel, an expiry or the like, and makes it again. That shows whether it was lifted. */
-  private overcome(refused: Trial | undefined): void {
+  overcome(refused: Trial | undefined): void {
     const { walk, chooser } = this;
     walk.probe(refused, undefined, 0.2);
     const trial = refused && enable(walk, chooser, refused);
-    if (trial?.succeeds) this.make(trial);
-    else walk.probe(trial);
+    if (!trial?.succeeds) return walk.probe(trial);
+    this.make(trial);
+    // A refusal may have used up a part of some allowance, which shows only at its end.
+    if (trial.writes && walk.random.chance(0.3)) this.repeat(1);
   }
 
   private retryRefused(): void {
@@ -131,7 +139,7 @@ export class Moves {
   }
 
   /** Goes one past a limit, and then to the limit itself. False if the call has none. */
-  private meetBoundaryOf(base: Trial | undefined): boolean {
+  meetBoundaryOf(base: Trial | undefined): boolean {
     const { walk, chooser } = this;
     const trials = base?.before === walk.snapshot ? atBoundary(walk, chooser, base, true) : [];
     const turns = trials.some(({ rule }) => rule !== trials[0]?.rule);
@@ -158,6 +166,15 @@ export class Moves {
     this.make(chosen, mark);
   }
 
+  /** Makes a write with a value that storage may change, such as a long text, and reads it back. */
+  stretch(base = this.chooser.write(undefined, 1)): boolean {
+    const { walk, chooser } = this;
+    const trial = base && withExtreme(walk, base);
+    if (!trial || !walk.take(trial)) return false;
+    makeAll(walk, readsFor(walk, chooser, trial));
+    return true;
+  }
+
   /** Makes an earlier write again, as a client does that never saw the reply, or as one that has changed its mind. */
   retry(): void {
     const { random, history, focus } = this.walk;
@@ -168,11 +185,15 @@ export class Moves {
     else this.make(trial);
   }
 
-  repeat(): void {
+  /** Makes the last `length` writes again, once or more. */
+  repeat(length = this.walk.random.pick([1, 1, 1, 2, 2, 3])): void {
     const { walk, chooser } = this;
-    const length = walk.random.pick([1, 1, 1, 2, 2, 3]);
-    const rounds = walk.random.pick([1, 2, 3, 3, 5, 12]);
-    repeatWrites(walk, chooser, length, rounds, (trial) => (rounds > 3 ? void walk.take(trial) : this.make(trial)));
+    const rounds = walk.random.pick(length > 3 ? [1, 1, 2] : [1, 2, 3, 3, 5, 12]);
+    const made = repeatWrites(walk, chooser, length, rounds, (trial) =>
+      rounds > 3 ? void walk.take(trial) : this.make(trial),
+    );
+    // What was made several times fills a list.
+    if (made > 0 && walk.random.chance(0.3 * made)) readPages(walk, chooser);
   }
 
   /** Repeats the last write until lists are longer than a page, and then tries each kind of call on them. */
@@ -182,7 +203,7 @@ export class Moves {
     if (repeatWrites(walk, chooser, 1, count, take) < count) return false;
     for (let i = 0; i < 20 * readOperations(walk).length; i++)
       walk.probe(chooser.propose(undefined, readOperations(walk)));
-    for (let i = 0; i < 6; i++) readPages(walk, chooser, () => {});
+    for (let i = 0; i < 6; i++) readPages(walk, chooser, 0);
     for (const operation of walk.random.shuffled([...walk.knowledge.operations, ...walk.knowledge.operations])) {
       const trial = chooser.repair(chooser.draw(operation, chooser.aim(walk.focus)));
       if (trial?.writes && trial.before === walk.snapshot && walk.take(trial))

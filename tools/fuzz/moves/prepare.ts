@@ -1,4 +1,4 @@
-import type { AnyRule } from "../../model/model.js";
+import { pickWeighted } from "../../json/random.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import type { Trial } from "../search/simulator.js";
 import { crossingsOf, withArgument } from "../search/solve.js";
@@ -6,12 +6,10 @@ import type { Walk } from "../search/walk.js";
 import { EXACT } from "../values/arguments.js";
 import { type Entity, sourceOfArguments } from "../values/history.js";
 import { pathOf } from "../values/leaves.js";
-import { type Chooser, pickWeighted } from "./choose.js";
+import type { Chooser } from "./choose.js";
 import { deadlinesAhead, turningPoints } from "./waits.js";
 
 const TRIES = 5;
-/** A rule that has been reached less often than this is worth a longer search. */
-const RARE = 12;
 const MOST_WRITES = 3;
 
 /** The things that a call names, and those that were first or last written with them. */
@@ -91,10 +89,7 @@ export function obstacleTo(walk: Walk, chooser: Chooser, wanted: Trial): Trial |
   const after = (write: Trial | undefined): Trial | undefined =>
     write?.writes ? walk.try(wanted.call, write.after) : undefined;
   let [best, most] = [undefined as Trial | undefined, 0];
-  const { operation: name } = wanted.call;
-  const isRare = ({ id, kind }: AnyRule): boolean =>
-    kind !== "may" && (knowledge.examples.get(name)?.get(id)?.count ?? 0) < RARE;
-  const hasRare = simulator.model.rulesOf(name).some(isRare);
+  const hasRare = knowledge.hasRareRule(wanted.call.operation);
   for (let tries = 0; tries < (hasRare ? 8 : 3) && most < 1; tries++) {
     const entity = random.pick(entities);
     // What was once done to a thing, done again, often takes the place that the call needs.

@@ -1,3 +1,4 @@
+import { pickWeighted } from "../../json/random.js";
 import { jsonEqual } from "../../json/value.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
@@ -8,7 +9,6 @@ import type { Walk } from "../search/walk.js";
 import { EXACT } from "../values/arguments.js";
 import { sourceOfArguments } from "../values/history.js";
 import { atBoundary, nearMiss } from "./boundaries.js";
-import { pickWeighted } from "./choose.js";
 import type { Moves } from "./moves.js";
 import { makeAll, readsFor } from "./reads.js";
 import { moveClock } from "./waits.js";

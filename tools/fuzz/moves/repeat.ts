@@ -1,26 +1,25 @@
 import { valueAt } from "../../json/value.js";
-import { mapParts } from "../../json/walk.js";
-import type { Call } from "../../model/model.js";
 import type { PlannedCall } from "../plan.js";
+import { replaced } from "../search/scenario.js";
 import type { Trial } from "../search/simulator.js";
 import { flip } from "../search/solve.js";
 import { prefixesTo, type Walk } from "../search/walk.js";
 import { drawScalar } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
+import { enable } from "./prepare.js";
 import { deadlinesAhead, turningPoints } from "./waits.js";
 
-const replaced = (call: Call, values: ReadonlyMap<unknown, unknown>): Call => ({
-  operation: call.operation,
-  args: mapParts(call.args, (part) => values.get(part)) as unknown[],
-});
-
-/** Makes a write again, with whatever it takes: new names, the latest values, or a wait. `values` has those so far. */
+/**
+ * Makes a write again, with whatever it takes: new names, the latest values, or a wait. `values` has those so far.
+ * With `isLax`, a write that has nothing to do may be left out, so that the rounds share what it made.
+ */
 function again(
   walk: Walk,
   chooser: Chooser,
   step: PlannedCall,
   values: Map<unknown, unknown>,
   renamed: Set<unknown>,
+  isLax: boolean,
 ): Trial | undefined {
   const { random, simulator, palette } = walk;
   const leaves = walk.leavesOf(step.call);
@@ -44,6 +43,8 @@ function again(
   ];
   const first = walk.try(replaced(step.call, values));
   if (first?.writes) return first;
+  walk.probe(first);
+  if (isLax && (first?.succeeds || random.chance(0.7))) return undefined;
   // What frees a name, such as the end of a lease, is more telling than another name.
   const waited = (): Trial | undefined => {
     const instants = [...deadlinesAhead(walk).slice(0, 3), ...(first ? turningPoints(walk, first).slice(0, 2) : [])];
@@ -65,12 +66,13 @@ function again(
   }
   let trial = first;
   for (let tries = 0; trial && !trial.writes && tries < 6; tries++) {
-    const next = flip(simulator, random, trial, chooser.redraw);
+    const next = flip(simulator, random, trial, { redraw: chooser.redraw });
     if (next && simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
   }
   if (trial?.writes) return trial;
   if (trial) walk.take(trial);
-  return waited();
+  const enabled = waited() ?? (trial && enable(walk, chooser, trial));
+  return enabled?.writes ? enabled : undefined;
 }
 
 /**
@@ -91,9 +93,14 @@ export function repeatWrites(
   const tickRate = random.pick([0, 0, 0.1, 0.5]);
   for (let round = 0; round < rounds; round++) {
     if (random.chance(tickRate)) walk.wait(1);
+    // The same again for another customer, say.
+    const other = cycle.length > 1 && random.chance(0.3) && random.pick(walk.leavesOf(random.pick(cycle).call));
+    const variant =
+      other && typeof other.value === "string" && !other.field.holdsFresh && other.field.variantOf(other.value);
+    if (other && variant) values.set(other.value, drawScalar(walk.palette, other.field, variant, true));
     let made = 0;
     for (const step of cycle) {
-      const trial = again(walk, chooser, step, values, renamed);
+      const trial = again(walk, chooser, step, values, renamed, step !== cycle.at(-1) && cycle.length > 2);
       if (!trial) continue;
       made++;
       for (const [path, value] of step.shows) values.set(value, valueAt(simulator.replyOf(trial), path));

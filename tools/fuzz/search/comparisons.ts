@@ -8,6 +8,7 @@ export interface Comparison {
 }
 
 const MOST_KEPT = 1500;
+const MOST_LISTED = 6;
 
 /** How a site came out. The first three are a boundary: equal numbers, and those one apart. */
 const [EQUAL, ONE_BELOW, ONE_ABOVE, HOLDS, FAILS, BEFORE, FURTHER] = [0, 1, 2, 3, 4, 5, 6];
@@ -20,13 +21,19 @@ function resultOf(difference: number): number {
   return FURTHER + (distance <= 2 ? 0 : distance <= 4 ? 2 : 4) + (difference < 0 ? 0 : 1);
 }
 
+export const siteOf = (branch: number): number => Math.floor(branch / RESULTS);
 export const isBoundary = (branch: number): boolean => branch % RESULTS <= ONE_ABOVE;
 
 /** What one step of an instrumented reference compared. A branch is a site with one of its results. */
 export class ComparisonLog implements Observer {
   branches: number[] = [];
+  lastSite = 0;
+  /** The sum of the differences between the numbers that were compared. */
+  distance = 0;
+  /** For each branch, the last row of rules that reached it. Rows are numbered across steps. */
   private readonly stamps: Uint32Array;
-  private stamp = 1;
+  private row = 1;
+  private firstRow = 1;
   private count = 0;
   private readonly sites: number[] = [];
   private readonly operands: unknown[] = [];
@@ -37,13 +44,33 @@ export class ComparisonLog implements Observer {
 
   clear(): void {
     this.branches = [];
-    this.stamp++;
-    this.count = 0;
+    this.firstRow = ++this.row;
+    this.count = this.distance = 0;
+  }
+
+  readonly beginRow = (): void => {
+    this.row++;
+    this.lastSite = -1;
+  };
+
+  branchesOfRow(): number[] {
+    return this.branches.filter((branch) => this.stamps[branch] === this.row);
   }
 
   compare(site: number, left: unknown, right: unknown): void {
-    if (typeof left === "number" && typeof right === "number") this.reach(site, resultOf(left - right));
-    else if (this.kinds[site] !== "member") {
+    if (this.kinds[site] === "division") {
+      if (typeof left === "number" && typeof right === "number" && left > 0 && right > 1)
+        this.divide(site, left, right);
+      return;
+    }
+    if (typeof left === "number" && typeof right === "number") {
+      this.reach(site, resultOf(left - right));
+      if (Number.isFinite(left - right)) this.distance += left - right;
+    } else if (this.kinds[site] === "member") {
+      // In a short list of texts, such as of statuses, each is a case of its own.
+      if (typeof right === "string" && Array.isArray(left) && left.length <= MOST_LISTED)
+        this.reach(site, FAILS + 1 + left.indexOf(right));
+    } else {
       const areTexts = typeof left === "string" && typeof right === "string";
       this.reach(
         site,
@@ -51,6 +78,18 @@ export class ComparisonLog implements Observer {
       );
       if (!areTexts) return;
     }
+    this.keep(site, left, right);
+  }
+
+  /** A rounded quotient turns at each multiple of the divisor, so that is what the dividend is compared with. */
+  private divide(site: number, dividend: number, divisor: number): void {
+    const multiple = Math.max(1, Math.round(dividend / divisor)) * divisor;
+    const result = resultOf(dividend - multiple);
+    this.reach(site, result <= ONE_ABOVE ? result : FAILS);
+    this.keep(site, dividend, multiple);
+  }
+
+  private keep(site: number, left: unknown, right: unknown): void {
     if (this.count === MOST_KEPT) return;
     this.sites[this.count] = site;
     this.operands[2 * this.count] = left;
@@ -74,8 +113,8 @@ export class ComparisonLog implements Observer {
 
   private reach(site: number, result: number): void {
     const branch = site * RESULTS + result;
-    if (this.stamps[branch] === this.stamp) return;
-    this.stamps[branch] = this.stamp;
-    this.branches.push(branch);
+    if ((this.stamps[branch] as number) < this.firstRow) this.branches.push(branch);
+    this.stamps[branch] = this.row;
+    this.lastSite = site;
   }
 }

@@ -1,7 +1,7 @@
 import { fingerprint } from "../../json/fingerprint.js";
 import type { Random } from "../../json/random.js";
 
-const BITS = 18;
+const BITS = 20;
 
 /** A feature is a hash of something that a call reached. */
 export function featureOf(a: number, b: number, c = 0, d = 0): number {
@@ -67,6 +67,12 @@ export class Coverage<Start extends Entry> {
       if (!known || start.depth < known.depth || (known.uses > 2 && start.depth < known.depth + 4))
         this.starts.set(feature, start);
     }
+  }
+
+  /** The feature of a tier that was reached after `index` others, and the way to it. */
+  at(tier: number, index: number): [feature: number, start: Start] | undefined {
+    const feature = this.tiers[tier]?.[index];
+    return feature === undefined ? undefined : [feature, this.starts.get(feature) as Start];
   }
 
   /** A start that leads to something rare, and has not been used much. */

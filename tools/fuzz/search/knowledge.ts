@@ -6,10 +6,13 @@ import type { Operation } from "../../schema/manifest.js";
 import { Affinity } from "../values/affinity.js";
 import type { Lessons } from "../values/arguments.js";
 import { createFields, type Fields } from "../values/fields.js";
+import { type Leaf, leavesOfArgs } from "../values/leaves.js";
 import { Ways } from "../values/ways.js";
 import type { Simulator, Trial } from "./simulator.js";
 
 const EXAMPLES_A_RULE = 6;
+/** A rule that has been reached less often than this is worth a longer search. */
+const RARE = 12;
 
 /** How often something was tried, and how often it worked. */
 export class Rate {
@@ -59,6 +62,10 @@ export class Knowledge implements Lessons {
     this.sampler = samplerOf(bundle);
   }
 
+  leavesOf({ operation, args }: Call): Leaf[] {
+    return leavesOfArgs(this.fields.of(this.simulator.contract.operations.get(operation) as Operation).params, args);
+  }
+
   rateOf(key: string | number): Rate {
     let rate = this.rates.get(key);
     if (!rate) this.rates.set(key, (rate = new Rate()));
@@ -77,6 +84,17 @@ export class Knowledge implements Lessons {
   get usualWrites(): number {
     const counts = this.operations.filter(({ name }) => !this.isRead(name)).map(({ name }) => this.writesBy(name));
     return counts.sort((a, b) => a - b)[counts.length >> 1] ?? 0;
+  }
+
+  hasRareRule(operation: string): boolean {
+    const reached = this.examples.get(operation);
+    const { model } = this.simulator;
+    return model
+      .rulesOf(operation)
+      .some(
+        ({ id, kind }) =>
+          kind !== "may" && id !== model.reference.malformed?.id && (reached?.get(id)?.count ?? 0) < RARE,
+      );
   }
 
   writesBy(operation: string): number {

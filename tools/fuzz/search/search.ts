@@ -8,10 +8,13 @@ import { planCrashes } from "../moves/crashes.js";
 import { type ArgumentFault, argumentFaultsOf, malformedCall } from "../moves/malformed.js";
 import { Moves } from "../moves/moves.js";
 import { planRaces } from "../moves/races.js";
+import { planVariation } from "../moves/vary.js";
 import type { Plan } from "../plan.js";
 import { HORIZON_MS } from "../values/instants.js";
 import { Coverage } from "./coverage.js";
 import { Knowledge } from "./knowledge.js";
+import { startOf, type Step } from "./scenario.js";
+import { Scenarios } from "./scenarios.js";
 import { retrace } from "./seeds.js";
 import { FailedTrial, FIRST_SERIAL, type Simulator } from "./simulator.js";
 import { type Find, type Prefix, prefixesTo, Walk } from "./walk.js";
@@ -34,6 +37,8 @@ export interface SearchOptions {
 
 /** In these first runs the reference is frozen, and names are plain so that the search can learn from them. */
 const FIRST_RUNS = 12;
+/** The share of histories that vary a scenario. The others go on from a state at random. */
+const VARIED_SHARE = 0.75;
 /** Each near miss of the arguments' schemas is sent within this many histories. */
 const MALFORMED_WITHIN = 200;
 /** Pages are commonly 10 to 100 long at first, and 1,000 at most. */
@@ -52,6 +57,7 @@ export class Search {
     race: new Coverage(),
     crash: new Coverage(),
   };
+  private readonly scenarios: Scenarios;
   private readonly made: Record<PlanKind, number> = { history: 0, race: 0, crash: 0 };
   /** The ends of written sequences that no run has gone on from. */
   private readonly ends: Prefix[] = [];
@@ -65,6 +71,7 @@ export class Search {
     const { operations, world, written, inherited = [], longestWaitMs = HORIZON_MS } = options;
     const random = new Random(options.seed, options.label);
     this.knowledge = new Knowledge(simulator, operations, world, longestWaitMs);
+    this.scenarios = new Scenarios(this.knowledge, this.coverage.history);
     const faults = simulator.model.reference.malformed ? argumentFaultsOf(simulator.contract, operations) : [];
     this.argumentFaults = random.shuffled(faults);
     simulator.model = simulator.models.model;
@@ -89,12 +96,23 @@ export class Search {
     const random = new Random(options.seed, `${options.label} ${kind} ${index}`);
     const isEarly = this.made.history <= FIRST_RUNS;
     simulator.model = isEarly ? simulator.models.model : simulator.models.fastModel;
-    const { prefix, call } = this.startFor(kind, random);
-    const walk = new Walk(this.knowledge, this.coverage[kind], random, prefix, !isEarly && random.chance(0.3));
+    const varied =
+      kind === "history" && !isEarly && random.chance(VARIED_SHARE) ? this.scenarios.choose(random) : undefined;
+    const { prefix, call } = varied
+      ? { prefix: this.empty(startOf(varied[0] as Step).now) }
+      : this.startFor(kind, random);
+    const walk = new Walk(
+      this.knowledge,
+      this.coverage[kind],
+      random,
+      prefix,
+      !isEarly && random.chance(varied ? 0.1 : 0.3),
+    );
     const plan: Plan = { start: prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, steps: walk.steps };
     try {
-      const moves = new Moves(walk);
-      if (kind === "history") this.planHistory(moves, index, call);
+      const moves = new Moves(walk, varied !== undefined);
+      if (varied) planVariation(moves, this.scenarios, varied);
+      if (kind === "history") this.planHistory(moves, index, varied ? 0 : random.pick([8, 12, 20, 32]), call);
       else if (kind === "crash") planCrashes(moves, index);
       else planRaces(moves, this.raceable(), call);
       moves.finish();
@@ -148,16 +166,18 @@ export class Search {
     const find =
       end || random.chance(0.15) ? undefined : this.coverage[random.chance(0.7) ? "history" : kind].choose(random);
     if (!find) return { prefix: end ?? this.empty() };
-    return kind !== "crash" && random.chance(0.5) ? { prefix: find.before, call: find.call } : { prefix: find.after };
+    return kind !== "crash" && random.chance(0.5)
+      ? { prefix: find.before, call: find.trial.call }
+      : { prefix: find.after };
   }
 
-  private planHistory(moves: Moves, index: number, rare?: Call): void {
+  private planHistory(moves: Moves, index: number, count: number, rare?: Call): void {
     const { walk, chooser } = moves;
     const { random } = walk;
     const { lists, argumentFaults, simulator } = this;
     const listLength = LIST_LENGTHS[lists.filled % LIST_LENGTHS.length] as number;
     if (rare) moves.revisit(rare);
-    moves.run(random.pick([8, 12, 20, 32]));
+    moves.run(count);
     if (lists.steps + listLength < LIST_SHARE * lists.allSteps) {
       const before = walk.steps.length;
       moves.write();

@@ -30,6 +30,12 @@ export interface Trial {
   /** The fresh values that it issued. */
   issued: readonly unknown[];
   branches: readonly number[];
+  /** For a refusal, the branches of its own rule. For any other call, all. */
+  deciding: readonly number[];
+  /** The last comparison or condition that it evaluated. */
+  lastSite: number;
+  /** It differs between two calls that compared other numbers. */
+  distance: number;
 }
 
 /** The reference failed on a call that was only being tried. Once made, that call can be shown and shrunk. */
@@ -70,13 +76,34 @@ export class Simulator {
     };
     this.log.clear();
     try {
-      const permitted = this.model.step(state, call, now, choices);
+      const permitted = this.model.stepPrepared(
+        state,
+        this.model.prepare(call),
+        now,
+        choices,
+        undefined,
+        this.log.beginRow,
+      );
       const [{ rule, next, throws }] = permitted;
       const writes = !jsonEqual(next, state);
       const after = writes ? { state: next, now, serial: before.serial + issued.length } : before;
       const succeeds = rule.kind === "rule" && !throws;
-      const branches = this.log.branches.slice();
-      return (this.latest = { call, before, after, rule, permitted, succeeds, writes, issued, branches });
+      const { branches, lastSite, distance } = this.log;
+      const deciding = succeeds ? branches : this.log.branchesOfRow();
+      return (this.latest = {
+        call,
+        before,
+        after,
+        rule,
+        permitted,
+        succeeds,
+        writes,
+        issued,
+        branches,
+        deciding,
+        lastSite,
+        distance,
+      });
     } catch (error) {
       throw error instanceof ReferenceFault ? new FailedTrial(call, before, error) : error;
     }
@@ -86,6 +113,7 @@ export class Simulator {
   replyOf({ permitted: [outcome], rule, call, before }: Trial): unknown {
     if (typeof outcome.reply !== "function") return outcome.throws ? undefined : replyOf(outcome);
     this.latest = undefined;
+    this.log.clear();
     try {
       return this.model.guard(`rule ${rule.id}`, () => replyOf(outcome));
     } catch (error) {

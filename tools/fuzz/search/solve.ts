@@ -68,6 +68,14 @@ function differencesOf(simulator: Simulator, trial: Trial | undefined): Map<numb
   return differences;
 }
 
+/** The comparisons of numbers that two calls both make, and at which they are not equally far from turning. */
+export function sitesThatDiffer(simulator: Simulator, a: Trial, b: Trial): number[] {
+  const [here, there] = [differencesOf(simulator, a), differencesOf(simulator, b)];
+  return [...here]
+    .filter(([site, all]) => there.has(site) && there.get(site)?.at(-1) !== all.at(-1))
+    .map(([site]) => site);
+}
+
 /** Moves the quantity by one, sees which comparisons move with it, and extends each in a straight line. */
 export function crossingsOf(simulator: Simulator, trial: Trial, { value, at }: Quantity): Crossing[] {
   const here = differencesOf(simulator, trial);
@@ -124,21 +132,24 @@ function membersOf(collection: unknown): unknown[] {
   return isObject(collection) ? Object.keys(collection) : [];
 }
 
-/**
- * Changes one argument so that a comparison comes out the other way. The last ones made are the likeliest to have
- * decided the call; `anywhere` gives the earlier ones the same chance.
- */
+export interface FlipOptions {
+  redraw?: Redraw;
+  /** The last comparisons made are the likeliest to have decided the call. This gives the earlier ones the same chance. */
+  anywhere?: boolean;
+  /** The call stays about the same things. */
+  numbersOnly?: boolean;
+}
+
+/** Changes one argument so that a comparison comes out the other way. */
 export function flip(
   simulator: Simulator,
   random: Random,
   trial: Trial,
-  redraw?: Redraw,
-  anywhere = false,
+  { redraw, anywhere, numbersOnly }: FlipOptions = {},
 ): Trial | undefined {
-  const comparisons = simulator.comparisonsOf(trial);
-  if (comparisons.length === 0) return undefined;
   const parts = partsOf(trial.call.args);
   const numbers = parts.filter(({ value }) => typeof value === "number");
+  const comparisons = numbersOnly && numbers.length === 0 ? [] : simulator.comparisonsOf(trial);
   const holding = (value: unknown): Part[] => parts.filter((part) => part.value === value);
   const put = ({ path }: Part, value: unknown): Trial | undefined =>
     value === undefined ? undefined : withArgument(simulator, trial, path, value);
@@ -163,10 +174,12 @@ export function flip(
   for (let i = comparisons.length - 1; i >= 0 && (anywhere || options.length < MOST_OPTIONS); i--) {
     const comparison = comparisons[i] as Comparison;
     const { kind, left, right } = comparison;
+    if (kind === "division" && !anywhere) continue;
     if (typeof left === "number") {
       if (numbers.length > 0) options.push(() => flipNumbers(comparison));
       continue;
     }
+    if (numbersOnly) continue;
     const part = random.pick(kind === "member" ? holding(right) : [...holding(left), ...holding(right)]);
     // A lookup compares an id with many others before it finds its own.
     if (!part || (found.has(part.value) && !anywhere)) continue;

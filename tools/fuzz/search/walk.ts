@@ -1,15 +1,15 @@
 import { remembered } from "../../json/memo.js";
 import type { Random } from "../../json/random.js";
-import { isObject, type Path } from "../../json/value.js";
+import type { Path } from "../../json/value.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import type { PlannedCall, PlannedStep } from "../plan.js";
 import { type Entity, History, type Source, sourceOfArguments } from "../values/history.js";
-import { changesBetween, collectReply, type Leaf, leavesOfArgs, pathOf } from "../values/leaves.js";
+import { changesBetween, collectReply, type Leaf, pathOf } from "../values/leaves.js";
 import { createNames } from "../values/names.js";
 import type { Palette } from "../values/scalars.js";
-import { isBoundary } from "./comparisons.js";
 import { codeOf, type Coverage, featureOf } from "./coverage.js";
+import { type Features, featuresOf, ownFeaturesOf } from "./features.js";
 import type { Knowledge } from "./knowledge.js";
 import type { Simulator, Snapshot, Trial } from "./simulator.js";
 
@@ -18,6 +18,8 @@ export interface Prefix {
   parent?: Prefix;
   step?: PlannedStep;
   source?: Source;
+  /** The step's call, as the reference answered it. */
+  trial?: Trial;
   snapshot: Snapshot;
   depth: number;
   /** Its names are easily confused, so that equal values prove nothing about the fields that hold them. */
@@ -31,36 +33,20 @@ export interface Prefix {
 /** An entry of the corpus: a call that reached something, with the states before and after it. */
 export interface Find {
   before: Prefix;
-  call: Call;
+  trial: Trial;
   after: Prefix;
   depth: number;
   /** How many runs have started from it. */
   uses: number;
 }
 
-/** What a call reaches: its rule; the reference's branches under that rule; and what had happened before. */
-type Features = [rule: number[], branches: number[], combinations: number[]];
-
 const DEEPEST_START = 40;
-const DECIDING_BRANCHES = 2;
-const LAST_BRANCHES = 10;
-const MOST_ENTITIES = 3;
 
 export const prefixesTo = (prefix: Prefix | undefined): Prefix[] => {
   const path: Prefix[] = [];
   for (; prefix; prefix = prefix.parent) path.push(prefix);
   return path.reverse();
 };
-
-/** The length of the longest list in a reply, or -1. */
-export function listLengthOf(reply: unknown): number {
-  let length = Array.isArray(reply) ? reply.length : -1;
-  if (isObject(reply))
-    for (const key in reply) if (Array.isArray(reply[key])) length = Math.max(length, reply[key].length);
-  return length;
-}
-
-const sizeClassOf = (length: number): number => (length < 4 ? length : Math.floor(Math.log2(length)) + 2);
 
 /** One run in the making: it goes on from a prefix, on the reference alone, and keeps the steps worth playing. */
 export class Walk {
@@ -119,8 +105,7 @@ export class Walk {
   }
 
   leavesOf(call: Call): readonly Leaf[] {
-    if (this.latest?.call !== call)
-      this.latest = { call, leaves: leavesOfArgs(this.knowledge.fields.of(this.operationOf(call)).params, call.args) };
+    if (this.latest?.call !== call) this.latest = { call, leaves: this.knowledge.leavesOf(call) };
     return this.latest.leaves;
   }
 
@@ -131,6 +116,11 @@ export class Walk {
     const marked = mark === undefined ? 0 : coverage.rarityOf([featureOf(rule[0] as number, mark)]);
     const rarity = Math.min(1, coverage.rarityOf(branches)) + Math.min(1, coverage.rarityOf(combinations)) + marked;
     return rarity + 4 / (coverage.countOf(rule[0] as number) + 1) ** 2 + coverage.rarityOf(rule);
+  }
+
+  /** The features of a call that need no history, so that it may be one from another state. */
+  ownFeaturesOf(trial: Trial): number[] {
+    return ownFeaturesOf(this.simulator, trial, this.leavesOf(trial.call)).flat();
   }
 
   /** Makes a call that changes nothing, if what it reaches is rare enough. */
@@ -161,10 +151,10 @@ export class Walk {
     if (trial.succeeds || writes) {
       const source = this.sourceOf(trial, [...leaves], shows);
       history.add(source, before.now);
-      if (writes || shows.length > 0) this.extend(planned, after, source);
+      if (writes || shows.length > 0) this.extend(planned, after, source, trial);
       if (writes) this.focus = history.subjectOf(source, this.random);
     }
-    const find = { before: prefix, call, after: this.prefix, depth: this.prefix.depth, uses: 0 };
+    const find = { before: prefix, trial, after: this.prefix, depth: this.prefix.depth, uses: 0 };
     for (const [tier, each] of features.entries()) {
       if (!this.retraces) coverage.count(each);
       if (this.prefix.depth <= DEEPEST_START) coverage.keep(each, tier, find);
@@ -196,7 +186,7 @@ export class Walk {
     if (state !== this.snapshot.state) this.extend({ kind: "restart" }, { ...this.snapshot, state });
   }
 
-  private extend(step: PlannedStep, snapshot: Snapshot, source?: Source): void {
+  private extend(step: PlannedStep, snapshot: Snapshot, source?: Source, trial?: Trial): void {
     const { prefix: parent, palette, history } = this;
     const confusing = parent.confusing || palette.names.confusing;
     const depth = parent.depth + (step.kind === "restart" ? DEEPEST_START / 2 : 1);
@@ -204,6 +194,7 @@ export class Walk {
       parent,
       step,
       source,
+      trial,
       snapshot,
       depth,
       confusing,
@@ -231,6 +222,7 @@ export class Walk {
     if (writes) {
       const isValue = (key: string): boolean => holders.has(key) || leaves.some(({ value }) => String(value) === key);
       const changes = changesBetween(fields.state, before.state, after.state, (key) => isValue(key) || hidden.has(key));
+      if (!this.prefix.confusing) this.learnNames(leaves.slice(0, argumentCount), changes.leaves);
       leaves.push(...changes.leaves);
       for (const [field, count] of changes.counts) effect ^= featureOf(field.id, Math.min(count, 2));
     }
@@ -239,50 +231,22 @@ export class Walk {
     return { call, writes, leaves, argumentCount, issued, effect, rule: codeOf(rule.id), reveals: shows.length > 0 };
   }
 
-  private subjectOfReply(trial: Trial): Entity | undefined {
-    const leaves: Leaf[] = [];
-    collectReply(leaves, this.knowledge.fields.of(this.operationOf(trial.call)).result, this.simulator.replyOf(trial));
-    const known = [...leaves, ...this.leavesOf(trial.call)].find(({ value }) => this.history.entities.has(value));
-    return this.history.entities.get(known?.value);
+  /** An argument that becomes a key of the state names something, and suits what else is kept under such keys. */
+  private learnNames(given: readonly Leaf[], changed: readonly Leaf[]): void {
+    const { affinity } = this.knowledge;
+    for (const { field, value } of given) {
+      if (typeof value !== "string" || field.variantOf(value)?.values) continue;
+      if (!this.history.holders.has(value)) affinity.noteInvented(field);
+      const keys = changed.filter((leaf) => leaf.value === value && leaf.key === value).map((leaf) => leaf.field);
+      if (keys.length === 0 || given.some((other) => other.value === value && other.field !== field)) continue;
+      field.identifies = true;
+      affinity.credit(field, keys);
+    }
   }
 
   private featuresOf(trial: Trial): Features {
-    return remembered(this.scored, trial, () => {
-      const { call, permitted, succeeds, writes } = trial;
-      const operation = codeOf(call.operation);
-      const rules = permitted.map(({ rule }) => featureOf(operation, codeOf(rule.id)));
-      const rule = rules[0] as number;
-      // What a refused call compared on its way says little about the refusal.
-      const first = succeeds ? 0 : trial.branches.length - DECIDING_BRANCHES;
-      const branches = trial.branches.map((branch, i) => featureOf(i < first ? operation : rule, 1, branch));
-      if (succeeds && !writes)
-        branches.push(featureOf(rule, 2, sizeClassOf(listLengthOf(this.simulator.replyOf(trial)))));
-      const boundary = trial.branches.findLast((branch, i) => i >= first && isBoundary(branch));
-      const combinations = succeeds ? [featureOf(rule, 3, this.history.whole.last)] : [];
-      let [entities, shape] = [0, 0];
-      for (const { field, value } of this.leavesOf(call)) {
-        shape ^= field.id * 31;
-        const isListed = typeof value === "string" && field.variants[0]?.values !== undefined;
-        if (succeeds && field.depth < 3)
-          branches.push(featureOf(rule, 4, field.id, isListed ? codeOf(value) : value ? 1 : 0));
-        const entity = this.history.entities.get(value);
-        if (!entity || entities++ >= MOST_ENTITIES) continue;
-        const place = featureOf(rule, field.id);
-        combinations.push(featureOf(place, 5, succeeds ? entity.last : entity.stage));
-        if (boundary !== undefined) combinations.push(featureOf(place, 6, entity.stage, boundary));
-        if (!succeeds) continue;
-        combinations.push(featureOf(place, 7, entity.last, entity.previous));
-        if (writes)
-          for (const [effect, count] of entity.effects)
-            combinations.push(featureOf(place, 8, effect, Math.min(count, 3)));
-      }
-      // What a write does may hang on the past of a thing that it does not name, such as the job that a claim gets.
-      const subject = writes ? this.subjectOfReply(trial) : undefined;
-      if (subject)
-        for (const branch of trial.branches.slice(-LAST_BRANCHES))
-          combinations.push(featureOf(rule, subject.stage, branch, 12));
-      if (succeeds && !writes) combinations.push(featureOf(rule, 9, shape, branches[trial.branches.length]));
-      return [[...new Set(rules)], branches, combinations];
-    });
+    return remembered(this.scored, trial, () =>
+      featuresOf(this.knowledge, this.history, trial, this.leavesOf(trial.call)),
+    );
   }
 }

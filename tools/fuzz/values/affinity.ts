@@ -19,11 +19,13 @@ function guess(target: Field, source: Field): number {
   const sameName = to.words.join() === from.words.join();
   if (to.definitions.some((name) => from.definitions.includes(name))) return sameName ? 2 : 1;
   if (sameName) return 1;
-  if (!to.words.some((word) => from.words.includes(word))) return source.holdsFresh ? 0.1 : UNRELATED;
+  // A field that takes any name is the caller's to fill, and seldom meant for an id that the implementation gave.
+  const mayBeId = source.holdsFresh && target.inventions === 0;
+  if (!to.words.some((word) => from.words.includes(word))) return mayBeId ? 0.1 : UNRELATED;
   // `orderId` fits the `id` of an order, and the other way round.
   const covers = (a: typeof to, b: typeof to): boolean =>
     a.words.every((word) => b.words.includes(word) || b.around.includes(word));
-  return covers(to, from) && covers(from, to) ? 1 : source.holdsFresh ? 0.15 : 0.05;
+  return covers(to, from) && covers(from, to) ? 1 : mayBeId ? 0.15 : 0.05;
 }
 
 interface Row {
@@ -61,6 +63,14 @@ export class Affinity {
     row.lessons++;
     if (row.lessons < 8 || row.lessons % 8 === 0) row.weights.fill(undefined);
     for (const source of sources) row.credits.set(source, (row.credits.get(source) ?? 0) + 1);
+  }
+
+  /** A call wrote with a value here that nothing had held. */
+  noteInvented(target: Field): void {
+    if (target.inventions++ > 0) return;
+    const row = this.rowOf(target);
+    row.guesses.clear();
+    row.weights.fill(undefined);
   }
 
   private rowOf(target: Field): Row {

@@ -112,7 +112,7 @@ export class ArgumentGenerator {
               ? 1
               : 3;
         if (variant.values) continue;
-        weights[Way.Earlier] = identifies ? 2 : 0.3;
+        weights[Way.Earlier] = identifies ? (this.isCoherent ? 12 : 2) : 0.3;
         if (variant.kinds === STRING) weights[Way.New] = 0.5;
         if (variant.kinds & NUMBER) weights[Way.Instant] = field.isInstant ? 30 : 0.3;
         else if (isTime(variant)) weights[Way.Instant] = 100;

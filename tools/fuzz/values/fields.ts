@@ -35,6 +35,8 @@ export class Field {
   isInstant = false;
   /** It has held a value that the implementation chooses. */
   holdsFresh = false;
+  /** How often a call wrote with a value here that nothing had held. */
+  inventions = 0;
   /** How often a call wrote only once this was new, and how often one wrote with a value that it had held before. */
   readonly novelty = { needed: 0, needless: 0 };
   private branches: Variant[] | undefined;
@@ -53,7 +55,7 @@ export class Field {
 
   /** It names what a call makes, as an id that the caller chooses does. */
   get mustBeNew(): boolean {
-    return this.novelty.needed > 2 * this.novelty.needless;
+    return this.novelty.needed > 8 * this.novelty.needless;
   }
 
   /** Empty where the schema allows anything, or lies too deep to follow. */

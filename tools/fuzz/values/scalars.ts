@@ -1,7 +1,7 @@
 import { memoised } from "../../json/memo.js";
 import { Random } from "../../json/random.js";
 import { allOf, numberRange, sizeRange } from "../../logic/alternative.js";
-import { FRACTION, STRING } from "../../logic/kinds.js";
+import { FRACTION, NUMBER, STRING } from "../../logic/kinds.js";
 import type { Sampler } from "../../sample/draw/sampler.js";
 import type { Field, Variant } from "./fields.js";
 import type { Names } from "./names.js";
@@ -11,7 +11,8 @@ const DURATIONS = [1, 2, 1000, 5000, 60_000, 3_600_000, 3_600_000, DAY, 2 * DAY,
 /** Numbers that are falsy, or that a narrow column or a cast changes. */
 const ODD_NUMBERS = [0, 0, 0, -1, 0.5, 1000.5, 2 ** 31, 2 ** 32];
 /** Lengths past the usual widths of a text column. */
-const LONG_TEXTS = [256, 1100, 10_000];
+const LONGEST_TEXT = 10_000;
+const LONG_TEXTS = [256, 1100, LONGEST_TEXT];
 const POOL = 4;
 const REAL_WAIT_MS = 60_000;
 
@@ -110,4 +111,13 @@ export function drawScalar(palette: Palette, field: Field, variant: Variant, isN
     if (field.accepts(value)) return value;
   }
   return sampled(palette, field, variant, isNew || variant.kinds !== STRING);
+}
+
+/** The values of a variant that storage is likeliest to change: long, empty, padded, or past 32 bits. */
+export function extremesOf(variant: Variant): ((palette: Palette) => unknown)[] {
+  const { length, min, max } = limitsOf(variant);
+  if (variant.kinds & NUMBER) return [() => Math.min(max, 2 ** 32 + 1), () => Math.max(min, 0)];
+  if (variant.kinds !== STRING) return [];
+  const long = ({ names }: Palette): string => names.textAround(Math.min(length.max - 1, LONGEST_TEXT));
+  return [long, () => "x".repeat(length.min), ({ names }) => ` ${names.newName("\u00c9\u{1f600}")} `];
 }

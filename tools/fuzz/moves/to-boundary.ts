@@ -1,0 +1,150 @@
+import { pickWeighted } from "../../json/random.js";
+import { partsOf } from "../../json/walk.js";
+import { siteOf } from "../search/comparisons.js";
+import { codeOf, featureOf } from "../search/coverage.js";
+import { answerOf } from "../search/features.js";
+import type { Rate } from "../search/knowledge.js";
+import { lastOf, replay, type Scenario, startOf, type Step, withCall } from "../search/scenario.js";
+import type { Trial } from "../search/simulator.js";
+import { type Crossing, crossingsOf, type Quantity, quantityAt, refine } from "../search/solve.js";
+import type { Walk } from "../search/walk.js";
+import type { Field } from "../values/fields.js";
+import { isTimestamp } from "../values/instants.js";
+
+const VARIABLES_TRIED = 6;
+const CROSSINGS_TRIED = 3;
+
+/** A number, time, length or wait of any step, and the scenario that each of its values gives. */
+interface Variable {
+  /** Stands for its place, and for the operation that ends the scenario. */
+  key: number;
+  /** How often it has moved a comparison of that operation. */
+  rate: Rate;
+  weight: number;
+  field?: Field;
+  value: number;
+  at(value: number): Scenario | undefined;
+}
+
+function variablesOf({ simulator, random, knowledge }: Walk, scenario: Scenario): Variable[] {
+  const last = codeOf(lastOf(scenario).call.operation);
+  return scenario.flatMap((step, index) => {
+    function variable(
+      place: string,
+      weight: number,
+      value: number,
+      edit: (value: number) => Step | undefined,
+    ): Variable {
+      const key = featureOf(last, codeOf(step.trial.call.operation), codeOf(place), 14);
+      function at(next: number): Scenario | undefined {
+        const edited = edit(next);
+        const rest = edited && replay(simulator, random, startOf(step), [edited, ...scenario.slice(index + 1)]);
+        return rest?.length === scenario.length - index ? [...scenario.slice(0, index), ...rest] : undefined;
+      }
+      return { key, rate: knowledge.rateOf(key), weight, value, at };
+    }
+    const waited = (waitMs: number): Step | undefined =>
+      waitMs >= 0 && waitMs <= knowledge.longestWaitMs ? { ...step, waitMs } : undefined;
+    const variables = index > 0 ? [variable("", step.waitMs > 0 ? 1 : 0.5, step.waitMs, waited)] : [];
+    const leaves = knowledge.leavesOf(step.trial.call);
+    for (const part of partsOf(step.trial.call.args).slice(1)) {
+      const field = leaves.find(({ value }) => value === part.value)?.field;
+      const isText = typeof part.value === "string" && !isTimestamp(part.value);
+      if (isText && (!field || field.identifies || field.variantOf(part.value)?.values)) continue;
+      const quantity = quantityAt(simulator, step.trial, part);
+      if (!quantity) continue;
+      const weight = isText ? 0.5 : 1;
+      const place = part.path
+        .filter((key, i) => i === 0 || typeof key === "string")
+        .slice(0, 3)
+        .join();
+      const edit = (next: number): Step | undefined => {
+        const call = quantity.at(next)?.call;
+        return call && withCall(step, call);
+      };
+      variables.push({ ...variable(place, weight, quantity.value, edit), field });
+    }
+    return variables;
+  });
+}
+
+interface Option {
+  variable: Variable;
+  quantity: Quantity;
+  crossing: Crossing;
+}
+
+/** The comparisons of the last call that some of the variables move. */
+function optionsOf(walk: Walk, scenario: Scenario): Option[] {
+  const { simulator, random } = walk;
+  const last = lastOf(scenario);
+  const variables = variablesOf(walk, scenario);
+  const options: Option[] = [];
+  for (let tries = 0; tries < VARIABLES_TRIED && variables.length > 0; tries++) {
+    const variable = pickWeighted(random, variables, ({ rate, weight }) => weight * rate.estimate) as Variable;
+    variables.splice(variables.indexOf(variable), 1);
+    if (!random.chance(6 * variable.rate.estimate)) continue;
+    const quantity = {
+      value: variable.value,
+      at: (value: number): Trial | undefined => variable.at(value)?.at(-1)?.trial,
+    };
+    const crossings = crossingsOf(simulator, last, quantity);
+    variable.rate.note(crossings.length > 0);
+    if (variable.field && crossings.some(({ value }) => value === last.before.now)) variable.field.isInstant = true;
+    options.push(...crossings.map((crossing) => ({ variable, quantity, crossing })));
+  }
+  return options;
+}
+
+/** The scenario at equality, and one step away on a side where the answer is another. */
+function sidesOf(
+  { simulator, random }: Walk,
+  last: Trial,
+  { variable, quantity, crossing }: Option,
+): (Scenario | undefined)[] {
+  const root = refine(simulator, last, quantity, crossing);
+  // An earlier rule may refuse the call before it comes to the comparison.
+  const at = (value: number): Scenario | undefined =>
+    [variable.at(value)].find(
+      (each) => each && lastOf(each).branches.some((branch) => siteOf(branch) === crossing.site),
+    );
+  const equal = at(root);
+  const isOther = (each?: Scenario): boolean =>
+    each !== undefined && (!equal || answerOf(lastOf(each)) !== answerOf(lastOf(equal)));
+  return [equal, random.pick([at(root - 1), at(root + 1)].filter(isOther))];
+}
+
+/**
+ * Changes an argument or a wait anywhere in a scenario, so that a comparison of its last call is at equality or one
+ * beside it. That reaches limits which were set long before, such as a coupon's minimum or a queue's size.
+ * `after` names a kind of change that has just been made, and the comparisons that it moved.
+ */
+export function toBoundary(
+  walk: Walk,
+  scenario: Scenario,
+  after?: { kind: number; sites: readonly number[] },
+): { scenario: Scenario; isNew: boolean } | undefined {
+  const { random, coverage } = walk;
+  const last = lastOf(scenario);
+  const operation = codeOf(last.call.operation);
+  const featuresOf = ({ crossing: { site }, variable }: Option, side: number): [number, number] => [
+    featureOf(operation, site, side, 18),
+    featureOf(featureOf(operation, site, side), after?.kind ?? variable.key, answerOf(last)),
+  ];
+  const lackOf = (option: Option, side: number): number => {
+    const [plain, inContext] = featuresOf(option, side);
+    return 4 * coverage.rarityOf([plain]) + 1 / (coverage.countOf(inContext) + 1);
+  };
+  const options = optionsOf(walk, scenario).filter(({ crossing }) => after?.sites.includes(crossing.site) ?? true);
+  for (let tries = 0; tries < CROSSINGS_TRIED && options.length > 0; tries++) {
+    const option = pickWeighted(random, options, (each) => lackOf(each, 0) + lackOf(each, 1)) as Option;
+    options.splice(options.indexOf(option), 1);
+    const sides = sidesOf(walk, last, option);
+    const side = pickWeighted(random, [0, 1], (each) => (sides[each] ? lackOf(option, each) : 0));
+    if (side === undefined || !random.chance(lackOf(option, side))) continue;
+    const features = featuresOf(option, side);
+    coverage.count(features);
+    return { scenario: sides[side] as Scenario, isNew: coverage.countOf(features[0]) <= 2 };
+  }
+  return undefined;
+}

@@ -1,0 +1,154 @@
+import { memoised, remembered } from "../../json/memo.js";
+import { pickWeighted, type Random } from "../../json/random.js";
+import { Coverage, featureOf } from "./coverage.js";
+import { answerOf, ownFeaturesOf } from "./features.js";
+import type { Knowledge } from "./knowledge.js";
+import { Effect, effectOf, lastOf, minimise, type Scenario } from "./scenario.js";
+import { FailedTrial, type Trial } from "./simulator.js";
+import { type Find, prefixesTo } from "./walk.js";
+
+const LONGEST = 16;
+const TAKEN_A_RUN = 5;
+const MOST_OFFERED = 50;
+const MOST_SCENARIOS = 2000;
+/** Past this count, a feature is as common as any. */
+const COMMON = 100;
+
+function scenarioOf({ before, trial }: Find): Scenario {
+  const prefixes = prefixesTo(before);
+  let now = prefixes[0]?.snapshot.now ?? 0;
+  return [...prefixes.flatMap((prefix) => prefix.trial ?? []), trial].map((each) => {
+    const waitMs = each.before.now - now;
+    now += waitMs;
+    return { waitMs, trial: each };
+  });
+}
+
+/** Stands for the rules of a scenario, and for where it waits. */
+export const shapeOf = (scenario: Scenario): number =>
+  scenario.reduce((shape, { trial, waitMs }) => featureOf(shape, answerOf(trial), Math.sign(waitMs)), 0);
+
+interface Entry {
+  scenario: Scenario;
+  /** Those of its last call. */
+  features: number[];
+  uses: number;
+}
+
+/** The scenarios that end in one answer, either at the first call of its operation or at a later one. */
+interface Goal {
+  operation: string;
+  entries: Entry[];
+  /** Its share of the runs. */
+  weight: number;
+  uses: number;
+}
+
+/** The shortest ways to each rule and branch, and to each effect that one call has on another. */
+export class Scenarios {
+  /** How often each kind of variation has been played. */
+  readonly variations = new Coverage<never>();
+  private readonly entries: Entry[] = [];
+  private readonly goals = new Map<number, Goal>();
+  private readonly shapes = new Set<number>();
+  /** The features that some scenario reaches. */
+  private readonly reached = new Set<number>();
+  /** How many rules, and how many branches, have had their scenarios made. */
+  private readonly taken: [number, number] = [0, 0];
+  private readonly offered: Scenario[] = [];
+
+  constructor(
+    private readonly knowledge: Knowledge,
+    private readonly finds: Coverage<Find>,
+  ) {}
+
+  /** Offers a variation that has an `added` step, to be varied in its turn. */
+  offer(scenario: Scenario): void {
+    if (this.offered.length < MOST_OFFERED) this.offered.push(scenario);
+  }
+
+  /** Any one, a long one the likelier. */
+  pick(random: Random): Scenario | undefined {
+    const [a, b] = [random.pick(this.entries), random.pick(this.entries)];
+    return (a && b.scenario.length > a.scenario.length ? b : a)?.scenario;
+  }
+
+  /** The next to vary. Each goal gets its share, which doubles while its operation has a rule that is hard to reach. */
+  choose(random: Random): Scenario | undefined {
+    try {
+      this.takeIn(random);
+    } catch (error) {
+      // A walk that meets the same fault of the reference has the steps that show it.
+      if (!(error instanceof FailedTrial)) throw error;
+    }
+    const urgencyOf = memoised((operation: string) => (this.knowledge.hasRareRule(operation) ? 2 : 1));
+    const goals = [...this.goals.values()];
+    const goal = pickWeighted(
+      random,
+      goals,
+      ({ operation, weight, uses }) => ((weight * urgencyOf(operation)) / (uses + 4)) ** 2,
+    );
+    const entry = pickWeighted(random, goal?.entries ?? [], ({ scenario, uses, features }) => {
+      const least = features.reduce((count, each) => Math.min(count, this.finds.countOf(each)), COMMON);
+      return 1 / ((uses + 1) * (least + 10) * (scenario.length + 2));
+    });
+    if (goal) goal.uses++;
+    if (entry) entry.uses++;
+    return entry?.scenario;
+  }
+
+  private takeIn(random: Random): void {
+    const { taken, knowledge } = this;
+    for (let left = TAKEN_A_RUN; left > 0;) {
+      const tier = this.finds.at(0, taken[0]) ? 0 : 1;
+      const [feature = 0, find] = this.finds.at(tier, taken[tier]) ?? [];
+      if (!find) break;
+      taken[tier]++;
+      if (this.reached.has(feature)) continue;
+      this.add(random, scenarioOf(find), (steps) => this.featuresOf(lastOf(steps)).includes(feature));
+      left--;
+    }
+    const varied = this.offered.shift();
+    if (!varied) return;
+    const effectIn = (steps: Scenario): Effect =>
+      effectOf(knowledge.simulator, random, steps.slice(steps.findIndex(({ added }) => added)));
+    const effect = effectIn(varied);
+    if (effect !== Effect.None) this.add(random, varied, (steps) => effectIn(steps) >= effect);
+  }
+
+  private featuresOf(last: Trial): number[] {
+    const [rules, branches] = ownFeaturesOf(this.knowledge.simulator, last, this.knowledge.leavesOf(last.call));
+    return rules.concat(branches);
+  }
+
+  private add(random: Random, given: Scenario, holds: (scenario: Scenario) => boolean): void {
+    if (this.entries.length === MOST_SCENARIOS) return;
+    const { simulator, longestWaitMs } = this.knowledge;
+    const answer = answerOf(lastOf(given));
+    const isAlike = (steps: Scenario): boolean => answerOf(lastOf(steps)) === answer && holds(steps);
+    const scenario = minimise(simulator, random, given, isAlike, longestWaitMs).map(({ waitMs, trial }) => ({
+      waitMs,
+      trial,
+    }));
+    const last = lastOf(scenario);
+    const [features, shape] = [this.featuresOf(last), shapeOf(scenario)];
+    if (scenario.length > LONGEST || (this.shapes.has(shape) && features.every((each) => this.reached.has(each))))
+      return;
+    for (const feature of features) this.reached.add(feature);
+    this.shapes.add(shape);
+    const { operation } = last.call;
+    const isAgain = scenario.slice(0, -1).some(({ trial }) => trial.call.operation === operation);
+    // A deep goal has more that can happen on the way. A change to a success may lead to any refusal.
+    const weight = Math.min(scenario.length, 5) * (last.succeeds ? 2 : 1);
+    const goal = remembered(this.goals, featureOf(answer, Number(isAgain)), () => ({
+      operation,
+      entries: [],
+      weight,
+      uses: 0,
+    }));
+    goal.weight = Math.min(goal.weight, weight);
+    const entry = { scenario, features, uses: 0 };
+    goal.entries.push(entry);
+    this.entries.push(entry);
+  }
+}
