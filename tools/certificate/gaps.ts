@@ -6,6 +6,9 @@ type Coverage = Pick<Certificate, "operations" | "rules">;
 const REMEDY =
   "Write a sequence that gets there, and the generator goes on from it. More --runs or a draw may help too. If no call can reach a rule, remove it or make it a may.";
 
+const REMEDY_FOR_API =
+  "Write a sequence that gets there, in a file for --cases or under cases/. A longer run may help too. If a rule cannot apply to this service, remove it or turn it off.";
+
 const LEFT_OUT = "A gap may also come of an operation that this run left out.";
 
 const because = (blocker: Blocker | undefined): string =>
@@ -31,7 +34,8 @@ export function gapLines(certificate: Certificate): string[] {
   const losesReplies = operations.some(({ succeeded, unknown }) => succeeded === 0 && unknown);
   const gaps =
     verdict === "fails" || losesReplies || narrowed.length > 0 || interrupted || error ? [] : gapsIn(certificate);
-  const remedies = profiles.notCovered.length > 0 || unjudged ? [REMEDY, LEFT_OUT] : [REMEDY];
+  const remedy = certificate.api ? REMEDY_FOR_API : REMEDY;
+  const remedies = profiles.notCovered.length > 0 || unjudged ? [remedy, LEFT_OUT] : [remedy];
   return gaps.length > 0 ? [...gaps, ...remedies] : [];
 }
 

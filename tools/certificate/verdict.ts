@@ -22,7 +22,7 @@ export function idleOperations(operations: Facts["operations"]): string[] {
 
 /** Why a run with no failure still shows nothing. */
 function doubtsAbout(facts: Facts): string[] {
-  const { results, narrowed, operations, evidence, calls, interrupted, error, undecidedCases = 0 } = facts;
+  const { results, narrowed, operations, evidence, calls, interrupted, error, api, undecidedCases = 0 } = facts;
   const undecided = results.filter((result) => result.undecided);
   const doubts = undecided.slice(0, 3).map(({ id, reason }) => `${id} was not decided: ${reason}`);
   if (undecided.length > 3) doubts.push(`${undecided.length - 3} more were not decided.`);
@@ -30,6 +30,12 @@ function doubtsAbout(facts: Facts): string[] {
     doubts.push(`Too much is in doubt: ${undecidedSentence(undecidedCases)}.`);
   if (error !== undefined) return [`The run ended early: ${error}`, ...doubts];
   if (interrupted) return [...doubts, INTERRUPTED];
+  if (api?.untried)
+    return [
+      ...doubts,
+      `The time ran out before every rule had been tried on every operation, with ${counted(api.untried, "case")} to go. ` +
+        "Give the run more --time or none, or fewer operations with --operation.",
+    ];
   if (results.every(({ status }) => status === "skip")) {
     const [first] = results;
     return doubts.length > 0 ? doubts : [`Nothing ran: ${first ? first.reason : "no case was chosen"}.`];
@@ -54,8 +60,7 @@ export function conclude(facts: Facts): Certificate {
     !facts.unjudged &&
     !facts.undecidedCases &&
     !facts.api?.withheld.length &&
-    !facts.api?.off.length &&
-    !facts.api?.untried;
+    !facts.api?.off.length;
   return {
     format,
     contract,
