@@ -1,6 +1,7 @@
 import { type Model, type Permitted, type Prepared, replyOf } from "../model/model.js";
 import { type Choices, demandOf, isMadeBy, placeholders, substitute } from "../model/placeholder.js";
 import type { Entry } from "./entry.js";
+import type { Guesses } from "./guesses.js";
 import { boundSince, type Issued, IssuedValues } from "./issued.js";
 import { type Binding, bindingsIn, matches } from "./match.js";
 
@@ -15,6 +16,8 @@ export interface Judged {
   readonly keys: readonly unknown[];
   /** The instant of its span that a later reply has shown. */
   instant?: number;
+  /** On an own clock, those of its search. */
+  guesses?: Guesses;
 }
 
 /** One way in which a call can take effect on a state. */

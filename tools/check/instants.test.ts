@@ -53,6 +53,14 @@ describe("stamps", () => {
     add: [rule("add", "", ({ state, now, reply }, id) => reply(null, [...state, { id, at: iso(now) }].sort(byTime)))],
     show: [rule("show", "", ({ now, reply }) => reply({ made: now, seen: now }, [{ made: now, seen: now }]))],
     seconds: [rule("seconds", "", ({ now, reply }) => reply(Math.floor(now / 1000)))],
+    touch: [
+      rule("touch", "", ({ state, now, reply }) =>
+        reply(
+          now,
+          state.map(({ id }) => ({ id, at: iso(now) })),
+        ),
+      ),
+    ],
     list: [rule("list", "", ({ state, reply }) => reply(state))],
   });
   const list = (at, ...pairs) => [at, at, "list", [], pairs.map(([id, ms]) => ({ id, at: iso(T + ms) }))];
@@ -80,6 +88,24 @@ describe("stamps", () => {
     expect(judge(rows, [0, 5, "show", [], { ...row, seen: T + 16 }])).toBe("unexplained at 0");
   });
 
+  test("that one call gave to several rows may each come from a reading of their own, which then stays", () => {
+    const touched = [
+      [0, 0, "add", [1], null],
+      [20, 20, "add", [2], null],
+      [50, 55, "touch", [], T + 52],
+    ];
+    const shown = list(90, [1, 51], [2, 53]);
+    expect(judge(rows, ...touched, shown, shown)).toBe("explained");
+    expect(judge(rows, ...touched, shown, list(91, [1, 51], [2, 54]))).toBe("unexplained at 4");
+    expect(judge(rows, ...touched, list(90, [1, 51], [2, 70]))).toBe("unexplained at 3");
+  });
+
+  test("of many calls are settled, however long ago those were", () => {
+    const ids = [...Array(40).keys()];
+    const adds = ids.map((id) => [50 * id, 50 * id + 9, "add", [id], null]);
+    expect(judge(rows, ...adds, list(3000, ...ids.map((id) => [id, 50 * id + (id % 7)])))).toBe("explained");
+  });
+
   test("may be in seconds", () => {
     const verdicts = [0, 1, 4, 5].map((s) => judge(rows, [20, 4500, "seconds", [], T / 1000 + s]));
     expect(verdicts).toEqual(["explained", "explained", "explained", "unexplained at 0"]);
@@ -102,6 +128,14 @@ describe("kv", () => {
     [[[200, 200, "put", ["k", "w"], null], get(1700, null)], "unexplained at 2"],
   ])("a key lasts its time from some instant of its write, and at most a second more (%#)", (calls, verdict) => {
     expect(judge(kv, putFor, ...calls)).toBe(verdict);
+  });
+
+  test("the doubt about when a lost write took effect ends once the key is written again", () => {
+    const lost = [[0, null, "putFor", ["k", "old", 60_000]], get(9000, "old"), [9100, 9100, "put", ["k", "w"], null]];
+    const timed = [9200, 9200, "putFor", ["k", "v", 500], null];
+    expect(judge(kv, ...lost, timed, get(10_600, "v"))).toBe("explained");
+    expect(judge(kv, ...lost, timed, get(10_900, "v"))).toBe("unexplained at 4");
+    expect(judge(kv, ...lost.slice(0, 2), get(69_500, "old"))).toBe("explained");
   });
 
   const watched = [[0, 0, "watch", ["k"], "w"], ...["a", "b"].map((value) => [1, 1, "put", ["k", value], null])];

@@ -87,12 +87,19 @@ function restamped(effect: Effect, later: Effect | undefined, from: number, to: 
   return { ...effect, outcome };
 }
 
+/** The places in the next state that follow the clock, if there are more of them than in the reply. */
+function unshownStamps(effect: Effect, later: Effect | undefined): Path[] {
+  const stored = (later && fits(effect) && timesBetween(effect.outcome.next, later.outcome.next)) || [];
+  const shown = later && stored.length > 0 ? timesBetween(replyOf(effect.outcome), replyOf(later.outcome)) : [];
+  return stored.length > (shown?.length ?? 0) ? stored : [];
+}
+
 /**
  * The effects that a call can have on a state. Where a reply shows its instant, that is the one. Where it does not, the
  * state gets the middle of the span, and is `uncertain` by the rest. Later calls make up for that with `slack`, by which
  * their own spans widen. `latest` is the time by which a lost call has taken effect, if it does so here.
  */
-export function effectsOf(call: Judged, before: unknown, slack = 0, latest = -Infinity): Effect[] {
+function effectsInSpan(call: Judged, before: unknown, slack: number, latest: number): Effect[] {
   const { entry } = call;
   if (!entry.span) return effectsAt(call, before, entry.now);
   const { from } = entry.span;
@@ -152,17 +159,38 @@ export function effectsOf(call: Judged, before: unknown, slack = 0, latest = -In
   return kept.map((effect) => {
     const { now, outcome } = effect;
     if (outcome.next === before) return effect;
-    const twins = [
-      ...effects.filter((other) => other.now !== now && other.index === effect.index),
-      neighbourOf(effect),
-    ];
+    const neighbour = neighbourOf(effect);
+    const twins = [...effects.filter((other) => other.now !== now && other.index === effect.index), neighbour];
     const paths = twins.flatMap(
       (twin) => (twin && fits(twin) === fits(effect) && timesBetween(outcome.next, twin.outcome.next)) || [],
     );
+    const offsetsAt = (places: Path[]): number[] => [
+      ...new Set(places.map((path) => timeOf(valueAt(outcome.next, path)) - now)),
+    ];
+    const offsets = offsetsAt(paths);
+    // The reply may show one reading of the clock, and the state hold others.
+    const guessed =
+      paths.length === 0 ? offsetsAt(unshownStamps(effect, neighbour)) : now === call.instant ? [] : offsets;
+    const isPossible = typeof outcome.reply === "function" || fits(effect);
+    for (const offset of isPossible ? guessed : []) call.guesses?.note(now + offset, from + offset, to + offset);
     if (paths.length === 0) return effect;
-    const offsets = [...new Set(paths.map((path) => timeOf(valueAt(outcome.next, path)) - now))];
     // An end of the span is tried only where the middle has failed, and stands for the quarter next to it.
     const by = now !== call.instant ? Math.max(now - from, to - now) : now === from || now === to ? (to - from) / 4 : 0;
     return { ...effect, hidesFresh: true, uncertain: { by: Math.ceil(by), offsets } };
   });
+}
+
+/** As `effectsInSpan`. A reply that shows a time which the state has only guessed sets it right, and so changes the state. */
+export function effectsOf(call: Judged, before: unknown, slack = 0, latest = -Infinity): Effect[] {
+  const effects = effectsInSpan(call, before, slack, latest);
+  const { guesses, entry, model } = call;
+  if (!guesses?.size || timesIn(seenIn(entry)).length === 0 || effects.some(fits)) return effects;
+  const near = effects.find((effect) => timeDifferences(effect).some(guesses.allows));
+  if (!near) return effects;
+  const corrected = guesses.corrected(before, (state) => {
+    const { outcome } = effectsAt(call, state, near.now)[near.index] ?? near;
+    return differences(replyOf(outcome), seenIn(entry));
+  });
+  if (corrected === before) return effects;
+  return [...effectsInSpan(call, model.protect(corrected), slack, latest).filter(fits), ...effects];
 }

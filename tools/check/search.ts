@@ -4,6 +4,7 @@ import { type Configuration, Visited } from "./configuration.js";
 import { type Diagnosis, diagnose, diverges, readsKeyOrder } from "./diagnose.js";
 import { expand, type Expanding, type SearchEnvironment } from "./expand.js";
 import { Frontier } from "./frontier.js";
+import { Guesses } from "./guesses.js";
 import { HiddenInstants, wrongTimes } from "./hidden-instants.js";
 import { settled } from "./moves.js";
 import type { SearchEvent, Pending, SearchNode, SearchPosition } from "./position.js";
@@ -17,8 +18,11 @@ const SECOND_BUDGET = 30_000;
 const UNSTEERED = 200;
 
 export const PAST_BUDGET = "too many calls are open or lost at once: no order was found among those that were tried";
-const UNKNOWN_INSTANTS =
-  "several calls stored times that their replies did not show, and a later reply fits none of the ways that were tried to share them out";
+const UNKNOWN_INSTANTS = {
+  kind: "undecided",
+  reason:
+    "calls stored times that their replies did not show, and a later reply fits none of the ways that were tried to share them out",
+} as const;
 
 export type Judgement =
   | { kind: "explained"; effect: Effect }
@@ -61,6 +65,7 @@ export class Search implements Expanding {
   private limit: number;
   /** How the latest event was passed, once it has been. */
   private passed: { effect: Effect | undefined } | undefined;
+  private readonly guesses = new Guesses();
   private hidden: HiddenInstants | undefined;
   /** Set once the history is known to fail, while the search looks for the first return at which it does. */
   private failure: Diagnosis | undefined;
@@ -84,6 +89,7 @@ export class Search implements Expanding {
 
   /** The call was sent. One with no response is lost. */
   send(call: Pending): void {
+    if (call.entry.span) call.guesses = this.guesses;
     if (call.entry.response) {
       [this.open, call.ruledOut] = [[...this.open, call], []];
       return;
@@ -197,8 +203,9 @@ export class Search implements Expanding {
       if (!diagnosis) return undefined;
       // Where the reply has no wrong time, slack has already allowed for the instants that were not tried.
       if ((!isInBudget && wrongTimes(diagnosis).length > 0) || this.hidden.couldExplain(diagnosis))
-        return { kind: "undecided", reason: UNKNOWN_INSTANTS };
+        return UNKNOWN_INSTANTS;
     }
+    if (diagnosis.differences.length > 0 && diagnosis.differences.every(this.guesses.allows)) return UNKNOWN_INSTANTS;
     // An earlier write may have looked at the order too, as one that evicts the oldest key does.
     const readers = [{ call, before: diagnosis.before }, ...(this.writes?.values() ?? [])];
     if (this.frontier.skippedKeyOrders && readers.some((each) => readsKeyOrder(each.call, each.before)))

@@ -13,7 +13,8 @@ import type { BatchResults } from "../results.js";
 import { type Harness, Session } from "../session.js";
 import { keepsApart, openSideBySide, runSideBySide } from "../side-by-side.js";
 import type { Batch } from "../unit.js";
-import { probeDeadlines, readBack } from "./read-back.js";
+import { followRead } from "./deadlines.js";
+import { readBack } from "./read-back.js";
 import { scriptsFor } from "./scripts.js";
 import { about, acrossFault, callsIn, dealt, spread } from "./shapes.js";
 
@@ -59,7 +60,7 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
     const plan = { ...script, steps: dealt(alone.contract, steps, random.pick([1, 1, 2, 3]), random) };
     await playPlan(simulator, plan, session, random);
     if (spansFault && longestMs > 0 && !session.stopped && random.chance(0.6))
-      await probeDeadlines(session, scripts, timeOf(fault, "healed") + longestMs, random);
+      await followRead(session, scripts, timeOf(fault, "healed") + longestMs, random);
   }
 
   async function play(spansFault: boolean): Promise<void> {

@@ -7,7 +7,8 @@ import type { BatchResults } from "../results.js";
 import { type Harness, Session } from "../session.js";
 import { openSideBySide, runSideBySide } from "../side-by-side.js";
 import type { Batch } from "../unit.js";
-import { probeDeadlines, readBack } from "./read-back.js";
+import { followRead } from "./deadlines.js";
+import { readBack } from "./read-back.js";
 import { scriptsFor } from "./scripts.js";
 import { about, callsIn, dealt, repeated, type Script, spread } from "./shapes.js";
 import { numbered, withDuration } from "./values.js";
@@ -82,7 +83,7 @@ export async function runWorkload(given: Harness, batch: Batch, results: BatchRe
     await playPlan(simulator, { ...script, steps }, session, random);
     running.long -= Number(isLong);
     const lastStep = session.now;
-    if (probes && !hasNews) await probeDeadlines(session, scripts, end, random);
+    if (probes && !hasNews) await followRead(session, scripts, end, random);
     // Whatever is due happens, before everything is read. A few cases lie idle for as long as they can.
     const last = Math.min(end, random.chance(0.05) ? Infinity : lastStep + longestMs);
     if (!hasNews) await session.advance(Math.max(0, last - session.now));
