@@ -3,18 +3,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 /** Lets only so many calls be in flight, so that cases which share a slow implementation do not run it past its deadline. */
 export class Gate {
   private inside = 0;
-  private steps = 0;
-  private readonly opened = performance.now();
   private readonly waiting: { calls: number; admit: (burst: Promise<void>) => void }[] = [];
   private nextBurst: Promise<void> | undefined;
   private onRoom: (() => void) | undefined;
 
   constructor(private readonly width: number) {}
-
-  /** How long a step has taken, if the gate has been full. Undefined until enough have passed to tell. */
-  get stepMs(): number | undefined {
-    return this.steps < 2 * this.width ? undefined : ((performance.now() - this.opened) * this.width) / this.steps;
-  }
 
   /** The calls of a race enter together. */
   enter(calls = 1): Promise<void> {
@@ -31,7 +24,6 @@ export class Gate {
   }
 
   leave(calls = 1): void {
-    this.steps += calls;
     this.inside -= calls;
     for (let next; this.inside < this.width && (next = this.waiting.shift()); next.admit(this.burst()))
       this.inside += next.calls;

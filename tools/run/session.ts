@@ -20,6 +20,7 @@ import { countCall, countUnknown, type Tally } from "./tally.js";
 /** Each write whose outcome is unknown multiplies the orders to try, so a case ends after three. A read adds few. */
 const DOUBT = { write: 3, read: 1, most: 9 };
 const TOO_MANY_UNKNOWN: CaseEnd = { kind: "undecided", reason: "too many of its outcomes were unknown", skips: true };
+const TOO_LONG: CaseEnd = { kind: "undecided", reason: "it was cut short", skips: true };
 
 /** As the length of a wait: until the fault is started or, if it is in force, until it has been stopped. */
 export const UNTIL_THE_FAULT_CHANGES: number = Infinity;
@@ -69,8 +70,8 @@ export class Session implements Driver {
   isUnchecked = false;
   /** It has changed objects that a module took or gave. */
   mutated = false;
-  /** It makes no more calls after its first unknown outcome. */
-  endsAtUnknown = false;
+  /** Set for a long case. It also ends at an unknown outcome, which would have too many places to be in. */
+  endsAt: number | undefined;
   private virtualNow: number;
   private readonly skewMs: number | undefined;
   private doubt = 0;
@@ -139,6 +140,7 @@ export class Session implements Driver {
       this.judge.open(called.entry);
       this.close(called);
       if (called.unknown) this.limitUnknown();
+      if (this.endsAt !== undefined && (called.unknown || called.entry.now > this.endsAt)) this.stop ??= TOO_LONG;
       // Which parts of a reply are stored data is told by their being frozen.
       if (answer.objects && called.effect && this.harness.contract.model.freezes) {
         this.mutated = true;
@@ -153,13 +155,13 @@ export class Session implements Driver {
     return called;
   }
 
-  /** Makes a call even if the case has ended for its unknown outcomes or a long search, to read what it left. */
-  async readBack(call: Call): Promise<Called | undefined> {
+  /** Takes a step even if the case has ended for its length, its unknown outcomes or a long search, to read what it left. */
+  async resumed<Result>(step: () => Promise<Result>): Promise<Result> {
     const { stop } = this;
-    if (stop === TOO_MANY_UNKNOWN || stop === PUT_OFF) this.stop = undefined;
-    const called = await this.call(call);
+    if (stop === TOO_LONG || stop === TOO_MANY_UNKNOWN || stop === PUT_OFF) this.stop = undefined;
+    const result = await step();
     this.stop ??= stop;
-    return called;
+    return result;
   }
 
   /** Judges the calls that were put off while other cases ran. */
@@ -311,6 +313,6 @@ export class Session implements Driver {
   }
 
   private limitUnknown(): void {
-    if (this.endsAtUnknown || this.doubt >= DOUBT.most) this.stop ??= TOO_MANY_UNKNOWN;
+    if (this.doubt >= DOUBT.most) this.stop ??= TOO_MANY_UNKNOWN;
   }
 }

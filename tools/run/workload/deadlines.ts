@@ -61,8 +61,8 @@ function aimed(contract: Contract, { operation, args }: Call, read: Call): Call 
 }
 
 /**
- * Follows one read through the moments at which its answer changes, and makes it just before or after them. Now and then
- * one of `writes`, aimed at the same thing, takes its place, since that may move a deadline which it must leave alone.
+ * Follows one read through the moments at which its answer changes, and makes it just before or after them. Once,
+ * one of `writes`, aimed at the same thing, may take its place, since that may move a deadline which it must leave alone.
  */
 export async function followRead(
   session: Session,
@@ -72,11 +72,14 @@ export async function followRead(
 ): Promise<void> {
   const turnOf = (call: Call): number | undefined => nextTurnOf(session, call, until);
   const read = random.shuffled(readsOf(session, reads)).slice(0, CALLS_TRIED).find(turnOf);
+  let hasWritten = false;
   for (let left = MOST_PROBES, turn; read && left > 0 && (turn = turnOf(read)) !== undefined; left--) {
     const offMs = marginOf(session) + random.below(random.pick([5, 30]));
     const isBefore = turn - offMs > session.now && random.chance(0.6);
     await session.advance(Math.max(0, turn + (isBefore ? -offMs : offMs) - session.now));
-    const write = random.chance(isBefore ? 0.5 : 0.15) ? random.pick(writes) : undefined;
+    const write: Call | undefined =
+      !hasWritten && random.chance(isBefore ? 0.7 : 0.2) ? random.pick(writes) : undefined;
+    hasWritten ||= write !== undefined;
     // A read may set right what a lazy store has left undone, so some are left out.
     if (write || isBefore || random.chance(0.5) || turnOf(read) === undefined)
       await session.call(write ? aimed(session.harness.contract, write, read) : read);

@@ -16,7 +16,8 @@ import type { Batch } from "../unit.js";
 import { followRead } from "./deadlines.js";
 import { readBack } from "./read-back.js";
 import { scriptsFor } from "./scripts.js";
-import { about, acrossFault, callsIn, dealt, spread } from "./shapes.js";
+import { about, acrossFault, callsIn, dealt, type ScriptCall, spread } from "./shapes.js";
+import { withDuration } from "./values.js";
 
 const CASES_AT_ONCE = 64;
 /** All of a round's cases are kept, to be read back. */
@@ -25,6 +26,7 @@ const MOST_CASES = 1500;
 const CASE_MS = [200, 700, 1500, 2000];
 /** The first cases do part of their work before the fault, part under it and part after. It starts once they have begun. */
 const [LEAST_SPANNING, SPANNING, SPANNING_MS] = [64, 400, 800];
+const ROUND_MS = 4000;
 const AFTER_HEALING_MS = 300;
 /** The pauses between tries of a read whose outcome is unknown, while the implementation recovers. */
 const RETRY_MS = [20, 50, 100, 200, 400, 800, 1600, 3200, 6400];
@@ -50,12 +52,18 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
   let stuck: string | undefined;
   const isOver = (): boolean => Date.now() > timeOf(fault, "healed") + AFTER_HEALING_MS;
 
+  /** Deadlines are to fall under the fault and after it too. */
+  const withLateDeadline = (call: ScriptCall): ScriptCall =>
+    call.setsDeadline && longestMs > 0 && random.chance(0.6)
+      ? withDuration(alone.contract, call, ROUND_MS, random)
+      : call;
+
   async function playScript(session: Session, spansFault: boolean): Promise<void> {
     const script = scripts.pick(random);
     const all = callsIn(script);
     const calls = spansFault && all.length > 0 && random.chance(0.7) ? about(all, random.pick(all)) : all;
     const steps = spansFault
-      ? acrossFault(calls, random)
+      ? acrossFault(calls.map(withLateDeadline), random)
       : spread(calls, random.pick(CASE_MS), calls.length / 2, random);
     const plan = { ...script, steps: dealt(alone.contract, steps, random.pick([1, 1, 2, 3]), random) };
     await playPlan(simulator, plan, session, random);

@@ -38,7 +38,7 @@ export async function readBack(
   pausesMs: readonly number[],
 ): Promise<Call | undefined> {
   for (const call of readsOf(session, reads)) {
-    for (let tries = 0; (await session.readBack(call))?.unknown; tries++) {
+    for (let tries = 0; (await session.resumed(() => session.call(call)))?.unknown; tries++) {
       if (tries === pausesMs.length) return call;
       await sleep(pausesMs[tries]);
     }

@@ -1,9 +1,11 @@
 import type { Plan, PlannedCall } from "../../fuzz/plan.js";
 import { Search, type SearchOptions } from "../../fuzz/search/search.js";
 import { FailedTrial, FIRST_SERIAL, type Simulator, type Snapshot } from "../../fuzz/search/simulator.js";
+import { HISTORIES_A_SEARCH } from "../../fuzz/shares.js";
 import { instantsAhead } from "../../fuzz/values/instants.js";
 import { memoised, remembered } from "../../json/memo.js";
 import type { Random } from "../../json/random.js";
+import { partsOf } from "../../json/walk.js";
 import { ReferenceFault } from "../../model/fault.js";
 import { freeze } from "../../model/freeze.js";
 import type { Call } from "../../model/model.js";
@@ -13,7 +15,10 @@ import type { Batch } from "../unit.js";
 import { about, callsIn, type Script, type ScriptCall } from "./shapes.js";
 import { reworded } from "./values.js";
 
-const FIRST_SCRIPTS = 30;
+/** Searching for a script costs as much as playing it many times. It gets these shares of the time. */
+const SEARCHING = { first: 0.25, later: 0.02 };
+const FIRST_SEARCHED = 500;
+const FIRST_SCRIPTS = 24;
 const MOST_SCRIPTS = 300;
 const LONGEST_SCRIPT = 48;
 const MOST_VARIANTS = 500;
@@ -23,9 +28,11 @@ const CALLS_AGAIN = 16;
 class Scripts {
   /** From each script, one write of each operation. */
   readonly writes: Call[] = [];
-  /** How many have been taken. */
-  taken = 0;
-  private search: Search | undefined;
+  /** How many cases a workload has started in this thread. */
+  played = 0;
+  private searcher: Search | undefined;
+  private searching = { since: 0, ms: 0 };
+  private added = 0;
   private readonly plans: Script[] = [];
   private readonly uses = new Map<string, { succeeded: number; wrote: number; creates: boolean }>();
   private readonly variants: Script[] = [];
@@ -45,13 +52,18 @@ class Scripts {
       .map(([name]) => name);
   }
 
-  take(random: Random): Script {
-    // Making a script costs as much as playing it many times.
-    if (++this.taken > this.plans.length ** 2) this.fill(this.plans.length + 1);
-    return this.pick(random);
+  /** A new plan, unless searching has had its share of the time since `since`. It becomes a script too. */
+  search(since: number): Plan | undefined {
+    const began = performance.now();
+    const share = this.added < FIRST_SEARCHED ? SEARCHING.first : SEARCHING.later;
+    if (since !== this.searching.since) this.searching = { since, ms: 0 };
+    if (this.searching.ms > share * (began - since)) return undefined;
+    const plan = this.next();
+    this.searching.ms += performance.now() - began;
+    return plan;
   }
 
-  /** Takes one without ever stopping to search for another. */
+  /** A script, or a variant of one. */
   pick(random: Random): Script {
     if (random.chance(0.4)) return random.pick(this.plans);
     // While there are few variants, each is new.
@@ -62,15 +74,19 @@ class Scripts {
     return random.pick(this.variants);
   }
 
-  /** Generates scripts until there are so many. */
-  fill(count: number = FIRST_SCRIPTS): this {
-    while (this.plans.length < Math.min(count, MOST_SCRIPTS))
-      this.add((this.search ??= new Search(this.simulator, this.options)).next("history"));
+  /** A script for a long case: if possible, one with a write that adds to the state and hands out no id. */
+  pickGrowing(random: Random): Script {
+    const some = this.plans.filter((script) => callsIn(script).some(({ grows, shows }) => grows && shows.length === 0));
+    return random.pick(some.length > 0 && random.chance(0.85) ? some : this.plans);
+  }
+
+  /** Searches until there are enough scripts to begin with. */
+  fill(): this {
+    while (this.plans.length < FIRST_SCRIPTS) this.next();
     return this;
   }
 
   add({ start, steps }: Plan): void {
-    if (this.plans.length >= MOST_SCRIPTS) return;
     const { simulator } = this;
     const { model } = simulator;
     const empty: Snapshot = { state: model.initial, now: start, serial: FIRST_SERIAL };
@@ -78,7 +94,7 @@ class Scripts {
     const written = new Map<string, Call>();
     const described = (step: PlannedCall): ScriptCall => {
       const { call, now } = step;
-      const plain = { ...step, key: undefined, writes: false, setsDeadline: false };
+      const plain = { ...step, key: undefined, writes: false, setsDeadline: false, grows: false };
       try {
         const trial = simulator.try({ ...snapshot, now }, call);
         if (!trial) return plain;
@@ -93,7 +109,9 @@ class Scripts {
         }
         const isNew = (time: number): boolean => !instantsAhead(before.state, now).includes(time);
         const setsDeadline = writes && instantsAhead(after.state, now).some(isNew);
-        return { ...plain, key: model.keysOf(model.prepare(call), now)[0], writes, setsDeadline };
+        const again = writes ? simulator.try(after, call) : undefined;
+        const grows = again?.writes === true && partsOf(again.after.state).length > partsOf(after.state).length;
+        return { ...plain, key: model.keysOf(model.prepare(call), now)[0], writes, setsDeadline, grows };
       } catch (error) {
         // Playing the script reports the reference's fault.
         if (error instanceof FailedTrial || error instanceof ReferenceFault) return plain;
@@ -104,8 +122,17 @@ class Scripts {
     const known = first.flatMap((step): Script["steps"] =>
       step.kind === "wait" ? [step] : callsOf(step).map(described),
     );
-    this.plans.push({ start, steps: known, fixed: true });
-    this.writes.push(...written.values());
+    if (this.added < MOST_SCRIPTS) this.writes.push(...written.values());
+    this.plans[this.added++ % MOST_SCRIPTS] = { start, steps: known, fixed: true };
+  }
+
+  private next(): Plan {
+    // What a search remembers grows, so after a while another begins.
+    if (this.added % HISTORIES_A_SEARCH === 0) this.searcher = undefined;
+    const label = `${this.options.label} ${this.added}`;
+    const plan = (this.searcher ??= new Search(this.simulator, { ...this.options, label })).next("history");
+    this.add(plan);
+    return plan;
   }
 
   /** The script with other texts and, often, some of its calls made again in another order. */

@@ -9,6 +9,7 @@ import { UNTIL_THE_FAULT_CHANGES } from "../session.js";
 const LONGEST_RACE = 12;
 /** A long case's arguments, in all. What it appends, a reply may hold once for each write. */
 const LONGEST_TEXT = 40_000;
+const MOST_IDS = 140;
 
 /** A call of a script, and what it did on the reference. */
 export interface ScriptCall extends PlannedCall {
@@ -17,6 +18,8 @@ export interface ScriptCall extends PlannedCall {
   writes: boolean;
   /** It stored a time that was still to come. */
   setsDeadline: boolean;
+  /** Made again, it adds to a list or a table each time. */
+  grows: boolean;
 }
 
 export interface Script extends Plan {
@@ -100,15 +103,16 @@ export function repeated(
   inRound: (call: ScriptCall, round: number) => ScriptCall,
   random: Random,
 ): ScriptCall[] {
-  const writes = all.filter((call) => call.writes);
-  // A later write has more behind it, such as a subscription.
-  const write = writes[Math.max(random.below(writes.length), random.below(writes.length))];
+  const growing = all.filter((call) => call.grows);
+  // One that hands out an id makes a row that every later write may have to visit, so it is kept to fewer rounds.
+  const fitting = growing.filter(({ shows }) => shows.length === 0 || count <= MOST_IDS);
+  const write = random.pick(fitting.length > 0 && random.chance(0.85) ? fitting : all.filter((call) => call.writes));
   if (!write) return [...all];
   const calls = about(all, write);
   const first = calls.indexOf(write);
-  const loop = calls.slice(first, first + random.pick([1, 1, 1, 2, 3, 8]));
+  const loop = calls.slice(first, first + random.pick([1, 1, 1, 1, 2, 3, 8]));
   const read = calls.findLast((call) => !call.writes);
-  if (read && random.chance(0.3)) loop.push(read);
+  if (read && random.chance(0.2)) loop.push(read);
   const size = jsonText(loop.map((each) => inRound(each, count).call.args)).length;
   const rounds = Math.floor(Math.min(count / loop.length, LONGEST_TEXT / size));
   const before = calls.slice(0, first).map((call) => inRound(call, 0));

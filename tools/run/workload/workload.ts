@@ -23,16 +23,10 @@ const LEAST_WAIT_MS = 200;
 /** Of the time and the runs, this share goes to cases that run alone, since only they keep names such as "0" or "null". */
 const ALONE = 0.06;
 const CLIENTS = [1, 1, 2, 3, 4, 4];
-/** The calls of a long case are just past the usual sizes of a buffer. */
-const LONG_CASES = { calls: [20, 40, 70, 70, 140, 140, 280, 280, 550, 1100, 1100], atOnce: 6 };
-
-/** A case: its steps, and what follows them. */
-interface Shape {
-  steps: PlannedStep[];
-  /** It follows a read through its deadlines. */
-  probes?: boolean;
-  isLong?: boolean;
-}
+/** The calls of long cases, in turn, are just past the usual sizes of a buffer. */
+const LONG_CASES = [1100, 280, 70, 140, 20, 40, 280, 550, 70, 140, 35];
+/** Long cases make about this share of the calls, and at most so many run at once. */
+const LONG = { share: 0.25, atOnce: 6, firstCalls: 2000 };
 
 /**
  * Keeps a live implementation as busy as it can be, for faults that show rarely. Each case has a few names, a few
@@ -49,51 +43,65 @@ export async function runWorkload(given: Harness, batch: Batch, results: BatchRe
   const alone = { ...given, contract };
   const shared = await openSideBySide(alone);
   const share = resets ? 1 - ALONE : 1;
-  const until = performance.now() + share * budgetMs;
+  const began = performance.now();
+  const until = began + share * budgetMs;
   const stopped: Session[] = [];
-  const running = { waiting: 0, long: 0 };
-  let [started, hasNews] = [0, false];
+  const { tally } = results.result;
+  const long = { started: 0, running: 0, calls: 0 };
+  let [started, waiting, hasNews] = [0, 0, false];
 
-  /** A shape whose steps take about `ms` at most. */
-  function waitingShape(script: Script, ms: number): Shape {
+  /** Steps that take about `ms` at most, and whether a read is then followed through its deadlines. */
+  function timedSteps(script: Script, ms: number): { steps: PlannedStep[]; follows: boolean } {
     const calls = callsIn(script);
-    const roll = random.fraction();
-    const length = random.pick(LONG_CASES.calls);
-    if (roll < 0.15 && running.long < LONG_CASES.atOnce && length * (shared?.gate.stepMs ?? Infinity) < ms)
-      return { steps: repeated(calls, length, numbered(contract, script), random), isLong: true };
-    const timed = roll < 0.6 ? random.pick(calls.filter(({ setsDeadline }) => setsDeadline)) : undefined;
+    const timed = random.chance(0.55) ? random.pick(calls.filter(({ setsDeadline }) => setsDeadline)) : undefined;
     if (timed) {
-      const last = random.chance(0.8) ? withDuration(contract, timed, random.pick([0.3, 1, 1]) * ms, random) : timed;
-      return { steps: [...about(calls.slice(0, calls.indexOf(timed)), timed), last], probes: true };
+      const last = random.chance(0.8) ? withDuration(contract, timed, random.pick([0.3, 0.6, 1]) * ms, random) : timed;
+      return { steps: [...about(calls.slice(0, calls.indexOf(timed)), timed), last], follows: true };
     }
     const spareMs = Math.min(ms, 2 * longestMs);
     const steps = random.chance(0.3)
       ? withRealWaits(script, skewMs, spareMs, random).steps
       : spread(calls, spareMs * random.fraction(), random.pick([1, 3, 10]), random);
-    return { steps: dealt(contract, steps, random.pick(CLIENTS), random), probes: random.chance(0.5) };
+    return { steps: dealt(contract, steps, random.pick(CLIENTS), random), follows: random.chance(0.5) };
   }
 
+  async function playLong(session: Session, end: number): Promise<void> {
+    const script = scripts.pickGrowing(random);
+    const length = LONG_CASES[long.started++ % LONG_CASES.length] as number;
+    const steps = repeated(callsIn(script), length, numbered(contract, script), random);
+    [long.running, long.calls, session.endsAt] = [long.running + 1, long.calls + steps.length, end];
+    await playPlan(simulator, { ...script, steps }, session, random);
+    [long.running, session.endsAt] = [long.running - 1, undefined];
+  }
+
+  /** Plays a case that takes up to `ms`, and ends by reading all that it wrote. */
   async function playWaiting(session: Session, script: Script, ms: number): Promise<void> {
     const end = session.now + ms;
-    const { steps, probes, isLong = false } = waitingShape(script, Math.max(ms / 4, ms - longestMs));
-    running.waiting++;
-    running.long += Number(isLong);
-    // After many writes that nothing has read, a lost one would have too many places to be in.
-    session.endsAtUnknown = isLong;
-    await playPlan(simulator, { ...script, steps }, session, random);
-    running.long -= Number(isLong);
-    const lastStep = session.now;
-    if (probes && !hasNews) await followRead(session, scripts, end, random);
-    // Whatever is due happens, before everything is read. A few cases lie idle for as long as they can.
-    const last = Math.min(end, random.chance(0.05) ? Infinity : lastStep + longestMs);
-    if (!hasNews) await session.advance(Math.max(0, last - session.now));
+    const stepsMs = Math.max(ms / 4, ms - longestMs);
+    const isLong =
+      ms > longestMs && long.running < LONG.atOnce && long.calls < LONG.firstCalls + LONG.share * tally.calls;
+    const found = isLong ? undefined : scripts.search(began);
+    waiting++;
+    if (isLong) await playLong(session, session.now + stepsMs);
+    else if (found) {
+      // A new plan is first played as it was meant.
+      await playPlan(simulator, withRealWaits(found, skewMs, Math.min(ms, 3 * longestMs), random), session, random);
+      if (found.fault) session.fail(found.fault);
+    } else {
+      const { steps, follows } = timedSteps(script, stepsMs);
+      await playPlan(simulator, { ...script, steps }, session, random);
+      if (follows && !hasNews) await followRead(session, scripts, end, random);
+    }
+    // Whatever is due happens before everything is read. A few cases lie idle for as long as they can.
+    const restMs = Math.min(end - session.now, random.chance(0.1) ? Infinity : longestMs);
+    if (!hasNews && restMs > 0) await session.resumed(() => session.advance(restMs));
     if (!hasNews) await readBack(session, scripts.reads, [0]);
-    running.waiting--;
+    waiting--;
   }
 
   async function play(on: Harness, waitMs: number): Promise<void> {
-    const script = scripts.take(random);
-    const session = await Session.open(on, script.start, results.result.tally);
+    const script = scripts.pick(random);
+    const session = await Session.open(on, script.start, tally);
     if (waitMs >= LEAST_WAIT_MS) await playWaiting(session, script, waitMs);
     else
       await playPlan(
@@ -108,11 +116,11 @@ export async function runWorkload(given: Harness, batch: Batch, results: BatchRe
   }
 
   function next(on: Harness): Promise<void> | undefined {
-    const isDue = scripts.taken < LEAST_CASES;
+    const isDue = scripts.played < LEAST_CASES;
     const leftMs = budgetMs === Infinity ? 2.5 * longestMs : until - performance.now();
     if (hasNews || started >= share * count || (!isDue && leftMs <= 0)) return undefined;
-    started++;
-    const hasRoom = running.waiting < (scripts.taken < WAITING.firstCases ? WAITING.first : WAITING.later);
+    [started, scripts.played] = [started + 1, scripts.played + 1];
+    const hasRoom = waiting < (scripts.played < WAITING.firstCases ? WAITING.first : WAITING.later);
     return play(on, isDue ? Math.max(leftMs, 2 * longestMs) : hasRoom ? leftMs : 0);
   }
 
