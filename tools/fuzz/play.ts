@@ -16,6 +16,10 @@ import { shiftedTime } from "./values/instants.js";
 const KILLS_A_RUN = 3;
 const REPAIRS = 4;
 
+/** Whether an argument may hold a time or a twisted value. Most are plain names and amounts. */
+const mayChange = (part: unknown, { twisted, now }: PlannedCall): boolean =>
+  twisted === true || (typeof part === "object" && part !== null) || shiftedTime(part, now, 1) !== undefined;
+
 /**
  * Makes a plan's calls. The implementation's own ids, tokens and cursors take the place of the reference's, and times
  * follow its clock. Once it has taken another permitted way, each call is aimed again at the rule that it was meant for.
@@ -56,13 +60,19 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
     }
   }
 
-  function adapt(planned: PlannedCall): Call[] {
+  /** Undefined if the contract does not judge what the call has become. */
+  function adapt(planned: PlannedCall): Call | undefined {
     let { call } = planned;
-    if (real.size > 0 || driver.now !== planned.now)
-      call = { operation: call.operation, args: mapParts(call.args, (part) => translate(part, planned)) as unknown[] };
-    call = driver.named?.(call) ?? call;
+    const translated = (part: unknown): unknown => translate(part, planned);
+    if (
+      call.args.some((part) => real.has(part) || mayChange(part, planned)) &&
+      (real.size > 0 || driver.now !== planned.now)
+    )
+      call = { operation: call.operation, args: mapParts(call.args, translated) as unknown[] };
+    // The driver gives any other call its names as it makes it.
+    if (!plan.fixed || planned.shows.length > 0) call = driver.named?.(call) ?? call;
     if (diverged && !plan.fixed) call = reaim(call, planned.rule);
-    return call === planned.call || isJudged(simulator.contract, call) ? [call] : [];
+    return call === planned.call || isJudged(simulator.contract, call) ? call : undefined;
   }
 
   function learn(planned: PlannedCall, entry: Entry | undefined): void {
@@ -81,15 +91,17 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
     else if (step.kind === "restart") await driver.crash();
     else if (step.kind === "race") {
       const planned = new Map<unknown, PlannedCall>();
-      const clients = step.clients.map((calls) =>
-        calls.flatMap((each) =>
-          adapt(each).map(({ operation, args }) => {
-            const call = { operation, args: [...args] };
-            planned.set(call.args, each);
-            return call;
-          }),
-        ),
-      );
+      const clients = step.clients.map((calls) => {
+        const adapted: Call[] = [];
+        for (const each of calls) {
+          const call = adapt(each);
+          if (!call) continue;
+          const args = each.written || each.shows.length > 0 ? [...call.args] : undefined;
+          if (args) planned.set(args, each);
+          adapted.push(args ? { operation: call.operation, args } : call);
+        }
+        return adapted;
+      });
       const first = driver.entries.length;
       await driver.race(clients);
       for (const entry of driver.entries.slice(first)) {
@@ -99,7 +111,8 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
       diverged = true;
     } else {
       const planned = step.kind === "kill" ? step.during : step;
-      for (const call of adapt(planned)) {
+      const call = adapt(planned);
+      if (call) {
         if (step.kind === "kill" && (step.orOnReply || kills < KILLS_A_RUN)) {
           if (await driver.crashAt(call, step.afterMs, step.orOnReply)) [kills, diverged] = [kills + 1, true];
         } else {

@@ -8,6 +8,7 @@ import { effortOf } from "./properties.js";
 import { BatchResults } from "./results.js";
 import { type Harness, Session } from "./session.js";
 import { openSideBySide, runSideBySide } from "./side-by-side.js";
+import { repeatAtDeadline } from "./workload/deadlines.js";
 import { runFaultRound } from "./workload/fault-round.js";
 import { scriptsFor } from "./workload/scripts.js";
 import { runWorkload } from "./workload/workload.js";
@@ -51,6 +52,7 @@ export async function runBatch(given: Harness, batch: Batch, result: UnitResult)
     const session = await Session.open(harness, plan.start, result.tally);
     results.count(session, await playPlan(simulator, plan, session, random));
     if (plan.fault) session.fail(plan.fault);
+    if (skewMs !== undefined && !property.sideBySide) await repeatAtDeadline(session, longestWaitMs, random);
     return session;
   }
 

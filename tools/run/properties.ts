@@ -44,7 +44,7 @@ const EFFORT: Record<Property["kind"], Effort> = {
   history: { runs: HISTORIES, time: 8, batch: 50 },
   race: { runs: HISTORIES / HISTORIES_A_PLAN.race, time: 4, batch: 15 },
   crash: { runs: HISTORIES / HISTORIES_A_PLAN.crash, time: 6, batch: 6 },
-  workload: { runs: 2, time: 18, batch: 1_000_000 },
+  workload: { runs: 2, time: 30, batch: 1_000_000 },
   // Its runs are for each of its scenarios.
   requests: { runs: 1 / 200, time: 1, batch: 1 },
   // A run of a fault is one round.

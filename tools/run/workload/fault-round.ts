@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_START } from "../../cases/case.js";
 import { type Called, calledIn } from "../../check/log.js";
 import { isSkip } from "../../failure/violation.js";
+import type { PlannedStep } from "../../fuzz/plan.js";
 import { playPlan } from "../../fuzz/play.js";
 import { simulatorOf } from "../../fuzz/search/simulator.js";
 import { Random } from "../../json/random.js";
@@ -16,7 +17,7 @@ import type { Batch } from "../unit.js";
 import { followRead } from "./deadlines.js";
 import { readBack } from "./read-back.js";
 import { scriptsFor } from "./scripts.js";
-import { about, acrossFault, callsIn, dealt, type ScriptCall, spread } from "./shapes.js";
+import { about, acrossFault, callsIn, dealt, type ScriptCall, spread, upToDeadline } from "./shapes.js";
 import { withDuration } from "./values.js";
 
 const CASES_AT_ONCE = 64;
@@ -52,22 +53,25 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
   let stuck: string | undefined;
   const isOver = (): boolean => Date.now() > timeOf(fault, "healed") + AFTER_HEALING_MS;
 
-  /** Deadlines are to fall under the fault and after it too. */
-  const withLateDeadline = (call: ScriptCall): ScriptCall =>
-    call.setsDeadline && longestMs > 0 && random.chance(0.6)
-      ? withDuration(alone.contract, call, ROUND_MS, random)
-      : call;
+  function spanningSteps(all: ScriptCall[]): PlannedStep[] {
+    // Deadlines are to fall under the fault and after it too.
+    const lasting = (call: ScriptCall): ScriptCall => withDuration(alone.contract, call, ROUND_MS, random);
+    const timed = longestMs > 0 && random.chance(0.4) && upToDeadline(all, lasting, random);
+    if (timed) return acrossFault(timed, random.chance(0.8), random);
+    const calls = random.chance(0.7) ? about(all, random.pick(all)) : all;
+    return acrossFault(calls, random.chance(0.2), random);
+  }
 
   async function playScript(session: Session, spansFault: boolean): Promise<void> {
     const script = scripts.pick(random);
-    const all = callsIn(script);
-    const calls = spansFault && all.length > 0 && random.chance(0.7) ? about(all, random.pick(all)) : all;
-    const steps = spansFault
-      ? acrossFault(calls.map(withLateDeadline), random)
-      : spread(calls, random.pick(CASE_MS), calls.length / 2, random);
+    const calls = callsIn(script);
+    const steps =
+      spansFault && calls.length > 0
+        ? spanningSteps(calls)
+        : spread(calls, random.pick(CASE_MS), calls.length / 2, random);
     const plan = { ...script, steps: dealt(alone.contract, steps, random.pick([1, 1, 2, 3]), random) };
     await playPlan(simulator, plan, session, random);
-    if (spansFault && longestMs > 0 && !session.stopped && random.chance(0.6))
+    if (spansFault && longestMs > 0 && calls.length > 0 && !session.stopped && random.chance(0.6))
       await followRead(session, scripts, timeOf(fault, "healed") + longestMs, random);
   }
 

@@ -138,10 +138,11 @@ class Scripts {
   /** The script with other texts and, often, some of its calls made again in another order. */
   private varied(script: Script, random: Random): Script {
     const calls = callsIn(script);
-    const isKept = calls.length === 0 || random.chance(0.6);
+    const isKept = calls.length === 0 || random.chance(0.3);
     const some = isKept ? [] : random.chance(0.5) ? calls : about(calls, random.pick(calls));
     const again = Array.from({ length: Math.min(2 * some.length, CALLS_AGAIN) }, () => random.pick(some));
-    return reworded(this.simulator.contract, { ...script, steps: [...script.steps, ...again] }, random);
+    const twinsFrom = random.chance(0.6) ? script.steps.length : Infinity;
+    return reworded(this.simulator.contract, { ...script, steps: [...script.steps, ...again] }, twinsFrom, random);
   }
 }
 

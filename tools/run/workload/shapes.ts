@@ -74,10 +74,23 @@ export function spread(calls: readonly ScriptCall[], ms: number, gaps: number, r
   return calls.flatMap((call, i) => (weights[i] ? [wait((ms * weights[i]) / total), call] : [call]));
 }
 
-/** The calls in three parts: before a fault, under it, and after it. Each part often stands right at the change. */
-export function acrossFault(calls: readonly ScriptCall[], random: Random): PlannedStep[] {
-  const start = random.integer(1, calls.length);
-  const end = start + random.pick([0, 1, 2, 3, random.below(calls.length)]);
+/** The calls that lead up to one which sets a deadline, if any does. `changed` gives that one as it is to be made. */
+export function upToDeadline(
+  calls: readonly ScriptCall[],
+  changed: (call: ScriptCall) => ScriptCall,
+  random: Random,
+): ScriptCall[] | undefined {
+  const timed = random.pick(calls.filter(({ setsDeadline }) => setsDeadline));
+  return timed && [...about(calls.slice(0, calls.indexOf(timed)), timed), changed(timed)];
+}
+
+/**
+ * The calls in three parts: before a fault, under it, and after it. Each part often stands right at the change. With
+ * `isLeftAlone`, no call comes after the fault, and at most the last one under it.
+ */
+export function acrossFault(calls: readonly ScriptCall[], isLeftAlone: boolean, random: Random): PlannedStep[] {
+  const start = isLeftAlone ? calls.length - random.below(2) : random.integer(1, calls.length);
+  const end = start + (isLeftAlone ? 1 : random.pick([0, 1, 2, 3, random.below(calls.length)]));
   const after = (longest: number[]): PlannedStep[] => [
     wait(UNTIL_THE_FAULT_CHANGES),
     wait(random.pick(longest) * random.fraction()),
@@ -89,7 +102,7 @@ export function acrossFault(calls: readonly ScriptCall[], random: Random): Plann
     ...after([0, 100, 500]),
     // What is done again after the healing meets what the fault left of it.
     ...calls.slice(end),
-    ...Array.from({ length: random.below(4) }, () => random.pick(calls)),
+    ...Array.from({ length: isLeftAlone ? 0 : random.below(4) }, () => random.pick(calls)),
   ];
 }
 

@@ -52,34 +52,41 @@ const shownIn = (script: Script): Set<unknown> =>
 
 const keysOf = ({ fastModel: model }: Contract, call: Call): unknown => model.keysOf(model.prepare(call), 0);
 
-/** The script with texts that are easily confused, or long and alike to their last character, in place of its own. */
-export function reworded(contract: Contract, script: Script, random: Random): Script {
+/**
+ * The script with texts that are easily confused, or long and alike to their last character, in place of its own. From
+ * the step `twinsFrom` on, each text becomes another of the same family.
+ */
+export function reworded(contract: Contract, script: Script, twinsFrom: number, random: Random): Script {
   const names = createNames(random, true, contract.model.reference.drawsUnsafeText === true, () => false);
   function textsFor(field: Field, value: string): readonly string[] {
     const roll = random.fraction();
-    if (roll < 0.3) return [];
-    if (roll < 0.55) return Array.from({ length: 6 }, () => names.name(field.name));
+    if (roll < 0.2) return [];
+    for (let kind = "kind"; roll < 0.55; kind += "s") {
+      const family = Array.from({ length: 8 }, () => names.name(kind));
+      if (!family[0]?.startsWith(kind)) return family;
+    }
     if (roll < 0.8) return random.pick(PARSED_TEXTS);
     const variant = field.variantOf(value);
     const length = Math.min(random.pick(LENGTHS), variant ? sizeRange(variant.alternative, "Length").max : Infinity);
     const stem = random.pick(["x", "x", "\u00e9", "\u4e2d"]).repeat(Math.max(0, length - 1));
     return [`${stem}a`, `${stem}b`, stem];
   }
-  const texts = new Map<string, string[]>();
-  const swaps = new Map([...shownIn(script)].map((value) => [value, value]));
-  const swap = (value: unknown, field: Field): unknown =>
-    typeof value === "string"
-      ? remembered(
-          swaps,
-          value,
-          () =>
-            remembered(texts, field.name, () => random.shuffled([...new Set(textsFor(field, value))])).pop() ?? value,
-        )
-      : value;
-  return {
-    ...script,
-    steps: script.steps.map((step) => (step.kind === "call" ? withValues(contract, step, swap) : step)),
-  };
+  const families = new Map<string, { texts: string[]; used: number }>();
+  const shown = shownIn(script);
+  const swaps = new Map<unknown, unknown>();
+  function swap(value: unknown, field: Field): unknown {
+    if (typeof value !== "string" || shown.has(value)) return value;
+    const family = remembered(families, field.name, () => ({
+      texts: random.shuffled([...new Set(textsFor(field, value))]),
+      used: 0,
+    }));
+    return remembered(swaps, value, () => family.texts[family.used++ % (family.texts.length + 1)] ?? value);
+  }
+  const steps = script.steps.map((step, i) => {
+    if (i === twinsFrom) swaps.clear();
+    return step.kind === "call" ? withValues(contract, step, swap) : step;
+  });
+  return { ...script, steps };
 }
 
 /** Gives a call of the script short texts that are new in each round, and leaves it on its partition. */

@@ -10,7 +10,7 @@ import type { Batch } from "../unit.js";
 import { followRead } from "./deadlines.js";
 import { readBack } from "./read-back.js";
 import { scriptsFor } from "./scripts.js";
-import { about, callsIn, dealt, repeated, type Script, spread } from "./shapes.js";
+import { callsIn, dealt, repeated, type Script, type ScriptCall, spread, upToDeadline } from "./shapes.js";
 import { numbered, withDuration } from "./values.js";
 
 /** However short the time, a thread plays this many cases with their waits, so that no verdict rests on a few calls. */
@@ -53,11 +53,10 @@ export async function runWorkload(given: Harness, batch: Batch, results: BatchRe
   /** Steps that take about `ms` at most, and whether a read is then followed through its deadlines. */
   function timedSteps(script: Script, ms: number): { steps: PlannedStep[]; follows: boolean } {
     const calls = callsIn(script);
-    const timed = random.chance(0.55) ? random.pick(calls.filter(({ setsDeadline }) => setsDeadline)) : undefined;
-    if (timed) {
-      const last = random.chance(0.8) ? withDuration(contract, timed, random.pick([0.3, 0.6, 1]) * ms, random) : timed;
-      return { steps: [...about(calls.slice(0, calls.indexOf(timed)), timed), last], follows: true };
-    }
+    const lasting = (call: ScriptCall): ScriptCall =>
+      random.chance(0.8) ? withDuration(contract, call, random.pick([0.3, 0.6, 1]) * ms, random) : call;
+    const timed = random.chance(0.55) && upToDeadline(calls, lasting, random);
+    if (timed) return { steps: timed, follows: true };
     const spareMs = Math.min(ms, 2 * longestMs);
     const steps = random.chance(0.3)
       ? withRealWaits(script, skewMs, spareMs, random).steps
