@@ -1,11 +1,13 @@
 // Does `certify kv --time 10s` pass each correct store, and catch each planted fault?
-// Run: npx tsx bench/kv.ts [NAME | KIND | variants | faults]... [--seed 1] [--seeds 1] [--seconds 10] [--shared] [--out DIR]
+// Run: npx tsx bench/kv.ts [NAME | KIND | variants | faults | second]... [--seed 1] [--seeds 1] [--seconds 10] [--shared] [--out DIR]
+// `faults` is the first set of planted faults, and `second` the second.
 // --shared runs every store as a server is run: never emptied, and with --faults.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type Certificate, certify } from "assay-contracts";
 import { FAULTS, KINDS, VARIANTS } from "./kv/planted.js";
+import { SECOND } from "./kv/second/index.js";
 import { scratch } from "./process.js";
 
 const { values: flags, positionals } = parseArgs({
@@ -23,6 +25,7 @@ if (seeds.length === 0) throw new Error("--seeds must be a whole number from 1."
 const stores = [
   ...Object.entries(VARIANTS).map(([name, about]) => ({ name, kind: "correct", about, group: "variants" })),
   ...Object.entries(FAULTS).map(([name, [kind, about]]) => ({ name, kind, about, group: "faults" })),
+  ...[...SECOND].map(([name, { kind, about }]) => ({ name, kind, about, group: "second" })),
 ];
 const named = (word: string) => stores.filter(({ name, kind, group }) => [name, kind, group].includes(word));
 for (const word of positionals) if (named(word).length === 0) throw new Error(`There is no store "${word}".`);

@@ -8,7 +8,7 @@ type Change = { value: Value; at: number };
 type Entry = { value: Value; expiresAt: number; log: Change[]; queues: Change[][]; cached?: Value };
 
 export const oneIn = (count: number): boolean => Math.random() * count < 1;
-const now = (): number => performance.timeOrigin + performance.now();
+export const now = (): number => performance.timeOrigin + performance.now();
 
 export function createData(name: Name, marker: string | undefined) {
   const entries = new Map<string, Entry>();
