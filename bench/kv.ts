@@ -64,7 +64,7 @@ for (const { name, kind, about } of positionals.length > 0 ? new Set(positionals
     trials.push({ kind, right });
     const detail = failure ?? (right ? "" : [about, ...reasons].join(" "));
     console.log(
-      `${words[verdict].padEnd(13)}${kind.padEnd(8)}${name.padEnd(26)}seed ${seed}, ${calls} calls  ${detail}`,
+      `${words[verdict].padEnd(13)}${kind.padEnd(8)}${name.padEnd(30)}seed ${seed}, ${calls} calls  ${detail}`,
     );
   }
 }

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-all=(validators gen gen-openapi sample diff certify checker exactness trace report fuzz catch contracts faults conformance kv valkey rest rest-speed stryker)
+all=(validators gen gen-openapi sample diff certify checker exactness trace report fuzz catch contracts faults conformance kv kv-seeds own-clock valkey rest rest-speed stryker)
 for name in "$@"; do
   [[ " ${all[*]} " == *" $name "* ]] || { echo "There is no benchmark \"$name\". Choose from: ${all[*]}." >&2; exit 2; }
 done

@@ -31,6 +31,9 @@ async function certify(factory, ...edits) {
   return (await runOn("counter", workspace, factory)).certificate;
 }
 
+let whole;
+const factsOfWhole = async () => factsOf(await (whole ??= certify(counter())));
+
 const neverHolds = (kind) => [
   ["refuse, rule }", "may, refuse, rule }"],
   ['      rule("add.added"', `      ${kind}("add.never", "It never holds.", () => false),\n      rule("add.added"`],
@@ -44,12 +47,19 @@ test("a rule that nothing reached withholds the proof, and is listed with what b
   );
 });
 
+test("a case that was left undecided is shown and withholds the proof, and more than one in a hundred the verdict", async () => {
+  const facts = await factsOfWhole();
+  const [one, many] = [1, 100].map((undecidedCases) => conclude({ ...facts, undecidedCases }));
+  expect([one.verdict, one.runtimeEnforcementProven, many.verdict]).toEqual(["conforms", false, "inconclusive"]);
+  expect(summaryText(one)).toMatch(/undecided +1 generated case ended at a call/);
+});
+
 test("a rule that only permits need not be reached", async () => {
   expect((await certify(counter(), ...neverHolds("may"))).runtimeEnforcementProven).toBe(true);
 });
 
 test("an operation on which only written calls succeeded is a gap", async () => {
-  const facts = factsOf(await certify(counter()));
+  const facts = await factsOfWhole();
   const operations = facts.operations.map((each) => (each.name === "add" ? { ...each, generated: 0 } : each));
   expect(gapsIn({ ...facts, operations })).toEqual(["No generated call of add succeeded."]);
   expect([conclude(facts), conclude({ ...facts, operations })].map((each) => each.runtimeEnforcementProven)).toEqual([
@@ -59,7 +69,7 @@ test("an operation on which only written calls succeeded is a gap", async () => 
 });
 
 test("writing a sequence is not offered as the remedy for replies that were all lost", async () => {
-  const facts = factsOf(await certify(counter()));
+  const facts = await factsOfWhole();
   const withAdd = (more) =>
     conclude({ ...facts, operations: [{ name: "add", calls: 9, succeeded: 0, wrote: 0, generated: 0, ...more }] });
   expect([{}, { unknown: 9 }].map((more) => gapLines(withAdd(more)).length)).toEqual([2, 0]);

@@ -20,14 +20,16 @@ export function idleOperations(operations: Facts["operations"]): string[] {
       });
 }
 
+export const tooManyUndecided = (cases: number, results: Facts["results"]): string[] =>
+  cases > Math.ceil(MOST_UNDECIDED * runsOf(results)) ? [`Too much is in doubt: ${undecidedSentence(cases)}.`] : [];
+
 /** Why a run with no failure still shows nothing. */
 function doubtsAbout(facts: Facts): string[] {
   const { results, narrowed, operations, evidence, calls, interrupted, error, api, undecidedCases = 0 } = facts;
   const undecided = results.filter((result) => result.undecided);
   const doubts = undecided.slice(0, 3).map(({ id, reason }) => `${id} was not decided: ${reason}`);
   if (undecided.length > 3) doubts.push(`${undecided.length - 3} more were not decided.`);
-  if (undecidedCases > MOST_UNDECIDED * runsOf(results))
-    doubts.push(`Too much is in doubt: ${undecidedSentence(undecidedCases)}.`);
+  doubts.push(...tooManyUndecided(undecidedCases, results));
   if (error !== undefined) return [`The run ended early: ${error}`, ...doubts];
   if (interrupted) return [...doubts, INTERRUPTED];
   if (api?.untried)

@@ -19,8 +19,8 @@ async function verdictsOf(contract, service, chosen, settings) {
 }
 
 test.each([
-  ["kv, with expiry and watches", "kv", kvService(), seeds(150), 24],
-  ["the counter", "counter", counterService(), seeds(150), 24],
+  ["kv, with expiry and watches", "kv", kvService(), seeds(100), 24],
+  ["the counter", "counter", counterService(), seeds(80), 24],
   ["proposals that replies show", "action-proposals", proposalService(true), seeds(40), 15],
   ["proposals that replies leave out", "action-proposals", proposalService(false), seeds(30), 7],
 ])("a correct service on its own clock is never failed: %s", async (_, contract, service, chosen, calls) => {

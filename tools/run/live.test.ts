@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadCases } from "../cases/load.js";
+import { exitCodeOf } from "../certificate/verdict.js";
 import { runSuiteOn } from "../commands/suite.js";
 import { trace } from "../commands/trace/trace.js";
 import { loadContract } from "../contract/load.js";
@@ -115,10 +116,16 @@ describe("an unknown outcome", () => {
     expect([verdict, operations.some(({ unknown }) => unknown > 0)]).toEqual(["conforms", true]);
   });
 
-  test("is no success, even in a narrowed run", async () => {
-    const store = kvStore((name, go) => (name === "get" ? go() : (go(), lose())));
-    const { verdict, reasons } = await run("kv", store, { ...shared, only: ["property"] });
-    expect([verdict, reasons.join()]).toEqual(["inconclusive", expect.stringContaining("put never succeeded")]);
+  test.each([
+    ["call", () => false],
+    ["write", (name) => name === "get"],
+  ])("of every %s is no success, even in a narrowed run, and exits 2", async (_, isAnswered) => {
+    const store = kvStore((name, go) => (isAnswered(name) ? go() : (go(), lose())));
+    const certificate = await run("kv", store, { ...shared, only: ["property"] });
+    expect([exitCodeOf(certificate), certificate.reasons.join()]).toEqual([
+      2,
+      expect.stringContaining("put never succeeded"),
+    ]);
   });
 
   test("may take effect once, and not twice", async () => {

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { loadContract } from "../contract/load.js";
+import { referenceTarget } from "../targets/reference.js";
 import { assay, folderWith } from "../testing/assay.js";
 import { runOn } from "../testing/board.js";
+import { Session } from "./session.js";
 import { surveySharing } from "./sharing.js";
+import { createTally } from "./tally.js";
 
 const method = (name, ...names) => ({
   name,
@@ -10,7 +13,13 @@ const method = (name, ...names) => ({
   result: { name: "reply", schema: {} },
 });
 
-const METHODS = [method("create", "title"), method("remove", "which"), method("keepOnly", "title"), method("clear")];
+const METHODS = [
+  method("create", "title"),
+  method("remove", "which"),
+  method("keepOnly", "title"),
+  method("clear"),
+  method("purgeOld"),
+];
 
 const REFERENCE = `
 import { defineReference, refuse, rule } from "assay-contracts";
@@ -26,6 +35,8 @@ export default defineReference({
       rule("removed", "It goes.", ({ state, reply }, key) => reply(true, { ...state, rows: state.rows.filter((row) => row.key !== key) })),
     ],
     keepOnly: [rule("kept", "The others go.", ({ state, reply }, title) => reply(null, { ...state, rows: state.rows.filter((row) => row.title === title) }))],
+    purgeOld: [rule("purged", "Old rows go.", ({ state, reply }) =>
+      state.rows.some((row) => row.old) ? reply(null, { ...state, rows: state.rows.filter((row) => !row.old) }) : reply(null))],
     clear: [rule("cleared", "All go.", ({ state, reply }) => reply(null, { ...state, rows: [] }))],
   },
 });`;
@@ -36,8 +47,21 @@ test("what destroys others' rows is never called on a shared server, even if wha
     "reference/rows/index.js": REFERENCE,
   });
   await assay(folder, "gen");
-  const { shared } = await surveySharing(await loadContract("rows", folder), [], undefined);
-  expect(shared.toSorted()).toEqual(["clear", "create", "keepOnly"]);
+  const contract = await loadContract("rows", folder);
+  const sharing = await surveySharing(contract, [], undefined);
+  expect(sharing.shared.toSorted()).toEqual(["clear", "create", "keepOnly", "purgeOld"]);
+
+  // Each call is asked about as well, in case the survey never drew its like. No row that Assay knows of is ever old.
+  const calls = [["remove", "one"], ["keepOnly", "one"], ["clear"], ["purgeOld"]];
+  const sent = [];
+  const tally = createTally();
+  const target = { ...referenceTarget(contract), mode: { resets: false } };
+  const watched = { ...target, call: (call) => (sent.push(call.operation), target.call(call)) };
+  for (const [operation, ...args] of calls) {
+    const harness = { contract, target: watched, nextDataDir: () => () => "", sharing: { ...sharing, shared: [] } };
+    await (await Session.open(harness, 0, tally)).call({ operation, args });
+  }
+  expect([sent, [...tally.withheld]]).toEqual([["remove"], ["keepOnly", "clear", "purgeOld"]]);
 
   // The survey needs ids to be passed on, which here stand in replies that have no schema.
   const store = () => {
@@ -47,6 +71,7 @@ test("what destroys others' rows is never called on a shared server, even if wha
       create: (title) => (rows.push({ key: `k${++made}`, title }), { row: { key: `k${made}` }, number: made }),
       remove: (key) => keep((row) => row.key !== key),
       keepOnly: (title) => (keep((row) => row.title === title), null),
+      purgeOld: () => null,
       clear: () => (keep(() => false), null),
     };
   };

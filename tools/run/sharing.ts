@@ -29,9 +29,9 @@ async function playedAlone(
   contract: Contract,
   plans: readonly Plan[],
   naming: Naming,
-): Promise<{ destructive: Set<string>; others: unknown[] }> {
+): Promise<{ reaching: string[]; others: unknown[] }> {
   const simulator = await simulatorOf(contract);
-  const destructive = new Set<string>();
+  const [destructive, looking, safe] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const states = new Map<unknown, unknown>();
   for (const [index, plan] of plans.entries()) {
     const target = { ...referenceTarget(contract), mode: { resets: false } };
@@ -39,13 +39,20 @@ async function playedAlone(
     const session = await Session.open(harness, DEFAULT_START);
     await playPlan(simulator, plan, session, new Random(index));
     for (const { entry, effect } of session.log.flatMap(calledIn)) {
-      if (!effect || effect.outcome.next === effect.before) continue;
-      states.set(effect.outcome.rule, effect.outcome.next);
-      if (couldChangeOthers(contract, session.names as Names, entry, { state: effect.before, now: entry.now }, []))
-        destructive.add(entry.operation);
+      const { operation, now } = entry;
+      const writes = effect !== undefined && effect.outcome.next !== effect.before;
+      if (writes) states.set(effect.outcome.rule, effect.outcome.next);
+      // Of an operation that mostly keeps to its names, a call that only looks further is left out by itself.
+      if (!effect || (!writes && safe.has(operation))) continue;
+      const reaches = couldChangeOthers(contract, session.names as Names, entry, { state: effect.before, now }, []);
+      if (!reaches) safe.add(operation);
+      else (writes ? destructive : looking).add(operation);
     }
   }
-  return { destructive, others: [...states.values()] };
+  return {
+    reaching: [...destructive, ...[...looking].filter((name) => !safe.has(name))],
+    others: [...states.values()],
+  };
 }
 
 /** Plays the plans on a reference that is not emptied between them, and holds each to a model that starts empty. */
@@ -91,8 +98,8 @@ async function sharedUnder(contract: Contract, plans: readonly Plan[], naming: N
     if (stop?.kind === "violation" && stop.entry) shared.add(stop.entry.operation);
     tags.push(ownTag);
   }
-  const { destructive, others } = await playedAlone(contract, plans, naming);
-  return { naming, shared: [...new Set([...shared, ...destructive])], others };
+  const { reaching, others } = await playedAlone(contract, plans, naming);
+  return { naming, shared: [...new Set([...shared, ...reaching])], others };
 }
 
 /** Finds out from the reference how cases can share an implementation, and which operations reach past their own names. */

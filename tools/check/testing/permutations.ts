@@ -1,6 +1,7 @@
 import { Random } from "../../json/random.js";
 import { createChecker } from "../checker.js";
 import { FIRST_PASS, LogChecker } from "../log-checker.js";
+import { SendingOrderFirst } from "../sending-order.js";
 import { modelOf, randomHistory, randomTable, restarts, TOKENS, waysOf } from "./tables.js";
 
 /**
@@ -75,7 +76,7 @@ export function compareWithAllOrders(seed: number) {
   // Other orders of keys are never taken up again once dropped, so forgetting is for models that do not look at them.
   const mayForget = table.partitioned || !table.wide.includes("all");
   const found = {
-    case: indexFrom(createChecker(model), events),
+    case: indexFrom(seed % 4 === 3 ? new SendingOrderFirst(model) : createChecker(model), events),
     log: indexFromLog(
       model,
       events,
