@@ -1,9 +1,13 @@
+import { withValueAt } from "../../json/value.js";
+import type { Call } from "../../model/model.js";
+import type { Operation } from "../../schema/manifest.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import { replay, type Scenario, type Step } from "../search/scenario.js";
 import type { Trial } from "../search/simulator.js";
-import type { Operation } from "../../schema/manifest.js";
+import type { Walk } from "../search/walk.js";
 import { EXACT } from "../values/arguments.js";
 import { sourceOfArguments } from "../values/history.js";
+import { pathOf } from "../values/leaves.js";
 import { withOtherValue } from "./edits.js";
 import type { Moves } from "./moves.js";
 import { deadlinesAhead, turningPoints } from "./waits.js";
@@ -25,6 +29,20 @@ const changeOf = (kind: number, target: number, steps: Scenario, rest: Scenario,
   return replaces && { kind, target, steps, replaces };
 };
 
+/** The call, about another thing of the kind of one that it names. */
+function turnedTo(walk: Walk, call: Call | undefined): Trial | undefined {
+  const { random, history } = walk;
+  const leaf = call && random.pick(walk.leavesOf(call).filter(({ value }) => history.entities.has(value)));
+  if (!leaf) return undefined;
+  const holders = history.holders.get(leaf.value);
+  const isAlike = (key: unknown): boolean =>
+    key !== leaf.value && [...(history.holders.get(key) ?? [])].some((field) => holders?.has(field));
+  const other = random.pick([...history.entities.keys()].filter(isAlike));
+  return other === undefined
+    ? undefined
+    : walk.try({ ...call, args: withValueAt(call.args, pathOf(leaf), other) as unknown[] });
+}
+
 export function withAddedWrite(
   { walk, chooser }: Moves,
   operation: Operation,
@@ -41,7 +59,8 @@ export function withAddedWrite(
     example: random.chance(0.6) ? random.pick(alike)?.trial.call.args : undefined,
     fidelity: random.pick([3, 10, EXACT]),
   };
-  const trial = chooser.repair(chooser.draw(operation, aim), false);
+  const turned = random.chance(0.4) ? turnedTo(walk, random.pick(alike)?.trial.call) : undefined;
+  const trial = chooser.repair(turned ?? chooser.draw(operation, aim), false);
   const leaves = trial?.writes ? walk.leavesOf(trial.call) : [];
   if (!trial?.writes || leaves.some(({ value }) => history.hidden.has(value))) return undefined;
   const listed = leaves.find(({ field, value }) => typeof value === "boolean" || field.variantOf(value)?.values);

@@ -1,62 +1,103 @@
+import { remembered } from "../../json/memo.js";
 import { pickWeighted } from "../../json/random.js";
 import { valueAt, withValueAt } from "../../json/value.js";
 import { partsOf } from "../../json/walk.js";
 import { featureOf } from "../search/coverage.js";
 import { answerOf } from "../search/features.js";
+import type { Rate } from "../search/knowledge.js";
 import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall } from "../search/scenario.js";
+import { type Scenarios, shapeOf } from "../search/scenarios.js";
 import { quantityAt } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
+import type { Field } from "../values/fields.js";
+import { HORIZON_MS } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
-import { drawScalar } from "../values/scalars.js";
+import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
+import { withTwin } from "./copies.js";
+import type { Moves } from "./moves.js";
 
-/** Goes on from one scenario as another does from the same operation, with the first one's ids and names. */
-export function spliced(walk: Walk, head: Scenario, other: Scenario): Scenario | undefined {
-  const { simulator, random, knowledge } = walk;
-  const end = lastOf(head);
-  const join = other.findIndex(({ trial }) => trial.call.operation === end.call.operation);
-  if (!end.writes || join < 0 || join === other.length - 1) return undefined;
+const SPLICE_TRIES = 30;
+
+/** What stands in `head` for each id and name that the other steps made or used. */
+function counterpartsIn({ knowledge }: Walk, head: Scenario, others: Scenario): Map<unknown, unknown> {
   const values = new Map<unknown, unknown>();
-  for (const { trial: theirs } of other.slice(0, join + 1)) {
+  for (const { trial: theirs } of others) {
+    for (const [i, kind] of theirs.kinds.entries()) {
+      const ours = head.findLast(({ trial }) => trial.kinds.includes(kind))?.trial;
+      values.set(theirs.issued[i], ours?.issued[ours.kinds.indexOf(kind)]);
+    }
     const ours = head.findLast(({ trial }) => trial.call.operation === theirs.call.operation)?.trial;
-    if (!ours) continue;
-    const leaves = knowledge.leavesOf(ours.call);
-    for (const { field, value } of knowledge.leavesOf(theirs.call))
-      if (field.identifies && typeof value === "string")
-        values.set(value, leaves.find((leaf) => leaf.field === field)?.value);
-    for (const [i, value] of theirs.issued.entries()) values.set(value, ours.issued[i]);
+    const leaves = ours ? knowledge.leavesOf(ours.call) : [];
+    for (const { field, value } of ours ? knowledge.leavesOf(theirs.call) : []) {
+      const own =
+        field.identifies && typeof value === "string" ? leaves.find((leaf) => leaf.field === field) : undefined;
+      if (own) values.set(value, own.value);
+    }
   }
-  const tail = replay(simulator, random, end.after, other.slice(join + 1), values);
-  return tail[0]?.trial.succeeds ? [...head, ...tail] : undefined;
+  return values;
 }
 
-/** Gives one of a scenario's things a twin, to which the same things happen: a second product in the order, say. */
-export function withTwin(walk: Walk, scenario: Scenario): Scenario | undefined {
-  const { simulator, random, knowledge, palette } = walk;
-  const first = random.below(scenario.length - 1);
-  const until = random.chance(0.7) ? scenario.length - 1 : random.integer(first + 1, scenario.length - 1);
-  const [twins, seen] = [new Map<unknown, unknown>(), new Set<unknown>()];
-  const steps = scenario.flatMap((step, index): Step[] => {
-    const { trial } = step;
-    const leaves = knowledge.leavesOf(trial.call);
-    const names = leaves.filter(
-      ({ field, value }) => typeof value === "string" && !field.variantOf(value)?.values && !seen.has(value),
-    );
-    for (const value of [...names.map((name) => name.value), ...trial.issued]) seen.add(value);
-    if (index >= until || (index !== first && !leaves.some(({ value }) => twins.has(value)))) return [step];
-    const isRenamed = random.chance(index === first ? 0.8 : 0.3);
-    for (const { field, value } of names) {
-      const variant = field.variantOf(value);
-      if (variant && (field.mustBeNew || (isRenamed && random.chance(0.8))))
-        twins.set(value, drawScalar(palette, field, variant, true));
-    }
-    const call = replaced(trial.call, twins);
-    // These stand for the twin's ids until it is tried.
-    const issued = trial.issued.map((value) => twins.set(value, Symbol()).get(value));
-    return [step, { waitMs: 0, trial: { ...trial, call, issued }, isOptional: true }];
-  });
+/** Goes on from one scenario as another does after a like step: one of its operation, or that issues the same kind of id. */
+function spliced(walk: Walk, head: Scenario, other: Scenario): Scenario | undefined {
+  const end = head.at(-1)?.trial;
+  const isLike = ({ trial }: Step): boolean =>
+    trial.call.operation === end?.call.operation || trial.kinds.some((kind) => end?.kinds.includes(kind));
+  const join = other.slice(0, -1).findLastIndex(isLike) + 1;
+  if (!end?.writes || join === 0 || shapeOf(head) === shapeOf(other.slice(0, join))) return undefined;
+  const values = counterpartsIn(walk, head, other.slice(0, join));
+  const tail = replay(walk.simulator, walk.random, end.after, other.slice(join), values);
+  return tail.length === other.length - join && (tail.length > 1 || lastOf(tail).succeeds)
+    ? [...head, ...tail]
+    : undefined;
+}
+
+/** The edited steps, tried, if they end as the scenario does. */
+function ifAlike({ simulator, random }: Walk, scenario: Scenario, steps: Scenario): Scenario | undefined {
   const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
-  return tried.length > scenario.length ? tried : undefined;
+  return tried.length === scenario.length && answerOf(lastOf(tried)) === answerOf(lastOf(scenario)) ? tried : undefined;
+}
+
+/**
+ * The scenario with its amounts many times larger, in the same order. A search tends to small numbers, since they pass
+ * most limits, and small numbers leave no room for another call and show no error of rounding.
+ */
+function scaled(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { random, knowledge } = walk;
+  const factor = random.pick([3, 7, 12, 30, 100, 400]);
+  const rateOf = (field: Field): Rate => knowledge.rateOf(featureOf(field.id, 20));
+  const [chosen, larger] = [new Map<Field, boolean>(), new Map<number, number>()];
+  const steps = scenario.map((step) => {
+    let args: unknown = step.trial.call.args;
+    for (const leaf of knowledge.leavesOf(step.trial.call)) {
+      const { field, value } = leaf;
+      if (typeof value !== "number" || value <= 0 || value > 2 ** 24 || field.isInstant || field.holdsFresh) continue;
+      if (!remembered(chosen, field, () => random.chance(0.3 + rateOf(field).estimate))) continue;
+      const next = Math.min(
+        remembered(larger, value, () => value * factor + random.below(factor)),
+        maximumOf(field, value),
+      );
+      if (field.accepts(next)) args = withValueAt(args, pathOf(leaf), next);
+    }
+    return withCall(step, { ...step.trial.call, args: args as unknown[] });
+  });
+  const tried = ifAlike(walk, scenario, steps);
+  for (const [field, isScaled] of chosen) if (isScaled) rateOf(field).note(tried !== undefined);
+  return tried;
+}
+
+/** The scenario with a moment between its steps, so that a time which is counted from the wrong one shows. */
+function spread(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { random, knowledge } = walk;
+  // Real waits would take too long.
+  if (knowledge.longestWaitMs < HORIZON_MS) return undefined;
+  const longest = random.pick([3, 500, 20_000]);
+  const later = (step: Step): Step => (step.waitMs > 0 ? step : { ...step, waitMs: random.integer(1, longest) });
+  return ifAlike(
+    walk,
+    scenario,
+    scenario.map((step, i) => (i > 0 && i < scenario.length - 1 ? later(step) : step)),
+  );
 }
 
 /** The steps with another value in the first: a scalar, a longer list, or an optional part. `kind` stands for which. */
@@ -77,7 +118,11 @@ export function withOtherValue(
     const length = quantityAt(simulator, first.trial, list, chooser.redraw);
     args = length?.at(length.value + 1)?.call.args;
   } else if (leaf && random.chance(0.7)) {
-    const value = chooser.redraw(first.trial, pathOf(leaf));
+    // A larger credit or stock leaves room for more to happen.
+    const isRaised = typeof leaf.value === "number" && leaf.value < 2 ** 24 && random.chance(0.4);
+    const value = isRaised
+      ? Math.min(maximumOf(leaf.field, leaf.value), (1 + (leaf.value as number)) * random.integer(2, 30))
+      : chooser.redraw(first.trial, pathOf(leaf));
     if (value === undefined) return undefined;
     // A name changes in all that follow, so that one thing becomes two, or two become one.
     if (leaf.field.identifies && typeof value === "string") renamed.set(leaf.value, value);
@@ -106,7 +151,7 @@ export function withOtherValue(
 }
 
 /** The scenario with other values, as far as it still ends in the same way. Its own may hide a fault, as a price of 0 does. */
-export function withOtherValues(walk: Walk, chooser: Chooser, given: Scenario, tries: number): Scenario {
+function withOtherValues(walk: Walk, chooser: Chooser, given: Scenario, tries: number): Scenario {
   let scenario = given;
   for (; tries > 0; tries--) {
     const index = walk.random.below(scenario.length);
@@ -115,4 +160,22 @@ export function withOtherValues(walk: Walk, chooser: Chooser, given: Scenario, t
     if (isAlike) scenario = [...scenario.slice(0, index), ...steps];
   }
   return scenario;
+}
+
+/** The scenario from the walk's start, joined with another, given a twin or given other values, as chance has it. */
+export function edited({ walk, chooser }: Moves, scenarios: Scenarios, chosen: Scenario): Scenario {
+  const { random, simulator } = walk;
+  const fromStart = (steps: Scenario): Scenario => replay(simulator, random, walk.snapshot, steps);
+  let scenario = chosen;
+  const isTail = random.chance(0.6);
+  for (let tries = random.chance(0.35) ? SPLICE_TRIES : 0; tries > 0 && scenario === chosen; tries--) {
+    const other = scenarios.pick(random) ?? [];
+    scenario = (isTail ? spliced(walk, other, chosen) : spliced(walk, chosen, other)) ?? chosen;
+  }
+  scenario = fromStart(scenario);
+  if (scenario.length === 0) return scenario;
+  if (random.chance(0.6)) scenario = scaled(walk, scenario) ?? scaled(walk, scenario) ?? scenario;
+  scenario = withOtherValues(walk, chooser, scenario, random.pick([0, 0.5, 1, 1.5]) * scenario.length);
+  if (scenario.length > 1 && random.chance(0.35)) scenario = withTwin(walk, scenario) ?? scenario;
+  return (random.chance(0.35) && spread(walk, scenario)) || scenario;
 }

@@ -2,6 +2,7 @@ import { pickWeighted } from "../../json/random.js";
 import type { Call } from "../../model/model.js";
 import type { Trial } from "../search/simulator.js";
 import type { Walk } from "../search/walk.js";
+import { sourceOfArguments } from "../values/history.js";
 import { respell } from "../values/json.js";
 import { atBoundary, nearMiss } from "./boundaries.js";
 import { Chooser } from "./choose.js";
@@ -12,6 +13,7 @@ import { repeatWrites } from "./repeat.js";
 import { moveClock } from "./waits.js";
 
 const MOST_IDLE_MOVES = 7;
+const RARE_TRIES = 3;
 
 /** What a run is made of. Each run has its own habits: how often it waits, retries and reads back. */
 export class Moves {
@@ -27,9 +29,9 @@ export class Moves {
     const { random } = walk;
     this.chooser = new Chooser(walk);
     // A read can repair what a write left undone, such as a lazy expiry, so some runs hardly read.
-    this.readRate = random.pick(readsLittle ? [0, 0, 0, 0.2] : [0, 0.1, 0.1, 0.3, 0.6]);
+    this.readRate = random.pick(readsLittle ? [0, 0, 0, 0.15] : [0, 0.05, 0.1, 0.2, 0.4]);
     // What an implementation caches goes stale only if it was read before the write, too.
-    this.readsAround = random.chance(0.08);
+    this.readsAround = random.chance(readsLittle ? 0.03 : 0.08);
     this.weights = [
       [8, () => this.write()],
       [random.pick([0, 1, 2]), () => this.prepare()],
@@ -116,6 +118,28 @@ export class Moves {
     this.make(trial);
     // A refusal may have used up a part of some allowance, which shows only at its end.
     if (trial.writes && walk.random.chance(0.3)) this.repeat(1);
+  }
+
+  /** Tries operations that have a rare rule on what a call names. What refuses one operation often refuses others. */
+  tryRareRules(call: Call): void {
+    const { walk, chooser } = this;
+    const { knowledge, random, history } = walk;
+    const leaves = walk.leavesOf(call);
+    const source = history.whole.sources.findLast(({ writes }) => writes);
+    const entities = [
+      ...leaves.flatMap(({ value }) => history.entities.get(value) ?? []),
+      ...(source ? history.entitiesOf(source) : []),
+    ];
+    const operations = knowledge.operations.filter(({ name }) => knowledge.hasRareRule(name));
+    for (const operation of random.shuffled(operations).slice(0, RARE_TRIES)) {
+      const aim = {
+        entity: random.pick(entities),
+        source: random.chance(0.5) ? sourceOfArguments(call, leaves) : undefined,
+      };
+      const trial = chooser.repair(chooser.draw(operation, aim));
+      if (trial?.writes && walk.coverage.rarityOf(walk.ownFeaturesOf(trial)) >= 1) this.make(trial);
+      else walk.probe(trial, undefined, 0);
+    }
   }
 
   private retryRefused(): void {

@@ -13,7 +13,8 @@ import type { Moves } from "./moves.js";
 import { makeAll, readsFor } from "./reads.js";
 import { moveClock } from "./waits.js";
 
-const RIVAL_TRIES = 7;
+const RIVAL_TRIES = 5;
+const MOST_RIVALS = 20;
 
 interface Rival {
   call: Call;
@@ -49,7 +50,12 @@ function rivalry(walk: Walk, first: Trial, alone: Trial): Rival | undefined {
   };
 }
 
-function rivalsOf({ walk, chooser }: Moves, first: Trial, operations: readonly Operation[]): Rival[] {
+function rivalsOf(
+  { walk, chooser }: Moves,
+  first: Trial,
+  operations: readonly Operation[],
+  isThorough: boolean,
+): Rival[] {
   const { random, history } = walk;
   const leaves = walk.leavesOf(first.call);
   const source = sourceOfArguments(first.call, leaves);
@@ -65,13 +71,14 @@ function rivalsOf({ walk, chooser }: Moves, first: Trial, operations: readonly O
       false,
     ),
   );
-  for (let tries = 0; tries < RIVAL_TRIES; tries++) {
+  const writing = random.shuffled(operations.filter(({ name }) => !walk.knowledge.isRead(name)));
+  for (const operation of writing.slice(0, isThorough ? MOST_RIVALS : RIVAL_TRIES)) {
     const aim = { source: random.chance(0.5) ? source : undefined, entity: random.pick(entities) ?? walk.focus };
-    const rival = chooser.repair(chooser.draw(random.pick(operations), aim), false);
+    const rival = chooser.repair(chooser.draw(operation, aim), false);
     // Each of two calls may fit under a limit that both together pass.
     candidates.push(
       rival,
-      rival?.writes && random.chance(0.3)
+      rival?.writes && random.chance(isThorough ? 0.7 : 0.3)
         ? atBoundary(walk, chooser, rival).findLast(({ writes }) => writes)
         : undefined,
     );
@@ -108,14 +115,14 @@ function raceWrite(moves: Moves, operations: readonly Operation[], given?: Trial
   if (!first) return;
   const { call, after } = first;
   const canRace = ({ operation }: Call): boolean => operations.some(({ name }) => name === operation);
-  const watchers = (random.chance(0.35) ? readsFor(walk, chooser, first) : []).filter(
+  const watchers = (random.chance(given ? 0.2 : 0.35) ? readsFor(walk, chooser, first) : []).filter(
     (read) => canRace(read) && !simulator.sameAnswer(walk.try(read), walk.try(read, after)),
   );
   const watching = (length: number): Call[] => Array.from({ length }, () => random.pick(watchers));
   // Readers that keep looking see a write half done. Those that come first may be overtaken by it.
   if (watchers.length > 0 && random.chance(0.6))
     return race(moves, random.shuffled([[call], watching(random.pick([1, 3, 7])), watching(random.pick([1, 3, 10]))]));
-  const rivals = rivalsOf(moves, first, operations);
+  const rivals = rivalsOf(moves, first, operations, given !== undefined);
   const weightOf = ({ conflict, orderMatters }: Rival): number =>
     (orderMatters ? 3 : 1) / (coverage.countOf(conflict) + 1) ** 2;
   function rival(): Call {
@@ -151,11 +158,11 @@ export function planRaces(moves: Moves, operations: readonly Operation[], rare?:
   const { random } = walk;
   const given = operations.some(({ name }) => name === rare?.operation) ? walk.try(rare) : undefined;
   if (given?.writes) raceWrite(moves, operations, given);
-  for (let left = random.pick([4, 6, 8]); left > 0; left--) {
+  for (let left = random.pick(given?.writes ? [0, 1, 2] : [3, 5, 7]); left > 0; left--) {
     // Who takes over what has just expired is a race of its own.
     if (random.chance(0.2)) moveClock(walk, chooser);
     while (random.chance(0.4)) moves.write();
     raceWrite(moves, operations);
   }
-  raceStrangers(moves, operations);
+  if (!given?.writes || random.chance(0.3)) raceStrangers(moves, operations);
 }

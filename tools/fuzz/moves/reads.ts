@@ -12,7 +12,7 @@ import type { Entity } from "../values/history.js";
 import { pathOf } from "../values/leaves.js";
 import type { Chooser } from "./choose.js";
 
-const MOST_AFTER_A_CALL = 4;
+const MOST_AFTER_A_CALL = 3;
 const MOST_AT_THE_END = 10;
 const MOST_PAGES = 4;
 const WRITE_TRIES = 10;
@@ -31,26 +31,47 @@ function hintedReads(
   );
 }
 
-/** Reads that the reference accepts, about each of these things. */
+/** A read about a thing. One that names another thing of its kind is turned to this one. */
+function readOf(
+  walk: Walk,
+  chooser: Chooser,
+  operation: Operation,
+  entity: Entity | undefined,
+  rate: Rate,
+): Trial | undefined {
+  const { random, knowledge, history, simulator } = walk;
+  const example = random.chance(0.7) ? knowledge.fullReads.get(operation.name)?.args : undefined;
+  const aim = { ...chooser.aim(entity), example, source: undefined, verbosity: random.chance(0.8) ? 0.02 : 1 };
+  const drawn = chooser.draw(operation, aim);
+  const read = random.chance(rate.estimate) ? chooser.repair(drawn, false) : drawn;
+  const leaves = read && entity ? walk.leavesOf(read.call) : [];
+  const other = leaves.find(({ value }) => history.entities.get(value)?.kind === entity?.kind);
+  if (!read || !other || leaves.some(({ value }) => value === entity?.key)) return read;
+  return withArgument(simulator, read, pathOf(other), entity?.key);
+}
+
+/** Reads that the reference accepts, about each of these things in turn. No two show the same. */
 function readsAbout(walk: Walk, chooser: Chooser, entities: readonly (Entity | undefined)[], most: number): Trial[] {
-  const { random, knowledge } = walk;
+  const { random, knowledge, simulator } = walk;
   const reads: Trial[] = [];
-  const pairs = readOperations(walk).flatMap((operation) => entities.map((entity) => ({ operation, entity })));
-  for (const { operation, entity } of random.shuffled(pairs)) {
+  const operations = random.shuffled(readOperations(walk));
+  for (const { operation, entity } of entities.flatMap((entity) =>
+    operations.map((operation) => ({ operation, entity })),
+  )) {
     // Whether this operation has had anything more to show of this kind of thing.
     const rate = knowledge.rateOf(featureOf(codeOf(operation.name), entity?.kind ?? -1, 2));
-    if (!random.chance(0.03 + 1.5 * rate.estimate)) continue;
-    const example = random.chance(0.7) ? knowledge.fullReads.get(operation.name)?.args : undefined;
-    const aim = { ...chooser.aim(entity), example, source: undefined, verbosity: random.chance(0.8) ? 0.02 : 1 };
-    const drawn = chooser.draw(operation, aim);
-    const read = random.chance(rate.estimate) ? chooser.repair(drawn, false) : drawn;
-    const isNew = read?.succeeds === true && !reads.some(({ call }) => jsonEqual(call, read.call));
-    rate.note(
-      isNew &&
-        (!entity ||
-          operation.params.length === 0 ||
-          walk.leavesOf(read.call).some(({ value }) => value === entity.key)),
-    );
+    if (!random.chance(0.03 + 2 * rate.estimate)) continue;
+    const read = readOf(walk, chooser, operation, entity, rate);
+    const alike = reads.filter(({ call }) => call.operation === operation.name);
+    const isList = read?.succeeds === true && listLengthOf(simulator.replyOf(read)) >= 0;
+    const isNew =
+      read?.succeeds === true &&
+      !alike.some((other) => jsonEqual(other.call, read.call) || (isList && simulator.sameAnswer(other, read)));
+    const isAbout = (): boolean =>
+      !entity ||
+      operation.params.length === 0 ||
+      walk.leavesOf((read as Trial).call).some(({ value }) => value === entity.key);
+    rate.note(isNew && isAbout());
     if (isNew && reads.push(read) === most) break;
   }
   return reads;
@@ -65,7 +86,9 @@ export function readsFor(walk: Walk, chooser: Chooser, { call }: Trial): Call[] 
   const named = source
     ? history.entitiesOf(source)
     : walk.leavesOf(call).flatMap(({ value }) => history.entities.get(value) ?? []);
-  return readsAbout(walk, chooser, [...named, undefined], MOST_AFTER_A_CALL).map((read) => read.call);
+  return readsAbout(walk, chooser, walk.random.shuffled([...named, undefined]), MOST_AFTER_A_CALL).map(
+    (read) => read.call,
+  );
 }
 
 export function makeAll(walk: Walk, calls: readonly Call[]): void {
@@ -82,7 +105,10 @@ export function readEverything(walk: Walk, chooser: Chooser): void {
   const entities = [...new Set(latestFirst)].slice(0, MOST_AT_THE_END);
   makeAll(
     walk,
-    hintedReads(walk) ?? readsAbout(walk, chooser, [undefined, ...entities], MOST_AT_THE_END).map(({ call }) => call),
+    hintedReads(walk) ??
+      readsAbout(walk, chooser, [...entities.slice(0, 3), undefined, ...entities.slice(3)], MOST_AT_THE_END).map(
+        ({ call }) => call,
+      ),
   );
 }
 

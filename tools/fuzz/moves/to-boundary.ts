@@ -10,11 +10,13 @@ import { type Crossing, crossingsOf, type Quantity, quantityAt, refine } from ".
 import type { Walk } from "../search/walk.js";
 import type { Field } from "../values/fields.js";
 import { isTimestamp } from "../values/instants.js";
+import { loopIn } from "./copies.js";
 
-const VARIABLES_TRIED = 6;
+const VARIABLES_TRIED = 7;
+const LOOPS_TRIED = 3;
 const CROSSINGS_TRIED = 3;
 
-/** A number, time, length or wait of any step, and the scenario that each of its values gives. */
+/** A number, time, length or wait of any step, or a count of repeats, and the scenario that each of its values gives. */
 interface Variable {
   /** Stands for its place, and for the operation that ends the scenario. */
   key: number;
@@ -41,7 +43,7 @@ function variablesOf({ simulator, random, knowledge }: Walk, scenario: Scenario)
         const rest = edited && replay(simulator, random, startOf(step), [edited, ...scenario.slice(index + 1)]);
         return rest?.length === scenario.length - index ? [...scenario.slice(0, index), ...rest] : undefined;
       }
-      return { key, rate: knowledge.rateOf(key), weight, value, at };
+      return { key, rate: knowledge.rateOf(key), weight: step.added ? 5 * weight : weight, value, at };
     }
     const waited = (waitMs: number): Step | undefined =>
       waitMs >= 0 && waitMs <= knowledge.longestWaitMs ? { ...step, waitMs } : undefined;
@@ -68,6 +70,18 @@ function variablesOf({ simulator, random, knowledge }: Walk, scenario: Scenario)
   });
 }
 
+/** How often a stretch of the scenario is repeated is a variable too. */
+function loopsOf(walk: Walk, scenario: Scenario): Variable[] {
+  const operationOf = ({ trial }: Step): number => codeOf(trial.call.operation);
+  return Array.from({ length: Math.min(LOOPS_TRIED, scenario.length - 1) }).flatMap(() => {
+    const loop = loopIn(walk, scenario);
+    if (!loop) return [];
+    const ends = [loop.steps[0], loop.steps.at(-1), scenario.at(-1)].map((step) => operationOf(step as Step));
+    const key = featureOf(featureOf(...(ends as [number, number, number])), Number(loop.isAtEnd), 21);
+    return { key, rate: walk.knowledge.rateOf(key), weight: 1, value: 0, at: loop.repeated };
+  });
+}
+
 interface Option {
   variable: Variable;
   quantity: Quantity;
@@ -78,7 +92,7 @@ interface Option {
 function optionsOf(walk: Walk, scenario: Scenario): Option[] {
   const { simulator, random } = walk;
   const last = lastOf(scenario);
-  const variables = variablesOf(walk, scenario);
+  const variables = [...variablesOf(walk, scenario), ...loopsOf(walk, scenario)];
   const options: Option[] = [];
   for (let tries = 0; tries < VARIABLES_TRIED && variables.length > 0; tries++) {
     const variable = pickWeighted(random, variables, ({ rate, weight }) => weight * rate.estimate) as Variable;

@@ -1,4 +1,5 @@
 import { pickWeighted } from "../../json/random.js";
+import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import { answerOf } from "../search/features.js";
@@ -8,15 +9,15 @@ import { type Scenarios, shapeOf } from "../search/scenarios.js";
 import type { Trial } from "../search/simulator.js";
 import { flip, sitesThatDiffer } from "../search/solve.js";
 import { type Change, withAddedWait, withAddedWrite, withOtherArgument } from "./changes.js";
-import { spliced, withOtherValues, withTwin } from "./edits.js";
+import { edited } from "./edits.js";
 import type { Moves } from "./moves.js";
 import { readPages } from "./reads.js";
 import { toBoundary } from "./to-boundary.js";
 
 const TRIES_A_RUN = 14;
+const EDITS_TRIED = 5;
 const MOST_CHANGES = 5;
 const FLIPS_AT_THE_END = 3;
-const SPLICE_TRIES = 10;
 const [WAIT, ARGUMENT] = [0, 1];
 
 /**
@@ -87,6 +88,7 @@ class Variation {
     if (base?.succeeds && isFree && random.chance(0.4)) moves.meetBoundaryOf(base);
     if (base?.writes && walk.prefix.depth === depth && !(isFree && moves.stretch(walk.try(base.call))))
       moves.make(base);
+    moves.tryRareRules(last.call);
     const roll = random.fraction();
     if (roll < 0.25) moves.repeat(random.chance(0.6) ? done.length : random.integer(1, done.length));
     else if (roll < 0.4) moves.run(4);
@@ -154,7 +156,10 @@ class Variation {
     if (isTelling && variations.countOf(coarse) === 1) this.scenarios.offer([...this.done, ...this.timed(steps)]);
     // What a change adds to a sum, or takes from it, shows at the limit of that sum.
     const sites = effect === Effect.None ? [] : sitesThatDiffer(simulator, replaces, last);
-    const edge = sites.length > 0 && random.chance(0.6) ? toBoundary(walk, steps, { sites, kind }) : undefined;
+    const edge =
+      sites.length > 0 && random.chance(effect === Effect.Answer ? 0.4 : 0.8)
+        ? toBoundary(walk, steps, { sites, kind })
+        : undefined;
     this.rest = (edge?.scenario ?? steps).map(({ waitMs, trial }) => ({ waitMs, trial }));
     this.isAtBoundary ||= edge !== undefined;
     // A later change could hide what this one shows.
@@ -174,18 +179,29 @@ class Variation {
 
 /** Edits a scenario as a whole, and then plays it with changes on the way. */
 export function planVariation(moves: Moves, scenarios: Scenarios, chosen: Scenario): void {
-  const { walk, chooser } = moves;
-  const { random, simulator, knowledge } = walk;
-  let scenario: Scenario = replay(simulator, random, walk.snapshot, chosen);
-  if (scenario.length === 0) return;
-  for (let tries = random.chance(0.25) ? SPLICE_TRIES : 0; tries > 0; tries--) {
-    const joined = spliced(walk, scenario, scenarios.pick(random) ?? []);
-    if (joined) [scenario, tries] = [joined, 0];
+  const { walk } = moves;
+  const { random, knowledge, coverage } = walk;
+  const hasRare = knowledge.hasRareRule(lastOf(chosen).call.operation);
+  // Trying an edit costs much less than playing it, so the way to an unreached rule is looked for among several.
+  for (let left = knowledge.isNearUnreached(lastOf(chosen)) ? EDITS_TRIED : 1; left > 0; left--) {
+    const plain = edited(moves, scenarios, chosen);
+    if (plain.length === 0) return;
+    const edge = random.chance(hasRare ? 0.7 : 0.5) ? toBoundary(walk, plain) : undefined;
+    const scenario = edge?.scenario ?? plain;
+    if (left > 1 && !edge?.isNew && coverage.rarityOf(walk.ownFeaturesOf(lastOf(scenario))) < 1) continue;
+    // A change on the way could move the call off a boundary that is yet to be seen.
+    return new Variation(moves, scenarios, scenario).play(edge?.isNew ? 0 : TRIES_A_RUN * (hasRare ? 2 : 1));
   }
-  if (scenario.length > 1 && random.chance(0.2)) scenario = withTwin(walk, scenario) ?? scenario;
-  scenario = withOtherValues(walk, chooser, scenario, random.pick([0, 1, 1, 2]) * scenario.length);
-  const edge = random.chance(0.4) ? toBoundary(walk, scenario) : undefined;
-  const tries = TRIES_A_RUN * (knowledge.hasRareRule(lastOf(scenario).call.operation) ? 2 : 1);
-  // A change on the way could move the call off a boundary that is yet to be seen.
-  new Variation(moves, scenarios, edge?.scenario ?? scenario).play(edge?.isNew ? 0 : tries);
+}
+
+/** Plays all of a scenario but its last call, and gives that. */
+export function leadUpTo(moves: Moves, scenarios: Scenarios, chosen: Scenario): Call | undefined {
+  const { walk } = moves;
+  const scenario = edited(moves, scenarios, chosen);
+  for (const [i, { waitMs, trial }] of scenario.entries()) {
+    walk.wait(waitMs, trial.call);
+    const made = i < scenario.length - 1 ? walk.try(trial.call) : undefined;
+    if (made && !walk.take(made)) break;
+  }
+  return scenario.at(-1)?.trial.call;
 }

@@ -1,5 +1,5 @@
 import { fingerprint } from "../../json/fingerprint.js";
-import { remembered } from "../../json/memo.js";
+import { memoised, remembered } from "../../json/memo.js";
 import type { Call } from "../../model/model.js";
 import { type Sampler, samplerOf } from "../../sample/draw/sampler.js";
 import type { Operation } from "../../schema/manifest.js";
@@ -87,15 +87,28 @@ export class Knowledge implements Lessons {
   }
 
   hasRareRule(operation: string): boolean {
+    return this.countsOf(operation).some((count) => count < RARE);
+  }
+
+  /** Whether a call came to a rule that has never held, or as near to one as any call has. */
+  isNearUnreached(trial: Trial): boolean {
+    const counts = this.countsOf(trial.call.operation);
+    const furthest = counts.findLastIndex((count) => count > 0 && count < Infinity);
+    return counts.includes(0) && this.simulator.progressOf(trial) >= Math.min(counts.indexOf(0), furthest);
+  }
+
+  /** How often each rule of an operation has held. One that need never hold counts as common. */
+  private countsOf(operation: string): number[] {
     const reached = this.examples.get(operation);
+    return this.requiredRulesOf(operation).map((id) => (id === undefined ? Infinity : (reached?.get(id)?.count ?? 0)));
+  }
+
+  private readonly requiredRulesOf = memoised((operation: string) => {
     const { model } = this.simulator;
     return model
       .rulesOf(operation)
-      .some(
-        ({ id, kind }) =>
-          kind !== "may" && id !== model.reference.malformed?.id && (reached?.get(id)?.count ?? 0) < RARE,
-      );
-  }
+      .map(({ id, kind }) => (kind === "may" || id === model.reference.malformed?.id ? undefined : id));
+  });
 
   writesBy(operation: string): number {
     return this.writes.get(operation)?.wins ?? 0;

@@ -12,7 +12,7 @@ export interface Step {
   trial: Trial;
   /** The part of it that a variation put in, where that bears on the last call. */
   added?: "call" | "wait";
-  /** It is left out if it does not write. It has no wait. */
+  /** Present on a copy of another step. If true, the copy is left out unless it writes. */
   isOptional?: boolean;
 }
 
@@ -63,16 +63,17 @@ export function replay(
 ): Step[] {
   const made: Step[] = [];
   const last = steps.at(-1)?.trial;
-  let snapshot = from;
+  let [snapshot, since] = [from, from.now];
   for (const { waitMs, trial: old, added, isOptional } of steps) {
     if (waitMs > 0) snapshot = { ...snapshot, now: snapshot.now + waitMs };
     const call = replaced(old.call, values);
-    if (isOptional && partsOf(call.args).some(({ value }) => typeof value === "symbol")) continue;
-    let trial = simulator.try(snapshot, call);
+    const lacksId = isOptional !== undefined && partsOf(call.args).some(({ value }) => typeof value === "symbol");
+    let trial = lacksId ? undefined : simulator.try(snapshot, call);
     if (trial && old.succeeds && !trial.succeeds && old !== last) trial = repaired(simulator, random, trial);
     if (isOptional && !trial?.writes) continue;
     if (!trial) break;
-    made.push({ waitMs, trial, added });
+    made.push({ waitMs: snapshot.now - since, trial, added });
+    since = snapshot.now;
     if (old.succeeds && !trial.succeeds) break;
     for (const [i, value] of old.issued.slice(0, trial.issued.length).entries())
       if (value !== trial.issued[i] || values.has(value)) values.set(value, trial.issued[i]);

@@ -1,5 +1,6 @@
 import { memoised, remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
+import { isBoundary } from "./comparisons.js";
 import { Coverage, featureOf } from "./coverage.js";
 import { answerOf, ownFeaturesOf } from "./features.js";
 import type { Knowledge } from "./knowledge.js";
@@ -32,16 +33,20 @@ interface Entry {
   scenario: Scenario;
   /** Those of its last call. */
   features: number[];
+  /** It is the first to come within one of some limit, so a little more may pass it. */
+  isNear: boolean;
   uses: number;
 }
 
 /** The scenarios that end in one answer, either at the first call of its operation or at a later one. */
 interface Goal {
-  operation: string;
+  /** The last call of one of them. */
+  example: Trial;
   entries: Entry[];
   /** Its share of the runs. */
   weight: number;
   uses: number;
+  races: number;
 }
 
 /** The shortest ways to each rule and branch, and to each effect that one call has on another. */
@@ -73,7 +78,7 @@ export class Scenarios {
     return (a && b.scenario.length > a.scenario.length ? b : a)?.scenario;
   }
 
-  /** The next to vary. Each goal gets its share, which doubles while its operation has a rule that is hard to reach. */
+  /** The next to vary. Each goal gets its share, which grows while it is near a rule that is hard to reach. */
   choose(random: Random): Scenario | undefined {
     try {
       this.takeIn(random);
@@ -81,20 +86,30 @@ export class Scenarios {
       // A walk that meets the same fault of the reference has the steps that show it.
       if (!(error instanceof FailedTrial)) throw error;
     }
-    const urgencyOf = memoised((operation: string) => (this.knowledge.hasRareRule(operation) ? 2 : 1));
-    const goals = [...this.goals.values()];
+    const { knowledge } = this;
+    const hasRare = memoised((operation: string) => knowledge.hasRareRule(operation));
+    const urgencyOf = ({ example }: Goal): number =>
+      !hasRare(example.call.operation) ? 1 : knowledge.isNearUnreached(example) ? 4 : 1.5;
     const goal = pickWeighted(
       random,
-      goals,
-      ({ operation, weight, uses }) => ((weight * urgencyOf(operation)) / (uses + 4)) ** 2,
+      [...this.goals.values()],
+      (each) => ((each.weight * urgencyOf(each)) / (each.uses + 4)) ** 2,
     );
-    const entry = pickWeighted(random, goal?.entries ?? [], ({ scenario, uses, features }) => {
+    const entry = pickWeighted(random, goal?.entries ?? [], ({ scenario, uses, features, isNear }) => {
       const least = features.reduce((count, each) => Math.min(count, this.finds.countOf(each)), COMMON);
-      return 1 / ((uses + 1) * (least + 10) * (scenario.length + 2));
+      return (isNear ? 3 : 1) / ((uses + 1) * (least + 5) * (scenario.length + 4));
     });
     if (goal) goal.uses++;
     if (entry) entry.uses++;
     return entry?.scenario;
+  }
+
+  /** One that ends in a write, each write in its turn. */
+  chooseToRace(random: Random): Scenario | undefined {
+    const writing = [...this.goals.values()].filter(({ example }) => example.writes);
+    const goal = pickWeighted(random, writing, ({ weight, races }) => (weight / (races + 2)) ** 2);
+    if (goal) goal.races++;
+    return pickWeighted(random, goal?.entries ?? [], ({ scenario }) => 1 / scenario.length ** 2)?.scenario;
   }
 
   private takeIn(random: Random): void {
@@ -118,7 +133,7 @@ export class Scenarios {
 
   private featuresOf(last: Trial): number[] {
     const [rules, branches] = ownFeaturesOf(this.knowledge.simulator, last, this.knowledge.leavesOf(last.call));
-    return rules.concat(branches);
+    return branches.concat(rules);
   }
 
   private add(random: Random, given: Scenario, holds: (scenario: Scenario) => boolean): void {
@@ -134,6 +149,7 @@ export class Scenarios {
     const [features, shape] = [this.featuresOf(last), shapeOf(scenario)];
     if (scenario.length > LONGEST || (this.shapes.has(shape) && features.every((each) => this.reached.has(each))))
       return;
+    const isNear = last.deciding.some((branch, i) => isBoundary(branch) && !this.reached.has(features[i] as number));
     for (const feature of features) this.reached.add(feature);
     this.shapes.add(shape);
     const { operation } = last.call;
@@ -141,13 +157,14 @@ export class Scenarios {
     // A deep goal has more that can happen on the way. A change to a success may lead to any refusal.
     const weight = Math.min(scenario.length, 5) * (last.succeeds ? 2 : 1);
     const goal = remembered(this.goals, featureOf(answer, Number(isAgain)), () => ({
-      operation,
+      example: last,
       entries: [],
       weight,
       uses: 0,
+      races: 0,
     }));
     goal.weight = Math.min(goal.weight, weight);
-    const entry = { scenario, features, uses: 0 };
+    const entry = { scenario, features, isNear, uses: 0 };
     goal.entries.push(entry);
     this.entries.push(entry);
   }

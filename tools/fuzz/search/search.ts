@@ -8,12 +8,12 @@ import { planCrashes } from "../moves/crashes.js";
 import { type ArgumentFault, argumentFaultsOf, malformedCall } from "../moves/malformed.js";
 import { Moves } from "../moves/moves.js";
 import { planRaces } from "../moves/races.js";
-import { planVariation } from "../moves/vary.js";
+import { leadUpTo, planVariation } from "../moves/vary.js";
 import type { Plan } from "../plan.js";
 import { HORIZON_MS } from "../values/instants.js";
 import { Coverage } from "./coverage.js";
 import { Knowledge } from "./knowledge.js";
-import { startOf, type Step } from "./scenario.js";
+import { type Scenario, startOf, type Step } from "./scenario.js";
 import { Scenarios } from "./scenarios.js";
 import { retrace } from "./seeds.js";
 import { FailedTrial, FIRST_SERIAL, type Simulator } from "./simulator.js";
@@ -96,8 +96,7 @@ export class Search {
     const random = new Random(options.seed, `${options.label} ${kind} ${index}`);
     const isEarly = this.made.history <= FIRST_RUNS;
     simulator.model = isEarly ? simulator.models.model : simulator.models.fastModel;
-    const varied =
-      kind === "history" && !isEarly && random.chance(VARIED_SHARE) ? this.scenarios.choose(random) : undefined;
+    const varied = !isEarly && random.chance(VARIED_SHARE) ? this.scenarioFor(kind, random) : undefined;
     const { prefix, call } = varied
       ? { prefix: this.empty(startOf(varied[0] as Step).now) }
       : this.startFor(kind, random);
@@ -111,10 +110,10 @@ export class Search {
     const plan: Plan = { start: prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, steps: walk.steps };
     try {
       const moves = new Moves(walk, varied !== undefined);
-      if (varied) planVariation(moves, this.scenarios, varied);
+      if (varied && kind === "history") planVariation(moves, this.scenarios, varied);
       if (kind === "history") this.planHistory(moves, index, varied ? 0 : random.pick([8, 12, 20, 32]), call);
       else if (kind === "crash") planCrashes(moves, index);
-      else planRaces(moves, this.raceable(), call);
+      else planRaces(moves, this.raceable(), varied ? leadUpTo(moves, this.scenarios, varied) : call);
       moves.finish();
     } catch (error) {
       if (error instanceof FailedTrial) {
@@ -158,6 +157,11 @@ export class Search {
   private raceable(): Operation[] {
     const { profiles } = this.simulator.model.reference;
     return this.options.operations.filter(({ profile }) => profiles?.[profile] !== "sequential");
+  }
+
+  private scenarioFor(kind: PlanKind, random: Random): Scenario | undefined {
+    if (kind === "history") return this.scenarios.choose(random);
+    return kind === "race" && random.chance(0.9) ? this.scenarios.chooseToRace(random) : undefined;
   }
 
   /** Where a run starts and, if that is just before something rare, the call that reached it. */

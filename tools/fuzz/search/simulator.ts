@@ -29,6 +29,8 @@ export interface Trial {
   writes: boolean;
   /** The fresh values that it issued. */
   issued: readonly unknown[];
+  /** The kind of each. */
+  kinds: readonly string[];
   branches: readonly number[];
   /** For a refusal, the branches of its own rule. For any other call, all. */
   deciding: readonly number[];
@@ -66,8 +68,10 @@ export class Simulator {
     if (!isJudged(this.contract, call)) return undefined;
     const { state, now } = before;
     const issued: unknown[] = [];
+    const kinds: string[] = [];
     const choices: Choices = {
       fresh(kind, options) {
+        kinds.push(kind);
         const serial = before.serial + issued.length + 1;
         issued.push(options?.example ? options.example(serial) : `${kind}-${serial}`);
         return issued.at(-1);
@@ -99,6 +103,7 @@ export class Simulator {
         succeeds,
         writes,
         issued,
+        kinds,
         branches,
         deciding,
         lastSite,

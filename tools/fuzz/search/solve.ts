@@ -81,8 +81,9 @@ export function crossingsOf(simulator: Simulator, trial: Trial, { value, at }: Q
   const here = differencesOf(simulator, trial);
   if (here.size === 0) return [];
   const above = at(value + 1);
-  const step = above && simulator.progressOf(above) >= simulator.progressOf(trial) ? 1 : -1;
-  const there = differencesOf(simulator, step === 1 ? above : (at(value - 1) ?? undefined));
+  const below = above && simulator.progressOf(above) >= simulator.progressOf(trial) ? undefined : at(value - 1);
+  const step = below ? -1 : 1;
+  const there = differencesOf(simulator, below ?? above);
   const crossings: Crossing[] = [];
   for (const [site, differences] of here) {
     for (const [occurrence, difference] of differences.entries()) {

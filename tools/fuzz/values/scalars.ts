@@ -38,6 +38,11 @@ const limitsOf = memoised(({ alternative }: Variant) => {
   };
 });
 
+export function maximumOf(field: Field, value: unknown): number {
+  const variant = field.variantOf(value);
+  return variant ? limitsOf(variant).max : Infinity;
+}
+
 export const isTime = (variant: Variant): boolean => limitsOf(variant).isTime;
 
 function sampled({ sampler, random }: Palette, field: Field, variant: Variant, isNew: boolean): unknown {

@@ -1,0 +1,92 @@
+import { replaced, replay, type Scenario, startOf, type Step } from "../search/scenario.js";
+import type { Walk } from "../search/walk.js";
+import type { Leaf } from "../values/leaves.js";
+import { drawScalar } from "../values/scalars.js";
+
+/** For each step, the names that it is the first to give. */
+function namesIn({ knowledge }: Walk, scenario: Scenario): Leaf[][] {
+  const seen = new Set<unknown>();
+  return scenario.map(({ trial }) => {
+    const isName = ({ field, value }: Leaf): boolean =>
+      typeof value === "string" && !seen.has(value) && !field.variantOf(value)?.values;
+    const names = knowledge.leavesOf(trial.call).filter(isName);
+    for (const value of [...names.map((name) => name.value), ...trial.issued]) seen.add(value);
+    return names;
+  });
+}
+
+/** A step again, with new values for `names`. `values` gains those, and stand-ins for the ids that it will be given. */
+function copyOf(
+  { palette }: Walk,
+  { trial, waitMs }: Step,
+  names: readonly Leaf[],
+  values: Map<unknown, unknown>,
+): Step {
+  for (const { field, value } of names) {
+    const variant = field.variantOf(value);
+    if (variant) values.set(value, drawScalar(palette, field, variant, true));
+  }
+  const call = replaced(trial.call, values);
+  const issued = trial.issued.map((value) => values.set(value, Symbol()).get(value));
+  return { waitMs, trial: { ...trial, call, issued }, isOptional: true };
+}
+
+/** Gives one of a scenario's things a twin, to which the same things happen: a second product in the order, say. */
+export function withTwin(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { simulator, random, knowledge } = walk;
+  const last = scenario.length - 1;
+  const first = random.below(last);
+  // A twin to which nothing happens is there for a change on the way to use.
+  const until = random.pick([first + 1, first + 1, random.integer(first + 1, last), last, last, last]);
+  const [names, twins] = [namesIn(walk, scenario), new Map<unknown, unknown>()];
+  const steps = scenario.flatMap((step, index): Step[] => {
+    const isCopied = index === first || knowledge.leavesOf(step.trial.call).some(({ value }) => twins.has(value));
+    if (index >= until || !isCopied) return [step];
+    const isRenamed = random.chance(index === first ? 0.8 : 0.3);
+    const renamed = names[index]?.filter(({ field }) => field.mustBeNew || (isRenamed && random.chance(0.8))) ?? [];
+    return [step, { ...copyOf(walk, step, renamed, twins), waitMs: 0 }];
+  });
+  const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
+  return tried.length > scenario.length ? tried : undefined;
+}
+
+/** Some steps of a scenario, and the scenario with those made so many more times. */
+export interface Loop {
+  steps: Scenario;
+  /** It includes the last step. */
+  isAtEnd: boolean;
+  repeated(times: number): Scenario | undefined;
+}
+
+const MOST_REPEATED = 40;
+
+/** A stretch of a scenario, taken at random, whose repeats may add up to a limit: a third hold, or a second strike. */
+export function loopIn(walk: Walk, scenario: Scenario): Loop | undefined {
+  const { simulator, random } = walk;
+  const end = scenario.length - random.pick(scenario.at(-1)?.trial.writes ? [0, 0, 1, 1, 2] : [1, 1, 1, 2]);
+  if (end < 1) return undefined;
+  const start = random.integer(Math.min(1, end - 1), end - 1);
+  const steps = scenario.slice(start, end);
+  const renameRate = random.pick([0, 0.5]);
+  const names = namesIn(walk, scenario)
+    .slice(start, end)
+    .map((some) => some.filter(({ field }) => field.mustBeNew || random.chance(renameRate)));
+  const isAtEnd = end === scenario.length;
+
+  function repeated(times: number): Scenario | undefined {
+    if (times < 0 || times * steps.length > MOST_REPEATED) return undefined;
+    const copies = Array.from({ length: times }).flatMap(() => {
+      const values = new Map<unknown, unknown>();
+      return steps.map((step, i) => copyOf(walk, step, names[i] ?? [], values));
+    });
+    const all = [...copies, ...scenario.slice(end)].map((step, i, { length }) => ({
+      ...step,
+      isOptional: step.isOptional && i < length - 1,
+    }));
+    const tried = replay(simulator, random, (steps.at(-1) as Step).trial.after, all);
+    const whole = [...scenario.slice(0, end), ...tried];
+    const endsAlike = whole.at(-1)?.trial.call.operation === scenario.at(-1)?.trial.call.operation;
+    return endsAlike && (times === 0 || whole.length > scenario.length) ? whole : undefined;
+  }
+  return { steps, isAtEnd, repeated };
+}
