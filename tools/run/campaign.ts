@@ -101,7 +101,8 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
       ended: false,
     }),
   );
-  const elapsed = (): number => performance.now() - started - (plan.exhaustive ? 0 : shrinkMs);
+  const isRest = properties.some(({ kind }) => kind === "requests");
+  const elapsed = (): number => performance.now() - started - (plan.exhaustive || isRest ? 0 : shrinkMs);
   const limitOf = ({ property }: Track): number =>
     property.calls?.length ?? (timeMs === undefined ? plan.runsOf(property) : Infinity);
   const firstOf = ({ property, firstBatch, nextBatch }: Track, lane = 0): number =>
@@ -121,13 +122,13 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
     );
     if (plan.signal?.aborted) return undefined;
     if (timeMs === undefined) return open[0];
-    const isUntried = (track: Track): boolean => firstOf(track, lane) < (track.property.scenarios ?? 0);
-    // Without a call of each operation, a run could only be inconclusive.
-    if (open[0] === tracks[0] && open[0] && isUntried(open[0])) return open[0];
-    if (elapsed() >= timeMs) return open.find(({ spentMs }) => spentMs === 0);
-    const tried = (track: Track): number => firstOf(track, lane) / (track.property.scenarios ?? 1);
-    const untried = open.filter(isUntried).sort((a, b) => tried(a) - tried(b));
-    if (untried[0]) return untried[0];
+    if (elapsed() >= timeMs) return isRest ? undefined : open.find(({ spentMs }) => spentMs === 0);
+    // Of a REST service's scenarios, the essential ones come first, then the most telling, and then each other once.
+    for (const count of ["essential", "telling", "scenarios"] as const) {
+      const tried = (track: Track): number => firstOf(track, lane) / (track.property[count] ?? 0);
+      const [least] = open.filter((track) => tried(track) < 1).sort((a, b) => tried(a) - tried(b));
+      if (least) return least;
+    }
     const share = ({ property, spentMs }: Track): number => spentMs / effortOf(property).time;
     // Races and crashes come out of the search for histories, whose plans would go to waste if they ran ahead.
     const reach = (track: Track): number => firstOf(track, lane) / effortOf(track.property).runs;
@@ -148,6 +149,7 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
 
   function budgetOf(property: Property, totalMs: number, isFirst: boolean): number {
     const leftMs = totalMs - elapsed();
+    if (isRest) return leftMs;
     if (!property.sideBySide) return Math.min(leftMs, totalMs / (2 * tracks.length), LONGEST_BATCH_MS);
     const shares = properties.reduce((sum, each) => sum + effortOf(each).time, 0);
     const shareMs = Math.min((totalMs * effortOf(property).time) / shares, LONGEST_SIDE_BY_SIDE_MS);

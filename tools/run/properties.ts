@@ -19,8 +19,11 @@ export interface Property {
   /** For `fault`, its name, and whether clients play the written sequences in place of generated ones. */
   fault?: string;
   replays?: boolean;
-  /** For `requests`: how many kinds of case it has, each of which runs at least once, and the parameters that the user gives. */
+  /** For `requests`: how many scenarios it has, how many of the first must run for a verdict, and the parameters that the user gives. */
   scenarios?: number;
+  essential?: number;
+  /** How many of the first are essential, or else find the most for their requests. */
+  telling?: number;
   supplied?: string[];
 }
 

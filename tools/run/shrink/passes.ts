@@ -19,6 +19,21 @@ const splice = (sequence: Sequence, index: number, count: number, ...added: Step
   steps: sequence.steps.toSpliced(index, count, ...added) as Sequence["steps"],
 });
 
+/** Keeps the last few steps, and those whose replies they use. Most faults of a REST service need no more. */
+function* withLastStepsAlone(sequence: Sequence, { service }: Contract): Iterable<Sequence> {
+  const { steps } = sequence;
+  for (const count of service ? [1, 2, 3, 6] : []) {
+    const needed = new Set<string | undefined>();
+    const kept = steps.toReversed().filter((step, i) => {
+      const calls = callsIn(step).map(({ call }) => call);
+      if (i >= count && !calls.some((call) => needed.has(call.as))) return false;
+      for (const { name } of calls.flatMap(({ args }) => namesIn(args))) needed.add(name);
+      return true;
+    });
+    if (kept.length < steps.length) yield { ...sequence, steps: kept.toReversed() } as Sequence;
+  }
+}
+
 function* withoutRuns(sequence: Sequence): Iterable<Sequence> {
   const { length } = sequence.steps;
   // The last step stays: it is the one that fails.
@@ -173,6 +188,7 @@ function* withPlainerText(sequence: Sequence, contract: Contract): Iterable<Sequ
 }
 
 export const PASSES: readonly Pass[] = [
+  withLastStepsAlone,
   withoutSubjects,
   withoutRuns,
   withLessAtOnce,
