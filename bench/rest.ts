@@ -10,12 +10,13 @@ import { scratch } from "./process.js";
 import { hosting } from "./rest/hosting/service.js";
 import { library } from "./rest/library/service.js";
 import { KINDS, type Service } from "./rest/service.js";
+import { telemetry } from "./rest/telemetry/service.js";
 import { tracker } from "./rest/tracker/service.js";
 
 type Subject = { name: string; kind: string; about: string; group: "clean" | "variants" | "faults" };
 type Trial = { kind: string; verdict: string; changed: number; left: number };
 
-const SERVICES: Record<string, Service> = { library, tracker, hosting };
+const SERVICES: Record<string, Service> = { library, tracker, hosting, telemetry };
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
@@ -52,7 +53,11 @@ async function trial(
 ): Promise<Trial> {
   const { url, snapshot, close } = await service.start(group === "clean" ? undefined : name);
   const before = snapshot();
+  // One finding is all that is asked of a run.
+  const stop = new AbortController();
   const options = {
+    signal: stop.signal,
+    onProgress: ({ failures }: { failures: number }) => void (failures > 0 && stop.abort()),
     url,
     headers: service.headers,
     timeMs: Number(flags.seconds) * 1000,

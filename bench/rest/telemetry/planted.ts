@@ -1,0 +1,43 @@
+import type { Faults } from "../service.js";
+
+export const variants = {
+  "parent-checked-first": "Gives 404 before 400.",
+  "scattered-order": "Lists in an order that is neither that of ids nor that of creation.",
+  "short-pages": "Returns at most seven items a page, whatever the page size.",
+  "empty-last-page": "Gives a token with every full page, so the last page may be empty.",
+  "fills-in-time-zone": "Fills in a fleet's time zone, as the document allows.",
+  "four-sensors": "Refuses a device's fifth sensor with the documented 403.",
+};
+
+export const faults = {
+  "int64-as-number": ["response", "In the list of sensors, the id is a number."],
+  "stale-gives-text": ["response", "A device's 412 is plain text."],
+  "bad-token-crashes": ["response", "Listing alert policies with a made-up page token gives 500."],
+  "longitude-as-latitude": ["input", "Registering a device refuses a longitude past 90 degrees."],
+  "name-must-be-ascii": ["input", "Creating an alert policy refuses a display name that is not ASCII."],
+  "labels-unchecked-on-patch": ["input", "Updating a device accepts a label value that is too long, and cuts it."],
+  "state-filter-unchecked": ["input", "The list of devices accepts a state that is not in the enum."],
+  "secret-unchecked": ["auth", "The alert policy operations need only the client id."],
+  "settings-put-is-public": ["auth", "Settings can be replaced without either key."],
+  "threshold-as-float32": ["create", "A new policy's threshold is stored in single precision."],
+  "description-escaped": ["create", "A new fleet's description is stored with HTML escapes."],
+  "sensor-under-any-fleet": ["create", "A sensor can be read under its own device and another fleet."],
+  "id-settable": ["create", "Creating a fleet takes an unused fleetId from the request."],
+  "zero-values-skipped": ["update", "Updating an alert policy skips false and 0."],
+  "patch-clears-location": ["update", "Updating a device clears its location unless it is named."],
+  "mask-ignored": ["update", "Updating a fleet writes the fields of the body that the mask leaves out."],
+  "default-settings-shared": ["update", "Replacing a fleet's settings changes every fleet that never set its own."],
+  "read-sets-update-time": ["update", "Getting a sensor sets its updateTime."],
+  "deleted-policy-updatable": ["delete", "Updating a deleted alert policy succeeds, though it stays deleted."],
+  "settings-outlive-fleet": ["delete", "A deleted fleet's settings can be read."],
+  "deleted-in-filtered-list": ["delete", "A deleted device stays in lists that are filtered by state."],
+  "token-skips-one": ["paging", "Each later page of fleets starts one item late."],
+  "token-forgets-filter": ["paging", "Later pages of alert policies ignore the filters."],
+  "last-item-lost": ["paging", "A page of sensors has no token when exactly one is left."],
+  "etag-in-seconds": ["etag", "A device's ETag is its updateTime in whole seconds."],
+  "never-modified": ["etag", "Getting settings gives 304 for an ETag that they once had."],
+  "only-last-key-kept": ["idempotency", "A key is forgotten once its device gets a request with another."],
+  "serial-race": ["race", "Two devices updated at once can take one serial number."],
+  "update-undoes-delete": ["race", "An alert policy deleted during an update comes back."],
+  "settings-race": ["race", "Two replacements of settings at once, with one If-Match, both succeed."],
+} as const satisfies Faults;
