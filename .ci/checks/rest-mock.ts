@@ -18,7 +18,7 @@ for (const document of documents.map((file) => join(DOCUMENTS, file))) {
   const mock = spawn(process.execPath, [ASSAY, "serve", document], { stdio: ["ignore", "pipe", "inherit"] });
   try {
     const url = /http:\S+/.exec(String(await once(mock.stdout, "data")))?.[0] ?? "";
-    const args = [ASSAY, "certify", document, "--url", url, "--time", "5s", "--out", out];
+    const args = [ASSAY, "certify", document, "--url", url, "--runs", "1", "--out", out];
     const { stdout } = await promisify(execFile)(process.execPath, args).catch((error) =>
       assert.fail(error.stdout + error.stderr),
     );

@@ -41,4 +41,4 @@ await curl -fs "$url/swagger.v1.json" -o "$SERVERS/gitea.json"
 node "$here/../../dist/cli/main.js" certify "$SERVERS/gitea.json" \
   --url "$url/api/v1" --header "Authorization: token $token" --timeout 30s \
   --operation 'org*Label*' --operation orgCreate --operation listAdminWorkflowRuns --exclude adminCreateOrg \
-  --only property --runs 40 --baseline "$here/baseline.json" "$@"
+  --only property --runs 200 --baseline "$here/baseline.json" "$@"

@@ -111,7 +111,8 @@ export async function runSuiteOn(
     });
   const selected = everyProperty.filter(isSelected);
   const properties = selected.filter(({ kind }) => kind !== "crash" || !whyNoCrash(hello, mode));
-  const runsOf = (property: Property): number => Math.ceil(runs * effortOf(property).runs) * (property.scenarios ?? 1);
+  const runsOf = (property: Property): number =>
+    Math.max(property.essential ?? 0, Math.ceil(runs * effortOf(property).runs * (property.scenarios ?? 1)));
 
   const corpus = options.inherits ? openCorpus(contract.name, options.corpus) : undefined;
   const ledger = createLedger(contract);
@@ -180,7 +181,7 @@ export async function runSuiteOn(
     profiles,
     ...(mode?.skewMs !== undefined && { clock: { skewMs: mode.skewMs } }),
     ...((mode?.resets === false || (mode && service)) && { reset: false }),
-    ...(rest && { api: rest.apiFactsOf(rest.service, properties, ledger.results, leftBehind, shard.count) }),
+    ...(rest && { api: rest.apiFactsOf(rest.service, options, properties, ledger.results, leftBehind) }),
     ...(leftOut.length > 0 && { unjudged: leftOut }),
     ...coverageOf(contract, covered, ledger.tally, ledger.results),
     staleBaseline: baseline && staleEntries(baseline, ledger.results, sight),

@@ -67,7 +67,7 @@ const MOST_RESOURCES = 12;
 /** What was inferred from an OpenAPI document, and what the run did not do. */
 function apiRows({ api }: Certificate): [string, string[]][] {
   if (!api) return [];
-  const { inferred, withheld, off, leftBehind, untried } = api;
+  const { inferred, withheld, off, leftBehind } = api;
   const more = inferred.length - MOST_RESOURCES;
   const rest = more > 0 ? [`and ${more} more, in the certificate`] : [];
   return [
@@ -76,12 +76,6 @@ function apiRows({ api }: Certificate): [string, string[]][] {
       inferred.length > 0 ? [...inferred.slice(0, MOST_RESOURCES), ...rest] : ["no resource that Assay can create"],
     ],
     ["not covered", withheld.length > 0 ? [`${listed(withheld)}, which may change what Assay did not make`] : []],
-    [
-      "not tried",
-      untried
-        ? [`${counted(untried, "kind")} of case, for which the run was too short. Give it more --time, or none`]
-        : [],
-    ],
     ["turned off", off],
     [
       "left behind",

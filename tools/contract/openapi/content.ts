@@ -1,4 +1,4 @@
-import type { Path } from "../../json/value.js";
+import type { Json, Path } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import type { Content, HttpOperation, HttpResponse } from "../../schema/openapi/api.js";
 import { isJsonType } from "../../schema/openapi/messages.js";
@@ -8,6 +8,17 @@ import { singular, snake } from "./words.js";
 
 export const isForm = (mediaType: string): boolean => /form-(urlencoded|data)$/.test(essenceOf(mediaType));
 export const isJsonPatch = (mediaType?: string): boolean => essenceOf(mediaType) === "application/json-patch+json";
+
+/** What is left of a value in a form, which has no way to write a list or an object that is empty. */
+export function asInForm(value: Json): Json | undefined {
+  if (typeof value !== "object" || value === null) return value;
+  const entries = Object.entries(value).flatMap(([key, part]) => {
+    const kept = asInForm(part);
+    return kept === undefined ? [] : [[key, kept] as const];
+  });
+  if (entries.length === 0) return undefined;
+  return Array.isArray(value) ? entries.map(([, part]) => part) : Object.fromEntries(entries);
+}
 
 export function preferred(contents: readonly Content[] = []): Content | undefined {
   const ranks = [(type: string) => isJsonType(type) && !isJsonPatch(type), isJsonType, isForm, () => true];
@@ -36,13 +47,20 @@ export const successSchema = (shapes: Shapes, operation: HttpOperation): Schema 
   shapes.named(preferred(successOf(operation)?.content)?.schema);
 
 const ENVELOPE = /^(data|item|result|record|resource|payload|value|entity|object|response)$/;
+const ABOUT_THE_CALL = /^(ok|success|status|message|meta|links|request_id)$/;
 
 /** Where an item is in a body: at the top, or under a key such as `data`. */
 export function envelopeOf(shapes: Shapes, schema: Schema, noun: string, variable = "id"): Path {
   const fields = shapes.fieldsOf(schema);
   const keys = Object.keys(fields);
-  if (keys.some((key) => ["id", snake(variable)].includes(snake(key)))) return [];
-  const objects = keys.filter((key) => Object.keys(shapes.fieldsOf(fields[key])).length > 0);
-  const key = objects.find((it) => ENVELOPE.test(it) || singular(it) === noun);
+  const hasId = (names: string[]): boolean =>
+    names.some((key) => ["id", snake(variable), snake(variable).replace(`${noun}_`, "")].includes(snake(key)));
+  if (hasId(keys)) return [];
+  const inner = (key: string): string[] => Object.keys(shapes.fieldsOf(fields[key]));
+  const objects = keys.filter((key) => inner(key).length > 0);
+  const isAlone = (key: string): boolean => keys.every((it) => it === key || ABOUT_THE_CALL.test(snake(it)));
+  const key =
+    objects.find((it) => ENVELOPE.test(it) || singular(it) === noun) ??
+    objects.find((it) => isAlone(it) && hasId(inner(it)));
   return key === undefined ? [] : [key];
 }

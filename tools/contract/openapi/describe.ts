@@ -1,4 +1,4 @@
-import type { Paging, Resource, Route, Service } from "./route.js";
+import { isUpdate, type Paging, type Resource, type Route, type Service } from "./route.js";
 
 function pagingWords({ limit, offset, page, cursor, hasLinkHeader, nextLink, filters }: Paging): string {
   const by = (cursor ?? offset ?? page)?.name ?? (hasLinkHeader || nextLink ? "links" : undefined);
@@ -15,15 +15,19 @@ function routeWords({ name, role, paging, upserts, ifMatch, idempotencyKey }: Ro
   return `${upserts ? "create or replace" : role} ${name}${paging ? pagingWords(paging) : ""}${marks.join("")}`;
 }
 
-function resourceWords({ path, idField, unique, routes }: Resource): string {
-  const facts = [idField && `id in ${idField}`, unique.length > 0 && `unique ${unique.join(" and ")}`].filter(Boolean);
-  const own = routes.filter(({ role }) => role !== "foreign").map(routeWords);
-  return `${path}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}: ${own.join(", ")}`;
+function resourceWords({ path, idField, isSingleton, unique }: Resource, routes: Route[]): string {
+  const keys = unique.map(({ fields }) => `unique ${fields.join(" and ")}`);
+  const facts = [isSingleton ? "one for each parent" : idField && `id in ${idField}`, ...keys].filter(Boolean);
+  return `${path}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}: ${routes.map(routeWords).join(", ")}`;
 }
 
-/** A line for each resource whose life is judged. */
+/** A line for each resource whose life is judged, with those of its operations that are picked. */
 export const inferredLines = ({ resources }: Service, picked: readonly string[]): string[] =>
-  resources.filter(({ creators }) => creators.some(({ name }) => picked.includes(name))).map(resourceWords);
+  resources.flatMap((resource) => {
+    const routes = resource.routes.filter(({ name }) => picked.includes(name));
+    const isWritten = routes.some((it) => (resource.isSingleton ? isUpdate(it) : resource.creators.includes(it)));
+    return isWritten ? [resourceWords(resource, routes)] : [];
+  });
 
 export const offLines = ({ routes }: Service): string[] =>
   [...routes.values()].flatMap(({ name, off }) =>

@@ -1,5 +1,5 @@
 import { jsonText } from "../../json/text.js";
-import { childOf, type Json, valueAt } from "../../json/value.js";
+import { childOf, type Json, type Path, valueAt } from "../../json/value.js";
 import { partsOf } from "../../json/walk.js";
 import { isJsonType } from "../../schema/openapi/messages.js";
 import { contentFor, responseFor } from "./content.js";
@@ -87,17 +87,28 @@ function checkResponse({ service: { shapes }, route, request, reply, check }: Tr
   if (!isHidden) check("response.body", false, ["body", ...path], described(words));
 }
 
+const FORGIVES =
+  /clamp|\bcap(ped|s)?\b|coerced|reduced|treated as|ignored|falls? back|case.?insensitive|(any|either) case|before (it is )?(valid|check)/i;
+
+/** Whether the document says that the service puts right what is wrong with a request. */
+function isForgiven({ service: { shapes }, route, request }: Trial, [place, name]: Path): boolean {
+  // Many servers read a body whatever its type, and only some promise not to.
+  if (place === "mediaType") return !documents(route, 415);
+  const key = contentOf(route, request)?.schema;
+  if (place === "body" && key !== undefined && request.body !== undefined) {
+    const { path } = issueOf(shapes, key, request.body);
+    return path.length > 0 && FORGIVES.test(shapes.of(shapes.at(shapes.named(key), path)).description ?? "");
+  }
+  return FORGIVES.test(route.operation.parameters.find((it) => it.name === name)?.description ?? "");
+}
+
 /** `secrets` are the marks of the `writeOnly` values that have been sent. */
 export function checkExchange(trial: Trial, secrets: readonly string[]): void {
   const { route, request, reply, flaw, check } = trial;
   check("response.no-server-error", reply.status < 500, STATUS, described("a status below 500"));
   if (request.credentials && route.isSecured)
     check("request.credentials", !isSuccess(reply), STATUS, described("401 or 403"));
-  else if (flaw) {
-    const { description = "" } = route.operation.parameters.find(({ name }) => name === flaw[1]) ?? {};
-    const isForgiven = /clamp|\bcap(ped|s)?\b|coerced|reduced|treated as|ignored|falls? back/i.test(description);
-    check("request.invalid", isForgiven || !isSuccess(reply), STATUS, A_REFUSAL);
-  }
+  else if (flaw) check("request.invalid", !isSuccess(reply) || isForgiven(trial, flaw), STATUS, A_REFUSAL);
   checkSecrets(trial, secrets);
   checkResponse(trial);
 }

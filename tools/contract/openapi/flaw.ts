@@ -15,9 +15,11 @@ import { isCreationTime } from "./words.js";
 
 /** The value that a server reads from text, where `5` and `"5"` are the same. */
 export function fromText(shapes: Shapes, schema: Schema | undefined, value: Json): Json {
-  const { type, items, properties, branches } = shapes.of(schema);
+  const { type, items, branches } = shapes.of(schema);
   if (isObject(value))
-    return Object.fromEntries(Object.entries(value).map(([key, it]) => [key, fromText(shapes, properties[key], it)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, it]) => [key, fromText(shapes, shapes.at(schema, [key]), it)]),
+    );
   if (type === "array" || Array.isArray(value)) return [value].flat().map((it) => fromText(shapes, items, it as Json));
   const text = scalarText(value);
   if (type === "string") return text;

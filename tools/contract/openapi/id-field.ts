@@ -1,18 +1,25 @@
 import type { Path } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
+import type { HttpParameter } from "../../schema/openapi/api.js";
 import type { Resource } from "./route.js";
 import type { Shapes } from "./shape.js";
 import { isIdName, snake } from "./words.js";
 
 const NAMES = ["slug", "username", "login", "handle", "key", "name"];
 
+const KEYS = /^(key|ref|reference|code|number|no|slug|handle|name|sid|gid|identifier)$/;
+
+function parameterOf(resource: Resource): HttpParameter | undefined {
+  return resource.routes.flatMap(({ variables, operation }) => {
+    const variable = variables.find((it) => it.resource === resource);
+    return operation.parameters.filter((it) => it.in === "path" && it.name === variable?.name);
+  })[0];
+}
+
 /** The fields that a variable such as `{org}` may stand for, which is an id in some services and a name in others. */
 function meaningsOf(shapes: Shapes, resource: Resource, ids: string[]): string[] {
   const { routes, fields } = resource;
-  const [parameter] = routes.flatMap(({ variables, operation }) => {
-    const variable = variables.find((it) => it.resource === resource);
-    return operation.parameters.filter((it) => it.in === "path" && it.name === variable?.name);
-  });
+  const parameter = parameterOf(resource);
   const words = snake(parameter?.description ?? "").split("_");
   if (words.some(isIdName)) return ids;
   const said = NAMES.filter((name) => words.includes(name));
@@ -41,5 +48,11 @@ export function idFieldOf(shapes: Shapes, resource: Resource, fields: Record<str
   const wanted = [name, own, ...meanings, ...(own === "index" ? ["number"] : []), last];
   // `{uid_or_key}` takes either.
   const choices = name.includes("_or_") ? name.split("_or_").filter(isIdName) : [];
-  return [...choices, ...wanted].flatMap((each) => Object.keys(fields).filter((key) => snake(key) === each))[0];
+  const [named] = [...choices, ...wanted].flatMap((each) => Object.keys(fields).filter((key) => snake(key) === each));
+  // Failing that, it is the one field such as `reference` that has the variable's own pattern.
+  const { pattern } = shapes.of(shapes.named(parameterOf(resource)?.schema));
+  const alike = Object.keys(fields).filter(
+    (key) => pattern && KEYS.test(snake(key).replace(`${noun}_`, "")) && shapes.of(fields[key]).pattern === pattern,
+  );
+  return named ?? (alike.length === 1 ? alike[0] : undefined);
 }

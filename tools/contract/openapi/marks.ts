@@ -26,6 +26,7 @@ export const markedUuid = (): string =>
   `a55a${digits(4, 16)}-${digits(4, 16)}-4${digits(3, 16)}-8${digits(3, 16)}-${digits(6, 16)}${digits(6, 16)}`;
 
 export const marksIn = (value: unknown): string[] => jsonText(value)?.match(MARKS) ?? [];
+export const withoutMarks = (text: string): string => text.replace(MARKS, "");
 export const stemOf = (mark: string): string => mark.slice(0, -2);
 
 /** The same value with new stems, so that a case can be played again on a service that remembers it. */

@@ -14,6 +14,8 @@ export interface RestRequest {
   mediaType?: string;
   /** In place of the credentials that the run was given. */
   credentials?: "none" | "wrong";
+  /** Where an operation needs several security schemes together, the one that `credentials` is about. */
+  scheme?: string;
 }
 
 export interface RestReply {
@@ -49,7 +51,7 @@ export function isRequest(value: unknown): value is RestRequest {
   if (!isObject(value)) return false;
   return Object.entries(value).every(([key, part]) => {
     if (key === "credentials") return part === "none" || part === "wrong";
-    if (key === "mediaType" || key === "brokenBody") return typeof part === "string";
+    if (key === "mediaType" || key === "brokenBody" || key === "scheme") return typeof part === "string";
     return key === "body" || (Object.values<string>(PLACES).includes(key) && isObject(part));
   });
 }

@@ -10,7 +10,7 @@ import type { Service } from "./route.js";
 import { inferService } from "./service.js";
 
 const NOT_A_REQUEST =
-  "expected an object with any of path, query, headers, cookies, body, brokenBody, mediaType and credentials";
+  "expected an object with any of path, query, headers, cookies, body, brokenBody, mediaType, credentials and scheme";
 
 const isRule = (value: unknown): boolean =>
   ["answer", "applies"].some((key) => typeof childOf(value, key) === "function");
@@ -48,6 +48,8 @@ export function openDocument(
     { ...(childOf(off, name) as object), ...(childOf(extension.off, name) as object) },
   ]);
   const service = inferService(api, bundle, Object.fromEntries(allOff));
+  for (const [name, rules] of Object.entries(extension.operations ?? {}))
+    service.routes.get(name)?.ownRules.push(...rules.map(({ id }) => id));
   const validateRestRequest = (value: unknown): unknown =>
     isRequest(value) ? { value } : { issues: [{ path: [], message: NOT_A_REQUEST }] };
   return {

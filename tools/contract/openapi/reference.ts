@@ -8,7 +8,7 @@ import { successOf } from "./content.js";
 import { reservedFields } from "./flaw.js";
 import { isSuccess, type RestReply, type RestRequest } from "./message.js";
 import { itemsIn } from "./paging.js";
-import { isUpdate, type Route, routeFor, type Service } from "./route.js";
+import { documents, hasEtags, isOwned, isRemover, isUpdate, isWrite, type Route, type Service } from "./route.js";
 import { idOfNew, INITIAL } from "./state.js";
 import { type RuleId } from "./trial.js";
 import { childOf } from "../../json/value.js";
@@ -18,14 +18,14 @@ import { type RestRule, rulesOf } from "./tier.js";
 /** The rules that the document gives grounds for, on one operation. */
 export function rulesFor(service: Service, route: Route): RuleId[] {
   const { role, resource, operation, paging } = route;
-  const isOwned = (resource?.creators.length ?? 0) > 0;
+  const isWritten = resource !== undefined && isOwned(resource);
   const makes = role === "create" || route.upserts;
-  const shows = isOwned && (makes || role === "read" || role === "list" || isUpdate(route));
-  const isUpdated = shows && role !== "create" && resource?.routes.some(isUpdate);
-  const isOnItem = isOwned && (role === "read" || role === "delete" || isUpdate(route));
-  const hasTags = resource?.routes.some(
-    (it) => it.ifMatch ?? it.ifNoneMatch ?? successOf(it.operation)?.headers.some(({ name }) => /^etag$/i.test(name)),
-  );
+  const shows = isWritten && (makes || role === "read" || role === "list" || isUpdate(route));
+  const isUpdated = shows && role !== "create" && resource.routes.some(isUpdate);
+  const isOnItem = isWritten && (role === "read" || role === "delete" || isUpdate(route));
+  const actsOnce =
+    (role === "read" || role === "action") && resource?.routes.some((it) => it.role === "action" && it.idempotencyKey);
+  const conflicts = resource?.unique.length || documents(route, 409);
   const takesInput = operation.parameters.length > 0 || operation.body !== undefined;
   const grounds: Record<RuleId, unknown> = {
     "request.refused": true,
@@ -41,26 +41,34 @@ export function rulesFor(service: Service, route: Route): RuleId[] {
     "create.new-id": makes,
     "create.location": makes && successOf(operation)?.headers.some(({ name }) => /^location$/i.test(name)),
     "create.unique":
-      route.upserts || (isOwned && operation.responses.some(({ status }) => status === "409") && role !== "delete"),
-    "create.idempotent": makes && route.idempotencyKey,
+      (route.upserts && documents(route, 201) && documents(route, 200, 204)) ||
+      (isWritten &&
+        isWrite(route) &&
+        role !== "delete" &&
+        (conflicts || route.ifNoneMatch || (role === "action" && documents(route, 400, 422)))),
+    "create.idempotent": (makes && route.idempotencyKey) || actsOnce,
     "item.found": isOnItem,
     "item.as-written": shows,
     "item.read-only": shows && resource?.routes.some((it) => reservedFields(service, it).length > 0),
     "item.own-parent":
-      isOwned &&
+      isWritten &&
       role !== "create" &&
-      resource?.creators.some(({ variables }) => variables.some((it) => it.resource !== resource)),
+      (resource.creators.some(({ variables }) => variables.some((it) => it.resource !== resource)) ||
+        (role === "list" && route.variables.length > 0)),
     "update.applied": isUpdated,
     "update.keeps-rest": isUpdated,
-    "delete.gone": [resource, ...route.variables.map((it) => it.resource)].some((it) => routeFor(it, "delete")),
-    "list.complete": paging && isOwned,
+    "delete.gone": [resource, ...route.variables.map((it) => it.resource)].some((it) =>
+      it?.routes.some((each) => each.role === "delete" || (each.role === "action" && isRemover(each))),
+    ),
+    "list.complete": paging && isWritten,
     "list.once": paging,
-    "list.only-created": paging && isOwned,
+    "list.only-created": paging && isWritten,
+    "list.total": paging?.total && isWritten,
     "list.limit": paging?.limit,
     "list.filter": paging?.filters.length,
-    "etag.if-match": isOnItem && route.ifMatch,
+    "etag.if-match": (isOnItem || (isWritten && role === "action")) && route.ifMatch,
     "etag.if-none-match": isOnItem && role === "read" && route.ifNoneMatch,
-    "etag.follows-content": shows && hasTags && role !== "list",
+    "etag.follows-content": shows && hasEtags(resource) && role !== "list",
   };
   const ids = Object.keys(grounds) as RuleId[];
   for (const id of Object.keys(route.off))
@@ -75,14 +83,14 @@ const hasWriteOnly = (service: Service): boolean =>
 
 function showRequest(
   { operation }: Route,
-  { path = {}, query = {}, headers = {}, cookies = {}, body, brokenBody, credentials }: RestRequest,
+  { path = {}, query = {}, headers = {}, cookies = {}, body, brokenBody, credentials, scheme }: RestRequest,
 ): string {
   const pairs = Object.entries(query).map(([name, value]) => `${name}=${scalarText(value)}`);
   return [
     operation.method,
     operation.path.replace(/\{([^}]*)\}/g, (_, name) => scalarText(path[name] ?? null)) +
       (pairs.length > 0 ? `?${pairs.join("&")}` : ""),
-    ...(credentials ? [credentials === "none" ? "(no credentials)" : "(wrong credentials)"] : []),
+    ...(credentials ? [`(${credentials === "none" ? "no" : "wrong"} ${scheme ?? "credentials"})`] : []),
     ...Object.entries({ ...headers, ...cookies }).map(([name, value]) => `${name}: ${scalarText(value)}`),
     ...(brokenBody === undefined ? [] : [brokenBody]),
     ...(body === undefined ? [] : [jsonText(body).replace(/(.)\1{11,}/gu, (run, one) => `${one}…×${[...run].length}`)]),

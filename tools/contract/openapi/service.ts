@@ -1,49 +1,43 @@
-import { remembered } from "../../json/memo.js";
+import { memoised, remembered } from "../../json/memo.js";
 import type { Path } from "../../json/value.js";
 import type { Bundle, Schema } from "../../schema/bundle.js";
 import type { Api, HttpOperation, HttpParameter } from "../../schema/openapi/api.js";
 import { variablesOf } from "../../schema/openapi/operation.js";
-import { envelopeOf, isJsonPatch, preferred, responseFor, successOf, successSchema } from "./content.js";
-import { idFieldOf, placeOfVariable } from "./id-field.js";
+import { envelopeOf, preferred, successOf, successSchema } from "./content.js";
+import { placeOfVariable } from "./id-field.js";
 import { itemsPathOf, pagingOf } from "./paging.js";
-import { documents, isUpdate, isWrite, type Resource, type Role, type Route, routeFor, type Service } from "./route.js";
-import { type Shapes, shapesOf } from "./shape.js";
-import { hasWord, isIdName, isServerSet, singular, snake } from "./words.js";
+import { proseOf, traitsOf } from "./prose.js";
+import { referencesAmong } from "./references.js";
+import { completeResource, nounOf } from "./resource.js";
+import { isWrite, outlineOf, type Resource, type Role, type Route, type Service } from "./route.js";
+import { shapesOf } from "./shape.js";
+import { hasWord, snake } from "./words.js";
 
 /** By operation, the rules that are turned off, each with its reason. */
 export type RulesOff = Record<string, Record<string, string>>;
 
 const isHarmless = hasWord("search query validate preview calculate render lookup quote estimate convert echo");
 const KEEPS_ITEM = /\bsoft|archiv|cancel|trash|deactivat|disabl|marks?\b|revok|\bvoid/i;
-const UNDER_WAY = /queued|running|processing|provisioning|building|starting|creating/i;
-
-/** A path without the names of its variables, which two paths of one resource need not share. */
-const outlineOf = (path: string): string => path.replace(/\{[^{}]*\}/g, "{}").replace(/(?<=.)\/$/, "");
-const nounOf = (outline: string): string =>
-  singular(outline.split("/").findLast((segment) => segment !== "" && !segment.includes("{")) ?? "item");
-
-/** The fields that the document calls unique, in their own descriptions or in that of a 409. */
-function uniqueFieldsOf(shapes: Shapes, route: Route): string[] {
-  if (!documents(route, 409)) return [];
-  const conflict = responseFor(route.operation, 409)?.description ?? "";
-  const isAboutNames =
-    /unique|taken|exists|duplicate|in use|already|another \w+ has/i.test(conflict) && !/idempoten/i.test(conflict);
-  return Object.keys(route.sent).filter((key) => {
-    const { description = "", type } = shapes.of(route.sent[key]);
-    const isNamed = isAboutNames && `_${snake(conflict)}_`.includes(`_${snake(key)}_`);
-    return type === "string" && (isNamed || /(?<!not |not be |non-)\bunique/i.test(description));
-  });
-}
 
 export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Service {
   const shapes = shapesOf(bundle);
   const resources = new Map<string, Resource>();
-  const outlines = new Set(api.operations.map(({ method, path }) => `${method} ${outlineOf(path)}`));
+  const outlines = new Map(api.operations.map((it) => [`${it.method} ${outlineOf(it.path)}`, it]));
 
   const resourceAt = (path: string, scope: Resource[], variable?: string): Resource =>
     remembered(resources, outlineOf(path), (outline) => {
       const empty = { fields: Object.create(null), writable: new Set<string>(), unique: [], routes: [], creators: [] };
-      return { path, noun: nounOf(outline), variable, scope, isActive: false, ...empty };
+      const resource: Resource = {
+        ...empty,
+        path,
+        noun: nounOf(outline),
+        variable,
+        scope,
+        isActive: false,
+        isSingleton: false,
+        traitsOf: memoised((field: string) => traitsOf(api, shapes, resource, field)),
+      };
+      return resource;
     });
 
   function variablesIn({ path }: HttpOperation): Route["variables"] {
@@ -104,8 +98,32 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     return namesake && resources.get(outlineOf(namesake.path));
   }
 
+  /** Whether a write sends fields that the GET of the same path shows. */
+  function writesWhatIsRead(write: HttpOperation | undefined, outline: string): boolean {
+    const read = outlines.get(`GET ${outline}`);
+    const namesIn = (schema: Schema): string[] =>
+      Object.keys(shapes.fieldsOf(shapes.at(schema, envelopeOf(shapes, schema, nounOf(outline)))));
+    const shown = read ? namesIn(successSchema(shapes, read)) : [];
+    return namesIn(shapes.named(preferred(write?.body?.content)?.schema)).some((field) => shown.includes(field));
+  }
+
+  const isSingleton = (outline: string): boolean =>
+    /\{\}\/[^{}]+$/.test(outline) &&
+    !resources.has(`${outline}/{}`) &&
+    !outlines.has(`POST ${outline}`) &&
+    ["PUT", "PATCH"].some((method) => writesWhatIsRead(outlines.get(`${method} ${outline}`), outline));
+
+  /** Whether a DELETE is described as archiving or cancelling, and not as making the item unreadable. */
+  function keepsItem(operation: HttpOperation): boolean {
+    const { name, summary, description, path } = operation;
+    const isGone =
+      outlines.get(`GET ${outlineOf(path)}`)?.responses.some(({ status }) => status === "410") &&
+      /soft|\b410\b|\bgone\b/i.test(proseOf(operation));
+    return !isGone && KEEPS_ITEM.test(`${snake(name)} ${summary} ${description?.split(".")[0]}`);
+  }
+
   function roleOf(operation: HttpOperation): [Role, Resource?, Path?] {
-    const { method, path, name, summary, description, body } = operation;
+    const { method, path, summary, body } = operation;
     const outline = outlineOf(path);
     const scope = variables.get(operation)?.map(({ resource }) => resource) ?? [];
     const schema = successSchema(shapes, operation);
@@ -114,11 +132,15 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     // What follows a # is not sent, so on the wire this is another operation.
     if (path.includes("#")) return ["foreign"];
     if (["HEAD", "OPTIONS", "TRACE", "QUERY"].includes(method)) return ["query"];
+    const role = ({ GET: "read", PUT: "replace", PATCH: "patch", DELETE: "delete" } as const)[method as "GET"];
     if (outline.endsWith("{}")) {
-      const isSoft = method === "DELETE" && KEEPS_ITEM.test(`${snake(name)} ${summary} ${description?.split(".")[0]}`);
-      const role = ({ GET: "read", PUT: "replace", PATCH: "patch", DELETE: "delete" } as const)[method as "GET"];
-      return role && !isSoft ? [role, scope.at(-1)] : otherwise;
+      const isEdit =
+        method === "POST" &&
+        /(^|_)(update|modify|modifie|edit|change)s?_/.test(`${snake(`${operation.name} ${summary}`)}_`);
+      if (isEdit && writesWhatIsRead(operation, outline)) return ["patch", scope.at(-1)];
+      return role && !(method === "DELETE" && keepsItem(operation)) ? [role, scope.at(-1)] : otherwise;
     }
+    if (role && isSingleton(outline)) return [role, Object.assign(resourceAt(path, scope), { isSingleton: true })];
     if (method === "GET") {
       if (!items) return ["query"];
       return ["list", memberOf(operation, shapes.at(schema, [...items, 0])) ?? resourceAt(path, scope), items];
@@ -146,12 +168,20 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     const envelope = (schema: Schema): Path =>
       resource ? envelopeOf(shapes, schema, resource.noun, resource.variable) : [];
     const shownAt = items ? [...items, 0] : envelope(response);
-    const shown = shapes.fieldsOf(shapes.at(response, shownAt));
-    const sentAt = envelope(request).filter((key) => shown[key] === undefined);
+    const attributesOf = (item: Schema | undefined): Record<string, Schema> =>
+      shapes.fieldsOf(item).type ? shapes.fieldsOf(shapes.at(item, ["attributes"])) : {};
+    const attributes = attributesOf(shapes.at(response, shownAt));
+    const shown = Object.assign(Object.create(null), shapes.fieldsOf(shapes.at(response, shownAt)), attributes);
+    if (Object.keys(attributes).length > 0) delete shown.attributes;
+    const isWrappedAlike = shownAt.length === 1 && Object.keys(shapes.fieldsOf(request)).join() === shownAt[0];
+    const sentAt = (isWrappedAlike ? shownAt : envelope(request)).filter((key) => shown[key] === undefined);
+    if (Object.keys(attributesOf(shapes.at(request, sentAt))).length > 0) sentAt.push("attributes");
     const header = (pattern: RegExp): HttpParameter | undefined =>
       operation.parameters.find((it) => it.in === "header" && pattern.test(it.name));
     const link = role === "create" ? linkOf(operation) : undefined;
     const { security } = operation;
+    const ifMatch = header(/^if-match$/i);
+    const { description: demand = "" } = ifMatch ?? {};
     return {
       name: operation.name,
       operation,
@@ -163,71 +193,29 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
       shownAt,
       sent: shapes.fieldsOf(shapes.at(request, sentAt)),
       shown,
+      attributes: Object.keys(attributes),
       linkedId: link && link[0] === resource ? link[1] : undefined,
       upserts: false,
-      paging: items && pagingOf(shapes, operation, items),
+      paging: items && pagingOf(shapes, operation, items, shown),
       isSecured: security.length > 0 && security.every((requirement) => Object.keys(requirement).length > 0),
-      ifMatch: header(/^if-match$/i),
+      ifMatch,
+      needsIfMatch:
+        ifMatch?.required === true ||
+        (operation.responses.some(({ status }) => status === "428") &&
+          /\brequired\b|mandatory/i.test(demand) &&
+          !/\b(may|might|optional|if|when|unless|not|some|only)\b(?!-)/i.test(demand)),
+      mask: operation.parameters.find((it) => it.in === "query" && role === "patch" && /_mask$/.test(snake(it.name))),
       ifNoneMatch: header(/^if-none-match$/i),
-      idempotencyKey: header(/^(x-)?idempotency-key$/i),
+      idempotencyKey: header(/^(x-)?idempotency-(key|token)$/i),
       off: off[operation.name] ?? {},
+      ownRules: [],
     };
-  }
-
-  function complete(resource: Resource): void {
-    const { routes, fields } = resource;
-    for (const role of ["list", "create", "read"])
-      for (const route of routes) if (route.role === role) Object.assign(fields, route.shown);
-    const linked = routes.find(({ linkedId }) => linkedId)?.linkedId?.at(-1);
-    const makers = routes.filter(({ role }) => role === "create");
-    const shown = routes.filter(({ role }) => role === "read" || role === "list").map((route) => route.shown);
-    // A name that the client chose is known even if no response has it.
-    const chosen = makers
-      .flatMap(({ sent }) => Object.keys(sent))
-      .find((key) => key === resource.variable && !isIdName(key));
-    const inferred = idFieldOf(shapes, resource, Object.assign({}, ...shown)) ?? idFieldOf(shapes, resource, fields);
-    resource.idField = linked === undefined ? (inferred ?? chosen) : String(linked);
-    for (const route of makers.filter((it) => !it.linkedId && !it.shown[resource.idField ?? ""])) {
-      const field = idFieldOf(shapes, resource, route.shown);
-      if (field) route.linkedId = [...route.shownAt, field];
-    }
-    const creators = routes.filter((route) => {
-      const isScoped = resource.scope.every((outer) =>
-        // A fork or an import makes one too, but only from another.
-        outer.partOf?.resource === resource
-          ? nounOf(outlineOf(route.operation.path)) === resource.noun
-          : route.variables.some((it) => it.resource === outer),
-      );
-      return route.role === "create" && isScoped;
-    });
-    for (const route of routes.filter(({ role }) => role === "replace")) {
-      const prose = `${route.name} ${route.operation.summary} ${route.operation.description}`;
-      route.upserts = documents(route, 201) || /upsert|creat\w* or|or creat/i.test(prose);
-      if (route.upserts) creators.push(route);
-    }
-    const { idField = "" } = resource;
-    const showsId = ({ upserts, shown, sent, linkedId, operation }: Route): boolean =>
-      upserts ||
-      !!(linkedId ?? shown[idField] ?? sent[idField]) ||
-      !!successOf(operation)?.headers.some(({ name }) => /^location$/i.test(name));
-    resource.creators = creators.filter(showsId);
-    for (const route of routes.filter((it) => it.role === "create" || isUpdate(it))) {
-      if (isJsonPatch(route.content?.mediaType)) route.sent = creators[0]?.sent ?? {};
-      for (const [key, schema] of Object.entries(route.sent))
-        if (schema !== false && !isServerSet(key) && !shapes.of(fields[key]).readOnly) resource.writable.add(key);
-    }
-    resource.unique = creators[0] ? uniqueFieldsOf(shapes, creators[0]) : [];
-    resource.isActive =
-      creators.some((route) => documents(route, 202)) ||
-      Object.keys(fields).some(
-        (key) => !resource.writable.has(key) && UNDER_WAY.test(`${shapes.of(fields[key]).enum}`),
-      );
   }
 
   const routes = api.operations.map(routeOf);
   for (const route of routes) route.resource?.routes.push(route);
   const all = [...resources.values()];
-  all.forEach(complete);
+  for (const resource of all) completeResource({ api, shapes, resources: all, routes }, resource);
 
   /** Whether Assay can make an item and learn its id, so that it may write under it. */
   function isOwnable(resource: Resource, within: Resource[] = []): boolean {
@@ -242,31 +230,6 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
     if (!route.variables.every(({ resource }) => isOwnable(resource))) route.role = "foreign";
   for (const resource of all) resource.creators = resource.creators.filter(({ role }) => role !== "foreign");
 
-  const sources = all.filter((it) => it.idField && (it.creators.length > 0 || routeFor(it, "list")));
-  sources.sort((a, b) => b.noun.length - a.noun.length || a.scope.length - b.scope.length);
-  function referredBy(name: string, schema: Schema, route: Route): Resource | undefined {
-    const { type, enum: listed, description = "" } = shapes.of(schema);
-    if (listed || !/^(string|integer)$/.test(type ?? "")) return undefined;
-    const word = singular(name);
-    const named = sources.find(({ noun, idField = "" }) =>
-      `_${word}`.endsWith(`_${noun}_${snake(idField).replace(`${noun}_`, "")}`),
-    );
-    if (named)
-      return named === route.resource &&
-        word === `${named.noun}_${snake(named.idField ?? "")}` &&
-        route.sent[name] !== undefined
-        ? undefined
-        : named;
-    const others = sources.filter((it) => it !== route.resource);
-    const keyed = others.find(({ noun, idField }) => word === noun || (word === idField && /^(sku|isbn)$/.test(word)));
-    if (keyed || !isIdName(name) || /^u?u?id$/.test(word)) return keyed;
-    if (word.startsWith("parent_")) return sources.find((it) => it === route.resource);
-    const isPerson = /^(owner|author|assignee|creator)_/.test(word);
-    return (
-      sources.find(({ noun }) => `_${snake(description)}_`.includes(`_${noun}_`) && noun !== route.resource?.noun) ??
-      others.find(({ noun }) => isPerson && /^(user|member|account)$/.test(noun))
-    );
-  }
-
+  const referredBy = referencesAmong(shapes, all);
   return { api, shapes, routes: new Map(routes.map((route) => [route.name, route])), resources: all, referredBy };
 }

@@ -20,6 +20,8 @@ export interface Shapes {
   of(schema: Schema | undefined): Shape;
   /** The schema of a definition, by its key. */
   named(key: string | undefined): Schema;
+  /** Gives a schema a key, as if it were a definition. */
+  define(key: string, schema: Schema): string;
   at(schema: Schema | undefined, path: Path): Schema | undefined;
   /** The properties of a schema and of each of its branches. */
   fieldsOf(schema: Schema | undefined): Record<string, Schema>;
@@ -62,13 +64,23 @@ export function shapesOf(bundle: Bundle): Shapes {
     return Object.assign(Object.create(null), ...branches.map((branch) => of(branch).properties), properties);
   });
 
+  const valuesOf = (schema: Schema | undefined): Schema | undefined => {
+    const { additionalProperties: rest } = of(schema);
+    return typeof rest === "object" ? rest : undefined;
+  };
+
+  const defined = new Map<string | undefined, Schema>();
   return {
     bundle,
     of,
     fieldsOf,
-    named: (key) => (childOf(definitions, key ?? "") as Schema | undefined) ?? true,
+    named: (key) => (childOf(definitions, key ?? "") as Schema | undefined) ?? defined.get(key) ?? true,
+    define: (key, schema) => (defined.set(key, schema), key),
     at: (schema, path) =>
-      path.reduce((outer, key) => (typeof key === "number" ? of(outer).items : fieldsOf(outer)[key]), schema),
+      path.reduce(
+        (outer, key) => (typeof key === "number" ? of(outer).items : (fieldsOf(outer)[key] ?? valuesOf(outer))),
+        schema,
+      ),
     accepts: (schema, value) => judge(schema, value) === VALID,
     rejects: (schema, value) => judge(schema, value) === INVALID,
   };

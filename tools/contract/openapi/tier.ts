@@ -8,7 +8,7 @@ import { isSuccess, type RestReply, type RestRequest } from "./message.js";
 import { ownReply } from "./mock/reply.js";
 import { refusal } from "./mock/response.js";
 import type { Route, Service } from "./route.js";
-import { agrees, keyOf, parentsIn, type RestState } from "./state.js";
+import { agrees, keyOf, parentsIn, placeOf, type RestState } from "./state.js";
 import { type RuleId, SENTENCES, STATUS } from "./trial.js";
 
 export type RestRule = Rule<RestState, [RestRequest], RestReply>;
@@ -61,7 +61,7 @@ export function rulesOf(
     const [refusing] = demanded.find(([{ status }]) => status !== undefined) ?? [];
     const fields = demanded.flatMap(([rule, demand]) =>
       Object.entries(rule.status === undefined && isObject(demand) ? demand : {}).map(([field, expected]) => {
-        return { rule: rule.id, path: ["body", ...route.shownAt, field], expected };
+        return { rule: rule.id, path: placeOf(route, ["body", ...route.shownAt], field), expected };
       }),
     );
     let reply =

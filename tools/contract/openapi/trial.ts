@@ -17,7 +17,7 @@ export const SENTENCES = {
   "create.new-id": "Each item that is created has an id of its own.",
   "create.location": "The Location of a new item names that item.",
   "create.unique": "Of two writes that conflict, at most one succeeds.",
-  "create.idempotent": "Requests with one Idempotency-Key make one item.",
+  "create.idempotent": "Requests with one Idempotency-Key make one item, or act once.",
   "item.found": "What was created is there until it is deleted.",
   "item.as-written": "An item has the values that were written. A read or a refused write changes none.",
   "item.read-only": "An id or a readOnly field cannot be set.",
@@ -28,6 +28,7 @@ export const SENTENCES = {
   "list.complete": "The pages of a list have every item that belongs in it.",
   "list.once": "The pages of a list have each item once.",
   "list.only-created": "A list has no item that a refused or repeated request would have made.",
+  "list.total": "The total that a list states is the number of items on its pages.",
   "list.limit": "A page has no more items than its limit.",
   "list.filter": "A list that is filtered by a field has only the items that match.",
   "etag.if-match": "A write is refused if its If-Match is stale, and not for one that is current.",
@@ -37,11 +38,15 @@ export const SENTENCES = {
 
 export type RuleId = keyof typeof SENTENCES;
 
-/** One exchange, while the rules are held against it. */
-export interface Trial {
+/** A request, with the operation that it is for. */
+export interface Exchange {
   service: Service;
   route: Route;
   request: RestRequest;
+}
+
+/** One exchange, while the rules are held against it. */
+export interface Trial extends Exchange {
   reply: RestReply;
   /** Where the request breaks the document. */
   flaw: Path | undefined;

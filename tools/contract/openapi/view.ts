@@ -1,28 +1,34 @@
 import { childOf, isObject, type Json, jsonEqual, type JsonObject, type Path, valueAt } from "../../json/value.js";
+import type { Schema } from "../../schema/bundle.js";
+import { nameAt } from "./bounds.js";
 import { marksIn, stemOf } from "./marks.js";
 import type { Resource } from "./route.js";
-import { agrees, fieldsOf, isSameId, type Item, itemsOf, parentsIn, type RestState } from "./state.js";
+import { agrees, fieldsOf, folded, isSameId, type Item, itemsOf, parentsIn, placeOf, type RestState } from "./state.js";
 import { described, type RuleId, type Trial } from "./trial.js";
-import { isSecret, isVolatile, snake } from "./words.js";
-import type { Schema } from "../../schema/bundle.js";
+import { isCoded, isCreationTime, isSecret, snake } from "./words.js";
 
 // A reply that shows an item, held against what is known of it.
 
-function ruleFor({ updated }: Item, field: string): RuleId {
+function ruleFor({ updated, wasReplayed }: Item, field: string): RuleId {
+  if (wasReplayed) return "create.idempotent";
   return !updated ? "item.as-written" : updated.includes(field) ? "update.applied" : "update.keeps-rest";
 }
+
+/** Whether a field is held to the value that a request gives it. If not, it is held to what the next read shows. */
+export const isHeld = (resource: Resource, field: string): boolean => resource.traitsOf(field).normalised !== "freely";
 
 /** `isWhole` says that the reply may leave no field out. `only` limits the check to some fields. */
 export function checkView(trial: Trial, item: Item, shown: unknown, at: Path, isWhole: boolean, only?: string[]): void {
   const { service, route, check } = trial;
   if (!isObject(shown)) return;
   const { shapes } = service;
-  const { idField = "" } = route.resource as Resource;
+  const resource = route.resource as Resource;
+  const { idField = "" } = resource;
   for (const [field, value] of Object.entries(item.forged))
     check(
-      route.resource?.writable.has(field) ? "update.applied" : "item.read-only",
+      !resource.writable.has(field) ? "item.read-only" : item.updated ? "update.applied" : "delete.gone",
       !jsonEqual(childOf(shown, field), value),
-      [...at, field],
+      placeOf(route, at, field),
       described("another value"),
     );
   if (route.role !== "create" && childOf(shown, idField) !== undefined && !Object.hasOwn(item.written, idField))
@@ -30,10 +36,16 @@ export function checkView(trial: Trial, item: Item, shown: unknown, at: Path, is
   for (const [field, value] of Object.entries(fieldsOf(item))) {
     const [schema, actual] = [route.shown[field], childOf(shown, field)];
     if (!schema || (only && !only.includes(field)) || isSecret(field)) continue;
+    if (jsonEqual(value, actual)) {
+      check(ruleFor(item, field), true, at, undefined);
+      continue;
+    }
+    // A list may show a shorter form of it.
+    if (route.role === "list" && !isHeld(resource, field)) continue;
     // The document may let a request have a value that no response can.
     const cannotShow = (part: Schema | undefined, sent: unknown): boolean =>
       typeof sent !== "object" && shapes.rejects(part ?? true, sent as Json);
-    if (value !== actual && cannotShow(schema, value)) continue;
+    if (cannotShow(schema, value)) continue;
     if (actual === undefined && !(isWhole && Object.hasOwn(item.written, field))) continue;
     const isShown = (path: Path): boolean => {
       const outer = shapes.at(schema, path.slice(0, -1));
@@ -44,26 +56,18 @@ export function checkView(trial: Trial, item: Item, shown: unknown, at: Path, is
         !cannotShow(shapes.at(schema, path), valueAt(value, path) ?? null)
       );
     };
-    // The document may show that a value comes back in another spelling, as `#00aabb` does as `00aabb`.
-    const isRespelled =
-      typeof value === "string" &&
-      typeof actual === "string" &&
-      shapes.of(schema).examples?.includes(actual) === true &&
-      snake(value) === snake(actual);
-    const expected = isObject(value) && isObject(actual) ? { ...actual, ...value } : value;
-    check(ruleFor(item, field), isRespelled || agrees(value, actual, isShown), [...at, field], expected);
-  }
-}
-
-/** Whether an item is shown in a state that its schema has for what was deleted, as some services keep a record of it. */
-export function isShownAsDeleted({ service: { shapes }, route }: Trial, shown: unknown): boolean {
-  return [["state"], ["status"], ["status", "state"]].some(([field = "", ...rest]) => {
-    const value = String(valueAt(shown, [field, ...rest]));
-    return (
-      /^(deleted|expired|removed|trashed)$/i.test(value) &&
-      shapes.of(shapes.at(route.shown[field], rest)).enum?.includes(value)
+    // Servers respell codes and addresses without saying so, as `#00AABB` is `00aabb`.
+    const isLoose = (path: Path): boolean =>
+      Object.hasOwn(item.written, field) &&
+      (resource.traitsOf(field).normalised !== undefined || isCoded(nameAt([field, ...path])));
+    const holds = agrees(value, actual, isShown) || agrees(folded(value, isLoose), folded(actual, isLoose), isShown);
+    check(
+      ruleFor(item, field),
+      holds,
+      placeOf(route, at, field),
+      isObject(value) && isObject(actual) ? { ...actual, ...value } : value,
     );
-  });
+  }
 }
 
 /** The item, with the fields that a reply has shown for the first time. */
@@ -73,7 +77,8 @@ export function withSeen(resource: Resource, item: Item, shown: unknown): Item {
     !Object.hasOwn(item.written, field) &&
     resource.fields[field] !== undefined &&
     (resource.writable.has(field) ||
-      (!resource.isActive && !isVolatile(field) && (typeof value !== "object" || !value)));
+      isCreationTime(field) ||
+      (!resource.isActive && !resource.traitsOf(field).isVolatile && (typeof value !== "object" || !value)));
   const added = isObject(shown) ? Object.entries(shown).filter(isNew) : [];
   return added.length === 0 ? item : { ...item, seen: { ...item.seen, ...(Object.fromEntries(added) as JsonObject) } };
 }
@@ -87,7 +92,12 @@ export function withLists({ route, check }: Trial, item: Item, shown: unknown): 
       : [];
   });
   for (const [field, value] of Object.entries(item.lists ?? {}))
-    check("item.as-written", jsonEqual(value, childOf(shown, field)), ["body", ...route.shownAt, field], value);
+    check(
+      "item.as-written",
+      jsonEqual(value, childOf(shown, field)),
+      placeOf(route, ["body", ...route.shownAt], field),
+      value,
+    );
   return item.lists || lists.length === 0 ? item : { ...item, lists: Object.fromEntries(lists) };
 }
 
@@ -117,34 +127,4 @@ export function checkStranger(trial: Trial, state: RestState, shown: unknown, id
   const stems = own.flatMap((item) => item.marks.map(stemOf));
   const isPhantom = marks.some((mark) => stems.includes(stemOf(mark)));
   check("list.only-created", !isPhantom, at, described("no such item, as no request that succeeded made it"));
-}
-
-/** Whether an ETag is one that the item had with other content. */
-export function isStale(item: Item, tag: unknown): boolean {
-  const differs = (then: JsonObject): boolean =>
-    Object.entries(item.written).some(([field, value]) => Object.hasOwn(then, field) && !agrees(value, then[field]));
-  const earlier = item.tags.filter(([each]) => each === tag);
-  return earlier.length > 0 && earlier.every(([, then]) => differs(then));
-}
-
-/** Checks the ETag of a reply, and gives the item with it. */
-export function withEtag({ route, reply, check }: Trial, item: Item): Item {
-  const { etag } = reply.headers;
-  if (etag === undefined || (etag === item.etag && !isStale(item, etag))) return item;
-  const at = ["headers", "etag"];
-  // A weak tag may stay through a change that the server thinks small.
-  check(
-    "etag.follows-content",
-    !isStale(item, etag) ||
-      (etag.startsWith("W/") && !route.resource?.routes.some((it) => it.ifMatch ?? it.ifNoneMatch)),
-    at,
-    described("a new ETag"),
-  );
-  if (item.etag !== undefined && !route.resource?.isActive) check("etag.follows-content", false, at, item.etag);
-  const shown = Object.entries(fieldsOf(item)).filter(([field]) => route.resource?.fields[field] && !isSecret(field));
-  return {
-    ...item,
-    etag: route.role === "read" ? etag : undefined,
-    tags: [...item.tags, [etag, Object.fromEntries(shown)]],
-  };
 }

@@ -25,7 +25,15 @@ export function hasWord(words: string): (name: string) => boolean {
 }
 
 export const isIdName = (name: string): boolean => /(^|_)(id|uid|uuid|guid)s?$/.test(snake(name));
-export const isCreationTime = (name: string): boolean => /^(date_)?(created|creation|inserted)(_|$)/.test(snake(name));
+
+/** What a key stands for inside another: the `id` of `{"customer": {"id": 1}}` is a `customer_id`, with or without a `data` between. */
+export function nameWithin(outer: string, key: string): string {
+  if (/^(|body|query|path|data|attributes|relationships)$/.test(outer)) return key;
+  return key === "data" ? outer : key === "id" ? `${singular(outer)}_id` : key;
+}
+
+export const isCreationTime = (name: string): boolean =>
+  /^(date_)?(created|creation|create(?=_time|_date)|inserted)(_|$)/.test(snake(name));
 
 /** A server sets these, whether or not its document says `readOnly`. */
 export const isServerSet = (name: string): boolean =>
@@ -34,11 +42,15 @@ export const isServerSet = (name: string): boolean =>
 
 /** These may change with no write. */
 export const isVolatile = hasWord(
-  "view viewed hit access accessed seen used read remaining ttl age ago elapsed uptime now progress url link token expire request",
+  "view viewed hit access accessed seen used read remaining ttl age ago elapsed uptime now progress url link token expire request " +
+    "download visit click since left nonce signature generated fetched retrieved server_time as_of",
 );
 
 /** A write to one item may change these in its neighbours. */
 export const isRelative = hasWord("default primary current position rank order index sequence pinned");
+
+export const isState = (name: string): boolean => /(^|_)(status|state|visibility|stage|phase)$/.test(snake(name));
+export const isOrdering = hasWord("sort order ordering orderby direction dir");
 
 export const isSecret = hasWord("password passwd secret token passphrase credential");
 

@@ -1,161 +1,67 @@
-import { mayBeUnique } from "../../contract/openapi/bounds.js";
-import { isJsonPatch } from "../../contract/openapi/content.js";
-import { isIgnored } from "../../contract/openapi/flaw.js";
-import { createMarks, markedUuid } from "../../contract/openapi/marks.js";
-import { isSuccess, PLACES, type RestReply, type RestRequest } from "../../contract/openapi/message.js";
+import { isSuccess, type RestReply, type RestRequest } from "../../contract/openapi/message.js";
+import { idsNamedBy, namedIn } from "../../contract/openapi/named.js";
 import { itemsIn, nextQuery } from "../../contract/openapi/paging.js";
-import {
-  documents,
-  isUpdate,
-  isWrite,
-  type Resource,
-  type Role,
-  type Route,
-  type Service,
-} from "../../contract/openapi/route.js";
-import { idOfNew, type Item, keyOf, parentsOfNew, type RestState } from "../../contract/openapi/state.js";
-import { everydayValue, type ValueStyle } from "../../contract/openapi/values.js";
-import { isIdName } from "../../contract/openapi/words.js";
-import { remembered } from "../../json/memo.js";
-import { Random } from "../../json/random.js";
-import { childOf, isObject, type Json, type JsonObject, valueAt, withValueAt } from "../../json/value.js";
-import { mapParts } from "../../json/walk.js";
-import type { Schema } from "../../schema/bundle.js";
-import type { HttpParameter } from "../../schema/openapi/api.js";
-import type { Driver } from "../driver.js";
-
-/** The id of one item of each resource, by the resource's path. Whatever a request needs is made and added. */
-export type Ids = JsonObject;
-export type Manner = Partial<Pick<ValueStyle, "fullness" | "prefersExamples">>;
-
-export interface Scope {
-  /** The operations that may be called. */
-  operations: readonly string[];
-  /** The headers and query parameters whose values the user gives, in lower case. */
-  supplied: readonly string[];
-}
-
-/** Ends a case that cannot go on: it has failed, or what it needs cannot be made. */
-export class CaseOver extends Error {}
+import { mentions } from "../../contract/openapi/prose.js";
+import { isRemover, type Resource, type Route } from "../../contract/openapi/route.js";
+import { fieldsIn, idOfNew, parentsOfNew } from "../../contract/openapi/state.js";
+import { isCoded } from "../../contract/openapi/words.js";
+import { childOf, type Json, type JsonObject } from "../../json/value.js";
+import { partsOf } from "../../json/walk.js";
+import { CaseOver, Composer, type Manner } from "./composer.js";
+import { seriesTowards } from "./steps.js";
+import { hasItem, type Ids, requiredFields, without } from "./edits.js";
 
 const MOST_PAGES = 25;
 /** Tried in turn until a request succeeds. */
 const FALLBACKS: Manner[] = [
-  { fullness: 0 },
-  { fullness: 0, prefersExamples: true },
-  { fullness: 1 },
-  { fullness: 1, prefersExamples: true },
+  { fullness: 0, isModest: true },
+  { fullness: 0, prefersExamples: true, spanDays: 2 },
+  { fullness: 1, day: -40 },
+  { fullness: 1, prefersExamples: true, isModest: true, spanDays: 2 },
+  { fullness: 0, day: -40 },
 ];
 
 /** A client of the service, for one case. It knows how to make an item, and all that the item needs. */
-export class Client {
-  private readonly marks = new Map<string, () => string>();
-  private readonly making: Resource[] = [];
+export class Client extends Composer {
+  /** The case is to try each of its rules in as few requests as it can. */
+  isBrief = false;
+  /** The run's time ended before the case did. */
+  wasCutShort = false;
 
-  constructor(
-    readonly service: Service,
-    private readonly driver: Driver,
-    readonly random: Random,
-    private readonly scope: Scope,
-  ) {}
-
-  get state(): RestState {
-    return this.driver.state as RestState;
+  /** Some of these at random: `few` in a brief case, and up to `most` in any other. */
+  some<Item>(items: readonly Item[], few: number, most = Infinity): Item[] {
+    return this.random.shuffled(items).slice(0, this.isBrief ? few : most);
   }
 
-  routes(resource: Resource | undefined, ...roles: Role[]): Route[] {
-    return (resource?.routes ?? []).filter(
-      ({ role, name }) => roles.includes(role) && this.scope.operations.includes(name),
-    );
-  }
-
-  creators(resource: Resource): Route[] {
-    return resource.creators.filter(({ name }) => this.scope.operations.includes(name));
-  }
-
-  /** The parameters whose values are Assay's to choose. */
-  parameters({ operation }: Route): HttpParameter[] {
-    return operation.parameters.filter(
-      (it) => !isIgnored(it) && (it.in === "path" || !this.scope.supplied.includes(it.name.toLowerCase())),
-    );
-  }
-
-  item(resource: Resource, ids: Ids): Item | undefined {
-    return this.state.items[keyOf(resource, ids)];
-  }
-
-  mark({ resource, role, name }: Route): string {
-    return remembered(this.marks, resource && role !== "action" ? resource.path : name, createMarks)();
+  private checkTime(neededMs = 0): void {
+    this.wasCutShort = performance.now() + neededMs > this.scope.deadline;
+    if (this.wasCutShort) throw new CaseOver();
   }
 
   async send({ name }: Route, request: RestRequest): Promise<RestReply> {
+    this.checkTime();
     const response = (await this.driver.call({ operation: name, args: [request] }))?.entry.response;
     if (this.driver.stopped || response?.kind !== "reply") throw new CaseOver();
     return response.value as RestReply;
   }
 
   async race(requests: [Route, RestRequest][]): Promise<void> {
+    this.checkTime();
     await this.driver.race(requests.map(([{ name }, request]) => [{ operation: name, args: [request] }]));
     if (this.driver.stopped) throw new CaseOver();
   }
 
-  /** A value for a schema, with the items that it names made first. */
-  async value(route: Route, schema: Schema, name: string, ids: Ids, manner: Manner = {}): Promise<Json | undefined> {
-    const { service, random } = this;
-    const seed = random.below(2 ** 32);
-    const style = {
-      mark: () => this.mark(route),
-      uuid: markedUuid,
-      fullness: 0.6,
-      day: 30 + random.below(300),
-      now: this.driver.now,
-      ...manner,
-    };
-    const [lacking, tried] = [new Set<Resource>(), new Set<Resource>()];
-    const others: Ids = {};
-    const idFor: ValueStyle["idFor"] = (field, part, isRequired) => {
-      const own = route.resource;
-      if (own && field === own.idField && isUpdate(route)) return isRequired ? ids[own.path] : null;
-      const named = service.referredBy(field, part, route);
-      if (!named)
-        return isIdName(field) && (isRequired || !/external|reference|correlation|request/i.test(field))
-          ? null
-          : undefined;
-      const id = (named === own ? others : ids)[named.path];
-      const canMake =
-        this.creators(named).length > 0 &&
-        this.making.length < 2 &&
-        named !== own &&
-        !named.scope.some((it) => it === own || this.making.includes(it));
-      if (id === undefined && !tried.has(named) && !this.making.includes(named) && (isRequired || canMake))
-        lacking.add(named);
-      return id ?? null;
-    };
-    for (;;) {
-      const value = everydayValue(service.shapes, schema, name, { ...style, random: new Random(seed), idFor });
-      if (lacking.size === 0) return value;
-      for (const resource of lacking) {
-        tried.add(resource);
-        const id = await this.find(resource, resource === route.resource ? without(ids, resource) : ids).catch(
-          (error: unknown) => {
-            // The request may do without it.
-            if (this.driver.stopped || !(error instanceof CaseOver)) throw error;
-          },
-        );
-        if (resource === route.resource) others[resource.path] = id ?? null;
-      }
-      lacking.clear();
-    }
+  async wait(ms: number): Promise<void> {
+    this.checkTime(ms);
+    await this.driver.advance(ms);
   }
 
   /** The id of an item: one of Assay's own if it can make one, and else one that is listed. */
   async find(resource: Resource, ids: Ids): Promise<Json | undefined> {
     if (resource.partOf) return this.find(resource.partOf.resource, ids).then(() => ids[resource.path]);
     if (ids[resource.path] !== undefined || this.making.includes(resource)) return ids[resource.path];
-    const [creator, list] = [
-      this.random.pick(this.creators(resource)) as Route | undefined,
-      this.routes(resource, "list")[0],
-    ];
+    const creator = this.random.pick(this.creators(resource)) as Route | undefined;
+    const [list] = this.routes(resource, "list");
     this.making.push(resource);
     try {
       if (creator) await this.succeed(creator, ids, { fullness: this.random.pick([0, 0, 0.5]) });
@@ -170,120 +76,87 @@ export class Client {
     return ids[resource.path];
   }
 
-  /** A valid request, for the items in `ids`. */
-  async request(route: Route, ids: Ids, manner: Manner = {}): Promise<RestRequest> {
-    const { shapes } = this.service;
-    const request: RestRequest = {};
-    const { parameters, body } = route.operation;
-    for (const { name, resource } of route.variables) {
-      const parameter = parameters.find((it) => it.in === "path" && it.name === name) as HttpParameter;
-      const isNew = route.upserts && resource === route.resource;
-      let id = isNew ? ids[resource.path] : await this.find(resource, ids);
-      if (id === undefined && !isNew && isWrite(route)) throw new CaseOver();
-      id ??= isNew
-        ? await this.madeUp(route, parameter)
-        : (parameter.examples[0] ??
-          shapes.of(shapes.named(parameter.schema)).examples?.[0] ??
-          (await this.madeUp(route, parameter)));
-      request.path = { ...request.path, [name]: id };
-    }
-    for (const parameter of parameters.filter(
-      (it) => it.required && it.in !== "path" && !isIgnored(it) && it !== route.ifMatch,
-    )) {
-      const place = PLACES[parameter.in];
-      request[place] = {
-        ...request[place],
-        [parameter.name]: await this.parameterValue(route, parameter, ids, manner),
-      };
-    }
-    if (body && route.content) {
-      const isEdits = isJsonPatch(route.content.mediaType) && isUpdate(route);
-      const schema = isEdits
-        ? { type: ["object" as const], properties: route.sent }
-        : shapes.named(route.content.schema);
-      const value = await this.value(route, schema, "", ids, manner);
-      if (value !== undefined) request.body = isEdits ? editsOf(value as JsonObject) : value;
-    }
-    return route.ifMatch?.required || (route.ifMatch && documents(route, 428))
-      ? this.withCurrentTag(route, request, ids)
-      : request;
-  }
-
-  async madeUp(route: Route, { name, schema }: HttpParameter): Promise<Json> {
-    const style = {
-      random: this.random,
-      mark: () => this.mark(route),
-      uuid: markedUuid,
-      fullness: 0,
-      day: this.random.below(300),
-      now: this.driver.now,
-    };
-    return everydayValue(this.service.shapes, this.service.shapes.named(schema), `${name}_id`, style) ?? 0;
-  }
-
-  async parameterValue(route: Route, parameter: HttpParameter, ids: Ids, manner: Manner = {}): Promise<Json> {
-    const { name, examples } = parameter;
-    const schema = this.service.shapes.named(parameter.schema);
-    if (parameter === route.idempotencyKey) {
-      const key = [markedUuid(), this.mark(route)].find((it) => !this.service.shapes.rejects(schema, it));
-      if (key) return key;
-    }
-    const example = examples.find((it) => this.service.shapes.accepts(schema, it));
-    const prefersExample =
-      example !== undefined && manner.prefersExamples && !this.service.referredBy(name, schema, route);
-    const value = prefersExample ? example : ((await this.value(route, schema, name, ids, manner)) ?? "");
-    return parameter.in === "header" && typeof value === "string" ? value.replace(/[^ -~]/g, "x").trim() : value;
-  }
-
-  /** The request with the item's ETag of this moment, if the operation takes one. */
-  async withCurrentTag(route: Route, request: RestRequest, ids: Ids): Promise<RestRequest> {
-    const { ifMatch, resource } = route;
-    if (!ifMatch || !resource || ids[resource.path] === undefined || route.role === "read") return request;
-    const etag = this.item(resource, ids)?.etag ?? (await this.read(resource, ids))?.headers.etag;
-    return withHeader(request, ifMatch, etag ?? this.item(resource, ids)?.tags.at(-1)?.[0] ?? "*");
-  }
-
-  /** The same request with new names and a new idempotency key, so that it conflicts with nothing. */
-  async renewed(route: Route, request: RestRequest, ids: Ids): Promise<RestRequest> {
-    const renew = (text: string): string => text.replace(/zq[a-z\d]{7}/g, () => this.mark(route));
-    const isReference = (text: string, field: unknown): boolean =>
-      (route.role !== "create" || field !== route.resource?.idField) &&
-      Object.values(this.state.items).some(({ id }) => id === text);
-    let body = mapParts(request.body, (part, path) =>
-      typeof part === "string" && !isReference(part, path.at(-1)) ? renew(part) : undefined,
-    );
-    for (const [field, schema] of route.role === "create" ? Object.entries(route.sent) : []) {
-      const path = [...route.sentAt, field];
-      const isKept = valueAt(body, path) !== undefined && valueAt(body, path) === valueAt(request.body, path);
-      if (isKept && mayBeUnique(this.service, route, field))
-        body = withValueAt(body, path, await this.value(route, schema, field, ids));
-    }
-    const { idempotencyKey: key, ifMatch } = route;
-    let next = body === undefined ? request : { ...request, body: body as Json };
-    if (key && request.headers?.[key.name] !== undefined)
-      next = withHeader(next, key, await this.parameterValue(route, key, ids));
-    return ifMatch && request.headers?.[ifMatch.name] !== undefined ? this.withCurrentTag(route, next, ids) : next;
-  }
-
   /** Sends a request. The id of an item that it makes goes into `ids`. */
-  async attempt(route: Route, request: RestRequest, ids: Ids): Promise<boolean> {
+  private async exchange(route: Route, request: RestRequest, ids: Ids): Promise<RestReply> {
     const reply = await this.send(route, request);
-    const id =
-      isSuccess(reply) && (route.role === "create" || route.upserts) ? idOfNew(route, request, reply) : undefined;
+    const makes = isSuccess(reply) && (route.role === "create" || route.upserts);
+    const id = makes ? idOfNew(route, request, reply) : undefined;
     if (id !== undefined)
       Object.assign(ids, parentsOfNew(route, request, reply), { [(route.resource as Resource).path]: id });
-    return reply.status < 400;
+    return reply;
   }
 
-  /** Sends valid requests of several kinds until one succeeds, and gives that one. */
-  async succeed(route: Route, ids: Ids, manner: Manner = {}): Promise<RestRequest | undefined> {
-    const hasChoices =
-      route.content !== undefined || route.operation.parameters.some((it) => it.required && it.in !== "path");
-    for (const each of [manner, ...(hasChoices ? FALLBACKS : [])]) {
+  async attempt(route: Route, request: RestRequest, ids: Ids): Promise<boolean> {
+    return (await this.exchange(route, request, ids)).status < 400;
+  }
+
+  /** The optional fields that a refusal names, or else those whose values a service is likeliest not to know. */
+  private suspectsIn(route: Route, request: RestRequest, { status, body }: RestReply): string[] {
+    const required = requiredFields(this.service, route);
+    const optional = Object.keys(namedIn(route, request) ?? {}).filter((field) => !required.includes(field));
+    const text = partsOf(body).flatMap(({ path, value }) => (typeof value === "string" ? [path.at(-2), value] : []));
+    const blamed = optional.filter((field) => mentions(text.join(" "), field));
+    return blamed.length > 0 || status === 409 ? blamed : optional.filter(isCoded);
+  }
+
+  /** Sends valid requests of several kinds until one succeeds, and gives that one. `steps` precede all but the first. */
+  async vary(route: Route, ids: Ids, given: Manner = {}, steps: Route[] = []): Promise<RestRequest | undefined> {
+    const hasChoices = route.content ?? route.operation.parameters.some((it) => it.required && it.in !== "path");
+    const [owner, { manners }] = [route.resource ?? route, this.scope.learned];
+    const [avoided, manner] = [this.avoided.get(owner) ?? [], { ...manners.get(route), ...given }];
+    const turns = [manner, ...(hasChoices || steps.length > 0 ? [manner] : []), ...(hasChoices ? FALLBACKS : [])];
+    for (const [turn, each] of turns.entries()) {
+      if (turn === 1) for (const step of steps) await this.vary(step, ids);
       const request = await this.request(route, ids, each);
-      if (await this.attempt(route, request, ids)) return request;
+      const reply = await this.exchange(route, request, ids);
+      const { fullness: _, ...habits } = each;
+      if (reply.status < 400 && turn > 1) manners.set(route, habits);
+      if (reply.status < 400) return request;
+      const suspects = turn === 0 && steps.length === 0 ? this.suspectsIn(route, request, reply) : [];
+      this.avoided.set(owner, [...avoided, ...suspects]);
+      // An item that the request names may be in use, as a book is that has been lent.
+      for (const [named] of turn === 0 ? idsNamedBy({ service: this.service, route, request }) : [])
+        if (route.role === "create" && !route.variables.some((it) => it.resource === named)) delete ids[named.path];
+      // What the item's state forbids is refused whatever is sent.
+      if ([401, 403, 409].includes(reply.status) && turn > (route.role === "action" ? 0 : 1)) break;
     }
     return undefined;
+  }
+
+  /** Looks, on items of its own, for the writes after which an operation succeeds. */
+  private async findSteps(route: Route): Promise<Route[]> {
+    const request = await this.request(route, {}, { fullness: 0 });
+    const named = idsNamedBy({ service: this.service, route, request }).map(([resource]) => resource);
+    const parent = route.variables.at(route.upserts ? -2 : -1)?.resource;
+    for (const series of [...new Set([...(parent ? [parent] : []), ...named])].flatMap((it) =>
+      seriesTowards(this, route, it),
+    )) {
+      const [ids, steps] = [{}, [] as Route[]];
+      for (const step of series) {
+        if (!(await this.vary(step, ids))) continue;
+        steps.push(step);
+        const isDone = async (manner: Manner): Promise<boolean> =>
+          this.attempt(route, await this.request(route, ids, manner), ids);
+        if ((await isDone({ fullness: 0 })) || (route.content && (await isDone(FALLBACKS[0] as Manner)))) return steps;
+      }
+    }
+    return [];
+  }
+
+  /** Sends the writes that are known to have to come before an operation. */
+  async prepare(route: Route, ids: Ids): Promise<void> {
+    for (const step of this.scope.learned.steps.get(route) ?? []) await this.vary(step, ids);
+  }
+
+  /** Does what it can to have an operation succeed, and gives the request that did. */
+  async succeed(route: Route, ids: Ids, manner?: Manner): Promise<RestRequest | undefined> {
+    const { steps } = this.scope.learned;
+    const request = await this.vary(route, ids, manner, steps.get(route));
+    if (request || steps.has(route)) return request;
+    steps.set(route, []);
+    const found = await this.findSteps(route);
+    steps.set(route, found);
+    return found.length > 0 ? this.vary(route, ids, manner, found) : undefined;
   }
 
   /** Makes an item beside those in `ids`, and gives its ids and the request that made it. */
@@ -291,77 +164,64 @@ export class Client {
     const resource = creator.resource as Resource;
     const own = without(ids, resource);
     const request = await this.succeed(creator, own, manner);
-    if (!request || own[resource.path] === undefined) throw new CaseOver();
+    if (!request || !hasItem(own, resource)) throw new CaseOver();
     Object.assign(ids, without(own, resource));
     return [own, request];
   }
 
-  async read(resource: Resource, ids: Ids): Promise<RestReply | undefined> {
-    const [route] = this.routes(resource, "read");
-    return route && ids[resource.path] !== undefined ? this.send(route, await this.request(route, ids)) : undefined;
+  /** Deletes an item, and says whether the service let it. */
+  async remove(resource: Resource, ids: Ids): Promise<boolean> {
+    const route = resource.routes.find((it) => (it.role === "delete" || isRemover(it)) && this.isPicked(it));
+    return !!route && hasItem(ids, resource) && isSuccess(await this.send(route, await this.request(route, ids)));
   }
 
-  /** Reads a list to its end. `between` runs after each page but the last. */
-  async traverse(route: Route, ids: Ids, query: JsonObject = {}, between?: () => Promise<unknown>): Promise<void> {
+  async read(resource: Resource, ids: Ids): Promise<RestReply | undefined> {
+    const [route] = this.routes(resource, "read");
+    return route && hasItem(ids, resource) ? this.send(route, await this.request(route, ids)) : undefined;
+  }
+
+  /** Reads a list to its end, and gives its items. `between` runs after each page but the last. */
+  async traverse(route: Route, ids: Ids, query: JsonObject = {}, between?: () => Promise<unknown>): Promise<Json[]> {
     const first = await this.request(route, ids);
-    const { offset, page, cursor, firstPage = 1 } = route.paging ?? {};
-    const start = { ...(offset?.required && { [offset.name]: 0 }), ...(page?.required && { [page.name]: firstPage }) };
-    const all = { ...first.query, ...start, ...query };
+    const { offset, page, cursor, firstOffset = 0, firstPage = 1 } = route.paging ?? {};
+    const all = {
+      ...first.query,
+      ...(offset?.required && { [offset.name]: firstOffset }),
+      ...(page?.required && { [page.name]: firstPage }),
+      ...query,
+    };
     let request = Object.keys(all).length > 0 ? { ...first, query: all } : first;
-    if (cursor?.required) return;
-    for (let left = MOST_PAGES; left > 0; left--) {
+    const items: Json[] = [];
+    for (let left = cursor?.required ? 0 : MOST_PAGES; left > 0; left--) {
       const reply = await this.send(route, request);
       const next = isSuccess(reply) ? nextQuery(route, request, reply) : undefined;
-      if (typeof next !== "object") return;
+      items.push(...(itemsIn(route, reply) ?? []).map((item) => fieldsIn(route, item) ?? item));
+      if (typeof next !== "object") break;
       await between?.();
       request = { ...request, query: next };
     }
+    return items;
   }
 
-  /** Reads one of the lists that the item would be in, in large pages. */
+  /** The query for pages of this size, or as near as the list allows. */
+  sized({ paging }: Route, size: number): JsonObject {
+    const { shapes } = this.service;
+    const { minimum = 1, maximum = size, enum: sizes } = shapes.of(shapes.named(paging?.limit?.schema));
+    const nearest = sizes?.toSorted((a, b) => Math.abs(Number(a) - size) - Math.abs(Number(b) - size))[0];
+    const allowed = nearest ?? Math.min(Math.max(size, Number(minimum)), Number(maximum));
+    return paging?.limit ? { [paging.limit.name]: allowed } : {};
+  }
+
+  /** Reads the lists that the item would be in, in large pages. */
   async list(resource: Resource, ids: Ids): Promise<void> {
     const lists = this.routes(resource, "list").filter(({ variables }) =>
       variables.every((it) => ids[it.resource.path] !== undefined),
     );
-    const route = this.random.pick(lists) as Route | undefined;
-    const limit = route?.paging?.limit;
-    const most =
-      limit && Math.min(100, Number(this.service.shapes.of(this.service.shapes.named(limit.schema)).maximum ?? 50));
-    if (route) await this.traverse(route, ids, limit && most ? { [limit.name]: most } : {});
+    for (const route of this.some(lists, 2, 2)) await this.traverse(route, ids, this.sized(route, 100));
   }
 
   /** Reads an item, by itself if that can be done. */
   async readBack(resource: Resource | undefined, ids: Ids): Promise<void> {
     if (resource && !(await this.read(resource, ids))) await this.list(resource, ids);
   }
-}
-
-export function without(ids: Ids, { path, scope }: Resource): Ids {
-  const outer = scope.at(-1);
-  return withValueAt(outer?.partOf ? without(ids, outer) : ids, [path], undefined) as Ids;
-}
-
-export const withHeader = (request: RestRequest, { name }: HttpParameter, value: Json | undefined): RestRequest =>
-  withValueAt(request, ["headers", name], value) as RestRequest;
-
-const editsOf = (fields: JsonObject): Json =>
-  Object.entries(fields).map(([key, value]) => ({ op: "replace", path: `/${key}`, value }));
-
-/** The request with these fields in its item. With `alone`, it keeps only such others as it must have. */
-export function withFields(
-  service: Service,
-  route: Route,
-  request: RestRequest,
-  fields: JsonObject,
-  alone = false,
-): RestRequest {
-  if (isJsonPatch(route.content?.mediaType)) return { ...request, body: editsOf(fields) };
-  const { shapes } = service;
-  const { required } = shapes.of(shapes.at(shapes.named(route.content?.schema), route.sentAt));
-  const item = valueAt(request.body, route.sentAt);
-  const kept = Object.entries(isObject(item) ? item : {}).filter(([key]) => !alone || required.includes(key));
-  return {
-    ...request,
-    body: withValueAt(request.body, route.sentAt, { ...Object.fromEntries(kept), ...fields }) as Json,
-  };
 }

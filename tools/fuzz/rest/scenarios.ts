@@ -1,15 +1,39 @@
-import { successOf } from "../../contract/openapi/content.js";
-import { documents, isUpdate, isWrite, type Resource, type Route, type Service } from "../../contract/openapi/route.js";
-import type { Client, Ids } from "./client.js";
-import { change, tryDeletion, tryEtags, tryIdempotency, tryLife, tryParents, tryRefusals } from "./items.js";
-import { tryEdges, tryOperation } from "./operations.js";
-import { tryPages } from "./pages.js";
-import { raceActions, raceCreates, raceDeletion, raceRenames, raceTwins, raceUpdates } from "./races.js";
+import { needsExisting } from "../../contract/openapi/deleted.js";
+import { referenceFields } from "../../contract/openapi/unique.js";
+import { documents, hasEtags, isRemover, isUpdate, isWrite } from "../../contract/openapi/route.js";
+import type { Resource, Route, Service } from "../../contract/openapi/route.js";
+import type { Client } from "./client.js";
+import { tryEtags, tryIdempotency, tryReplayedAction } from "./conditions.js";
+import type { Ids } from "./edits.js";
+import { tryDeletion, tryParents } from "./family.js";
+import { tryEdges, tryOperation, tryParameters, tryRepeat } from "./operations.js";
+import { tryLongList, tryPages } from "./pages.js";
+import {
+  raceAction,
+  raceCreates,
+  raceDeletion,
+  raceKeyedAction,
+  raceKeys,
+  raceRenames,
+  raceRivals,
+  raceTwins,
+  raceUpdates,
+} from "./races.js";
+import { tryDeletedReference, tryRefusals, tryReserved } from "./refusals.js";
+import { type OwnRules, tryOwnRule } from "./rules.js";
+import { change, tryAfterAWait, tryLife } from "./updates.js";
+
+const RANKS = ["essential", "telling", "other"] as const;
+type Rank = (typeof RANKS)[number];
 
 /** One kind of case for one operation. Each play of it draws other values. */
-export type Scenario = (client: Client) => Promise<void>;
+export interface Scenario {
+  play(client: Client, rules: OwnRules): Promise<void>;
+  /** Together, the essential ones try every rule on every operation, briefly. The telling ones find most of the rest. */
+  rank: Rank;
+}
 
-export const WORKLOADS = ["operations", "inputs", "resources", "pages", "histories", "races"] as const;
+export const WORKLOADS = ["operations", "inputs", "resources", "pages", "races", "rules", "histories"] as const;
 export type Workload = (typeof WORKLOADS)[number];
 
 /** Any operations, in any order, on a few items of one resource and on what is under them. */
@@ -20,7 +44,7 @@ async function walk(client: Client, creator: Route): Promise<void> {
     (it) => it === resource || it.routes.some(({ variables }) => variables.some((each) => each.resource === resource)),
   );
   const routes = related.flatMap((it) =>
-    client.routes(it, "create", "read", "list", "replace", "patch", "patch", "delete", "action"),
+    client.routes(it, "create", "read", "list", "replace", "patch", "delete", "action"),
   );
   const shared: Ids = {};
   const known = [(await client.make(creator, shared))[0], (await client.make(creator, shared))[0]];
@@ -51,55 +75,84 @@ async function walk(client: Client, creator: Route): Promise<void> {
 
 const hasRole = ({ resource }: Route, ...roles: string[]): boolean =>
   resource?.routes.some(({ role }) => roles.includes(role)) ?? false;
-const hasEtags = ({ resource }: Route): boolean =>
-  resource?.routes.some(
-    (it) => it.ifMatch ?? it.ifNoneMatch ?? successOf(it.operation)?.headers.some(({ name }) => /^etag$/i.test(name)),
-  ) ?? false;
+const hasUpdate = (route: Route): boolean => hasRole(route, "patch", "replace");
+const hasRemover = (route: Route): boolean => hasRole(route, "delete") || !!route.resource?.routes.some(isRemover);
+const hasInput = (route: Route): boolean =>
+  route.content !== undefined || route.operation.parameters.some((it) => it.in !== "path" || !isWrite(route));
 
-/** The scenarios of a workload, over these operations. */
+/** The scenarios of a workload over these operations, the essential ones first. */
 export function scenariosOf(service: Service, operations: readonly string[], workload: Workload): Scenario[] {
   const routes = operations.flatMap((name) => service.routes.get(name) ?? []);
   const creators = routes.filter(
-    (route) => route.resource?.creators.includes(route) && (route.resource.variable ?? route.resource.idField),
+    (it) => it.resource?.creators.includes(it) && (it.resource.variable ?? it.resource.idField),
   );
-  const each = (
-    over: Route[],
-    play: (client: Client, route: Route) => Promise<void>,
-    applies: (route: Route) => unknown = () => true,
-  ): Scenario[] => over.filter(applies).map((route) => (client) => play(client, route));
+  // A singleton is made by its first update.
+  const singletons = service.resources.flatMap(({ isSingleton, routes: own }) =>
+    isSingleton ? own.filter((it) => isUpdate(it) && routes.includes(it)).slice(0, 1) : [],
+  );
+  const [makers, lists] = [[...creators, ...singletons], routes.filter(({ role }) => role === "list")];
+  const actions = routes.filter(({ role }) => role === "action");
+  const scenarios: Scenario[] = [];
+  type Play = (client: Client, route: Route) => Promise<void>;
+  function add(ranks: Rank[], play: Play, over: Route[], applies: (route: Route) => unknown = () => true): void {
+    for (const rank of ranks)
+      for (const route of over.filter(applies)) scenarios.push({ play: (client) => play(client, route), rank });
+  }
+  const isKeyed = (it: Route): boolean => !it.upserts && it.idempotencyKey !== undefined;
+  const isPost = (it: Route): boolean => it.operation.method === "POST";
   switch (workload) {
     case "operations":
-      return each(routes, tryOperation);
+      add(["essential"], tryOperation, routes);
+      add(["other"], tryRepeat, actions);
+      add(["other"], tryParameters, routes, (it) => hasInput(it) && it.role !== "delete");
+      break;
     case "inputs":
-      return each(
-        routes,
-        tryEdges,
-        (route) => route.content ?? route.operation.parameters.some((it) => it.in !== "path" || !isWrite(route)),
-      );
+      add(["essential", "telling"], tryEdges, routes, hasInput);
+      break;
     case "resources":
-      // The shortest come first, for a run with little time.
-      return [
-        ...each(creators, tryDeletion, (route) => hasRole(route, "delete")),
-        ...each(creators, tryParents, ({ variables, resource }) => variables.some((it) => it.resource !== resource)),
-        ...each(creators, tryEtags, hasEtags),
-        ...each(creators, tryIdempotency, (route) => route.role === "create" && route.idempotencyKey),
-        ...each(creators, tryLife),
-        ...each(creators, tryRefusals),
-      ];
+      add(["essential", "telling"], tryLife, makers);
+      add(["essential"], tryDeletion, makers, hasRemover);
+      add(["essential"], tryParents, creators, (it) => it.variables.some(({ resource }) => resource !== it.resource));
+      add(["essential", "telling"], tryReserved, makers);
+      add(["essential", "other"], tryEtags, makers, (it) => hasEtags(it.resource as Resource));
+      add(["essential"], tryIdempotency, creators, isKeyed);
+      add(["essential"], tryReplayedAction, actions, isKeyed);
+      add(["essential", "other"], tryRefusals, makers);
+      add(
+        ["telling"],
+        tryDeletedReference,
+        creators,
+        (it) => referenceFields(service, it)[0] && needsExisting(service, it),
+      );
+      add(["other"], (client) => tryAfterAWait(client, makers), makers.slice(0, 1));
+      break;
     case "pages":
-      return each(routes, tryPages, ({ role }) => role === "list");
-    case "histories":
-      return each(creators, walk);
+      add(["essential", "telling"], tryPages, lists);
+      add(["other"], tryLongList, lists, (it) => it.resource?.creators.length && hasRemover(it));
+      break;
     case "races":
-      return [
-        ...each(creators, raceUpdates, (route) => hasRole(route, "patch", "replace")),
-        ...each(creators, raceTwins, (route) => route.upserts || route.idempotencyKey || documents(route, 409)),
-        ...each(creators, raceRenames, (route) => route.resource?.unique.length && hasRole(route, "patch", "replace")),
-        ...each(creators, raceCreates),
-        ...each(creators, raceDeletion, (route) => hasRole(route, "delete") && hasRole(route, "patch", "replace")),
-        ...each(creators, raceActions, ({ resource }) =>
-          resource?.routes.some((it) => it.role === "action" && documents(it, 409)),
-        ),
-      ];
+      add(["telling"], raceKeyedAction, actions, isKeyed);
+      add(["other"], raceRivals, actions, isPost);
+      add(["essential", "other"], raceUpdates, makers, hasUpdate);
+      add(["essential", "other"], raceKeys, creators, isKeyed);
+      add(
+        ["essential", "other"],
+        raceTwins,
+        creators,
+        (it) => it.upserts || it.resource?.unique[0] || documents(it, 409),
+      );
+      add(["essential", "other"], raceRenames, creators, (it) => it.resource?.unique[0] && hasUpdate(it));
+      add(["essential", "other"], raceAction, actions, isPost);
+      add(["essential", "other"], raceCreates, creators);
+      add(["essential", "other"], raceDeletion, creators, (it) => hasRole(it, "delete") && hasUpdate(it));
+      break;
+    case "rules":
+      for (const route of routes)
+        for (const id of route.ownRules)
+          scenarios.push({ play: (client, rules) => tryOwnRule(client, route, id, rules), rank: "essential" });
+      break;
+    case "histories":
+      add(["other"], walk, creators);
   }
+  return scenarios.sort((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
 }

@@ -22,10 +22,10 @@ export async function restExecutor(
       `${faults === undefined ? "--clock virtual" : "--faults"} cannot be used with an OpenAPI document.`,
     );
   // Its mistakes are told before anything is sent.
-  pickedOperations(service, options);
+  const picked = pickedOperations(service, options);
   if (url === undefined) return referenceExecutor(contract, scratch);
   const masked = { ...options, secrets: [] };
-  const target = await restTarget(service, options, masked.secrets);
+  const target = await restTarget(service, options, picked, masked.secrets);
   const executor = localExecutor(contract, target, createDataDirs(scratch), masked);
   return {
     ...executor,

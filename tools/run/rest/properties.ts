@@ -1,18 +1,16 @@
 import picomatch from "picomatch";
-import { isWrite, type Service } from "../../contract/openapi/route.js";
+import { isUpdate, isWrite, type Route, type Service } from "../../contract/openapi/route.js";
 import { scenariosOf, WORKLOADS } from "../../fuzz/rest/scenarios.js";
 import { AssayError } from "../../io/error.js";
 import { suggest } from "../../io/suggest.js";
 import type { TargetOptions } from "../../targets/options.js";
+import type { Shard } from "../campaign.js";
 import type { Property } from "../properties.js";
 import type { ApiFacts, Result } from "../../../generated/assay/index.js";
 import { inferredLines, offLines } from "../../contract/openapi/describe.js";
 
-/** The operations that a run calls: those that the user picks, less those that may change what Assay did not make. */
-export function pickedOperations(
-  { routes }: Service,
-  { operations = [], exclude = [], readOnly }: TargetOptions,
-): string[] {
+/** The operations that the user picks, and those that they need. */
+function chosenRoutes({ routes }: Service, { operations = [], exclude = [], readOnly }: TargetOptions): Route[] {
   const all = [...routes.values()];
   function matching(globs: readonly string[], flag: string): string[] {
     return globs.flatMap((glob) => {
@@ -33,17 +31,17 @@ export function pickedOperations(
   for (const { variables, resource } of operations.length === 0 ? [] : picked)
     for (const needed of [resource, ...variables.map((it) => it.resource)])
       for (const route of needed?.routes ?? [])
-        if (needed?.creators[0] === route || route.role === "read") picked.add(route);
-  return all
-    .filter(
-      (route) =>
-        picked.has(route) &&
-        route.role !== "foreign" &&
-        !unwanted.includes(route.name) &&
-        !(readOnly && isWrite(route)),
-    )
-    .map(({ name }) => name);
+        if (
+          needed?.creators[0] === route ||
+          (route.role !== "foreign" && (route.role === "read" || (needed?.isSingleton && isUpdate(route))))
+        )
+          picked.add(route);
+  return all.filter((route) => picked.has(route) && !unwanted.includes(route.name) && !(readOnly && isWrite(route)));
 }
+
+/** The operations that a run calls: those, less the ones that may change what Assay did not make. */
+export const pickedOperations = (service: Service, options: TargetOptions): string[] =>
+  chosenRoutes(service, options).flatMap(({ role, name }) => (role === "foreign" ? [] : [name]));
 
 export function restProperties(
   service: Service,
@@ -53,34 +51,35 @@ export function restProperties(
   const inUrl = url === undefined ? [] : [...new URL(url).searchParams.keys()];
   const supplied = [...Object.keys(headers), ...inUrl].map((name) => name.toLowerCase());
   return WORKLOADS.flatMap((id): Property[] => {
-    const { length } = scenariosOf(service, operations, id);
+    const all = scenariosOf(service, operations, id);
+    const essential = all.filter(({ rank }) => rank === "essential").length;
+    const counts = { scenarios: all.length, essential, telling: all.filter(({ rank }) => rank !== "other").length };
     const layer = id === "races" ? "concurrency" : "property";
-    return length === 0 ? [] : [{ layer, id, kind: "requests", operations, scenarios: length, supplied }];
+    return all.length === 0 ? [] : [{ layer, id, kind: "requests", operations, supplied, ...counts }];
   });
 }
 
 /** What a certificate says of an OpenAPI document. */
 export function apiFactsOf(
   service: Service,
+  options: TargetOptions & { shard?: Shard },
   properties: readonly Property[],
   results: readonly Result[],
   leftBehind: string[],
-  shards: number,
 ): ApiFacts {
-  const runsOf = (id: string): number => results.find((result) => result.id === id)?.runs ?? 0;
-  const lacking = properties.filter(({ id }) =>
-    results.every((result) => result.id !== id || result.status !== "fail"),
-  );
-  const untried = lacking.reduce(
-    (sum, { id, scenarios = 0 }) => sum + Math.max(0, Math.floor(scenarios / shards) - runsOf(id)),
-    0,
-  );
-  const withheld = [...service.routes.values()].filter(({ role }) => role === "foreign").map(({ name }) => name);
+  const { index, count } = options.shard ?? { index: 1, count: 1 };
+  const untried = properties.map(({ id, essential = 0 }, i) => {
+    const own = results.filter((result) => result.id === id && result.runs !== undefined);
+    // A shard takes every so many cases of a workload, each workload from another start.
+    const due = Math.ceil((essential - ((index - 1 + i) % count)) / count);
+    return own.some(({ status }) => status === "fail") ? 0 : Math.max(0, due - (own[0]?.runs ?? 0));
+  });
+  const total = untried.reduce((sum, each) => sum + each, 0);
   return {
-    inferred: inferredLines(service, properties[0]?.operations ?? []),
-    withheld,
+    inferred: inferredLines(service, pickedOperations(service, options)),
+    withheld: chosenRoutes(service, options).flatMap(({ role, name }) => (role === "foreign" ? [name] : [])),
     off: offLines(service),
     leftBehind,
-    ...(untried > 0 && { untried }),
+    ...(total > 0 && { untried: total }),
   };
 }

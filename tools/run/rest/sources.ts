@@ -27,14 +27,12 @@ export function issuerOf(
         (isOwnId ? route.resource : undefined));
 
   function placesIn(from: Route, reply: RestReply): (Path | undefined)[] {
-    if (resource) return [from.role === "create" && from.resource === resource ? idPathIn(from, reply) : undefined];
+    const source = resource?.sharesIdsWith ?? resource;
+    if (source) return [from.role === "create" && from.resource === source ? idPathIn(from, reply) : undefined];
     if (place === "headers") return [ifMatch?.name, ifNoneMatch?.name].includes(name) ? [["headers", "etag"]] : [];
     const isCounted = [paging?.limit, paging?.offset, paging?.page].some((it) => it?.name === name);
     if (place !== "query" || from !== route || isCounted) return [];
-    return [
-      ["next", name],
-      name === paging?.cursor?.name && paging.nextCursor ? ["body", ...paging.nextCursor] : undefined,
-    ];
+    return [["next", name], name === paging?.cursor?.name ? paging.nextCursor : undefined];
   }
 
   const found = entries.flatMap((earlier): Chosen[] => {

@@ -37,6 +37,22 @@ function serialisationAt({ bundler }: Reading, site: Site, place: ParameterPlace
   return { style, explode, allowReserved: flagAt(site, "allowReserved") ?? false };
 }
 
+/** What every version writes alike. */
+export function parameterBasicsAt(
+  site: Site,
+  place: ParameterPlace,
+  name: string,
+): Omit<HttpParameter, keyof Serialisation | "examples"> {
+  return {
+    ...writtenAt(site),
+    in: place,
+    name,
+    required: place === "path" || (flagAt(site, "required") ?? false),
+    deprecated: flagAt(site, "deprecated") ?? false,
+    allowEmptyValue: flagAt(site, "allowEmptyValue") ?? false,
+  };
+}
+
 /** `key` is what its schema is called, if that is written in place. */
 export function parameterAt(
   reading: Reading,
@@ -47,12 +63,7 @@ export function parameterAt(
 ): HttpParameter {
   const [content] = contentAt(reading, site, key, false);
   return {
-    ...writtenAt(site),
-    in: place,
-    name,
-    required: place === "path" || (flagAt(site, "required") ?? false),
-    deprecated: flagAt(site, "deprecated") ?? false,
-    allowEmptyValue: flagAt(site, "allowEmptyValue") ?? false,
+    ...parameterBasicsAt(site, place, name),
     ...serialisationAt(reading, site, place),
     mediaType: content?.mediaType,
     schema: content?.schema ?? schemaKeyAt(reading, childSite(site, "schema"), key),

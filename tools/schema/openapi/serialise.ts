@@ -1,5 +1,6 @@
 import { jsonText } from "../../json/text.js";
 import { isObject, type Json } from "../../json/value.js";
+import { partsOf } from "../../json/walk.js";
 import type { HttpParameter, Serialisation, Style } from "./api.js";
 
 type Wire = Serialisation & Pick<HttpParameter, "name" | "in" | "mediaType">;
@@ -27,7 +28,15 @@ export function parameterText(parameter: Wire, written: Json): string {
   const pairs = entries?.map((entry) => entry.join("="));
   const joined = items.join(escape(DELIMITERS[style] ?? "") || ",");
   if (parameter.in === "querystring") return pairs?.join("&") ?? joined;
-  if (style === "deepObject" && entries) return entries.map(([key, text]) => `${name}%5B${key}%5D=${text}`).join("&");
+  // The specification stops at one level. Servers that take more repeat the brackets.
+  if (style === "deepObject" && typeof value === "object" && value !== null)
+    return partsOf(value)
+      .filter(({ value: part }) => typeof part !== "object" || part === null)
+      .map(
+        ({ path, value: part }) =>
+          `${name}${path.map((key) => `%5B${escape(String(key))}%5D`).join("")}=${escape(scalarText(part as Json))}`,
+      )
+      .join("&");
   if (style === "label") return `.${explode ? (pairs ?? items).join(".") : joined}`;
   if (style !== "matrix" && (parameter.in === "path" || parameter.in === "header"))
     return explode && pairs ? pairs.join(",") : joined;

@@ -4,7 +4,7 @@ import { childSite, type Site } from "../site.js";
 import type { Content, Encoding, HttpParameter, HttpResponse, ParameterPlace, RequestBody } from "./api.js";
 import type { Serialisation, Style } from "./api.js";
 import { examplesAt, flagAt, neededTextAt, schemaKeyAt, textAt, textsAt, writtenAt, type Reading } from "./fields.js";
-import { headersAt } from "./messages.js";
+import { headersAt, parameterBasicsAt } from "./messages.js";
 
 const DELIMITED = new Map<string | undefined, Style>([
   ["ssv", "spaceDelimited"],
@@ -35,12 +35,7 @@ export function swaggerParameterAt(
   key: string,
 ): HttpParameter {
   return {
-    ...writtenAt(site),
-    in: place,
-    name,
-    required: place === "path" || (flagAt(site, "required") ?? false),
-    deprecated: flagAt(site, "deprecated") ?? false,
-    allowEmptyValue: flagAt(site, "allowEmptyValue") ?? false,
+    ...parameterBasicsAt(site, place, name),
     ...serialisationAt(site, place),
     schema: schemaKeyAt(reading, schemaSiteOf(site), key),
     examples: examplesAt(reading, site),

@@ -15,9 +15,13 @@ export const WRONG_CREDENTIAL = "assay-wrong-credential";
 export const MOCK_CHALLENGE = 'Bearer realm="assay mock"';
 const TOKEN_TIMEOUT_MS = 60_000;
 
+type Asked = Pick<RestRequest, "credentials" | "scheme">;
+
 export interface Credentials {
-  /** The request with the run's headers and query, less the credentials if `kind` says so. */
-  apply(route: Route, request: HttpRequest, kind: RestRequest["credentials"]): HttpRequest;
+  /** The request with the run's headers and query, less the credentials that `asked` withholds. */
+  apply(route: Route, request: HttpRequest, asked: Asked): HttpRequest;
+  /** The options with only the headers and the query that such a request has. */
+  optionsFor(asked: Asked): TargetOptions;
   /** If the response refuses the credentials, tries to get other credentials, and says whether it has. */
   renew(route: Route, response: HttpResponse): Promise<boolean>;
 }
@@ -54,6 +58,21 @@ function withCredential(request: HttpRequest, scheme: SecurityScheme, secret: st
 const withQuery = (path: string, query: string): string =>
   query === "" ? path : `${path}${path.includes("?") ? "&" : "?"}${query}`;
 
+const schemesOf = ({ api }: Service, { operation }: Route): SecurityScheme[] =>
+  Object.keys(operation.security.find((it) => Object.keys(it).length > 0) ?? {}).flatMap(
+    (name) => api.securitySchemes[name] ?? [],
+  );
+
+/** The schemes whose credentials a request withholds. */
+function withheldBy(service: Service, route: Route, { credentials, scheme = "" }: Asked): SecurityScheme[] {
+  return credentials
+    ? schemesOf(service, route).filter((it) => it === (service.api.securitySchemes[scheme] ?? it))
+    : [];
+}
+
+export const withWrongCredentials = (service: Service, route: Route, request: HttpRequest, asked: Asked): HttpRequest =>
+  withheldBy(service, route, asked).reduce((so, scheme) => withCredential(so, scheme, WRONG_CREDENTIAL), request);
+
 async function tokenFrom(command: string): Promise<string> {
   // What it printed is not shown, as it may hold a secret.
   const { stdout } = await promisify(exec)(command, { timeout: TOKEN_TIMEOUT_MS }).catch(({ code }) => {
@@ -68,11 +87,12 @@ async function tokenFrom(command: string): Promise<string> {
 
 /** Each token that the command gives is added to `secrets`. */
 export async function createCredentials(
-  { api }: Service,
+  service: Service,
   options: TargetOptions,
   secrets: string[],
 ): Promise<Credentials> {
-  const { username, password, search } = new URL(options.url as string);
+  const { api } = service;
+  const { username, password, search, origin, pathname } = new URL(options.url as string);
   const login = username && {
     authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString("base64")}`,
   };
@@ -85,11 +105,14 @@ export async function createCredentials(
     "cookie",
     ...Object.values(api.securitySchemes).map((it) => placeOfScheme(it)[1]),
   ]);
-  const isCredential = (name: string): boolean => names.has(name) || isSecretName(name);
-  const schemesOf = ({ operation }: Route): SecurityScheme[] =>
-    Object.keys(operation.security.find((it) => Object.keys(it).length > 0) ?? {}).flatMap(
-      (name) => api.securitySchemes[name] ?? [],
-    );
+  function isWithheld({ credentials, scheme }: Asked, name: string): boolean {
+    const only = api.securitySchemes[scheme ?? ""];
+    if (!credentials || !only) return !!credentials && (names.has(name) || isSecretName(name));
+    const [place, own] = placeOfScheme(only);
+    return name === (place === "cookie" ? "cookie" : own);
+  }
+  const queryFor = (asked: Asked): string =>
+    pairs.filter((pair) => !isWithheld(asked, unescape(pair.split("=", 1).join()))).join("&");
 
   let [token, isMock] = [undefined as string | undefined, false];
   let renewal: Promise<void> | undefined;
@@ -102,22 +125,23 @@ export async function createCredentials(
   const refused = new Map<Route, number>();
 
   return {
-    apply(route, request, kind) {
-      const headers = { ...request.headers };
-      for (const [name, value] of given) {
-        if (kind && isCredential(name)) continue;
+    apply(route, request, asked) {
+      const [headers, kind] = [{ ...request.headers }, asked.credentials];
+      for (const [name, value] of given.filter(([each]) => !isWithheld(asked, each)))
         headers[name] = name === "cookie" && headers.cookie ? `${value}; ${headers.cookie}` : value;
-      }
-      const query = pairs.filter((pair) => !kind || !isCredential(unescape(pair.split("=", 1).join())));
-      const plain = { ...request, headers, path: withQuery(request.path, query.join("&")) };
-      const secret = kind ? kind === "wrong" && WRONG_CREDENTIAL : (token ?? (isMock && "any"));
-      if (!secret) return plain;
-      const schemes = schemesOf(route);
+      const plain = { ...request, headers, path: withQuery(request.path, queryFor(asked)) };
+      const [schemes, withheld] = [schemesOf(service, route), withheldBy(service, route, asked)];
       const usable = schemes.length > 0 || kind ? schemes : [{ type: "http", scheme: "bearer", at: "" } as const];
-      return (kind || isMock ? usable : usable.slice(0, 1)).reduce(
-        (so, scheme) => withCredential(so, scheme, secret),
-        plain,
-      );
+      const whole = usable.reduce((so, scheme, i) => {
+        const secret = !withheld.includes(scheme) && ((i === 0 && token) || (isMock && "any"));
+        return secret ? withCredential(so, scheme, secret) : so;
+      }, plain);
+      return kind === "wrong" ? withWrongCredentials(service, route, whole, asked) : whole;
+    },
+    optionsFor(asked) {
+      if (!asked.credentials) return options;
+      const headers = Object.entries(options.headers ?? {}).filter(([name]) => !isWithheld(asked, name.toLowerCase()));
+      return { url: withQuery(origin + pathname, queryFor(asked)), headers: Object.fromEntries(headers) };
     },
     async renew(route, { status, headers }) {
       if (headers["www-authenticate"] === MOCK_CHALLENGE && !isMock) return (isMock = true);

@@ -1,7 +1,16 @@
 import { marksIn } from "../../contract/openapi/marks.js";
-import { isAbsence, isRefusal, isSuccess, type RestReply, type RestRequest } from "../../contract/openapi/message.js";
+import {
+  isAbsence,
+  isRefusal,
+  isSuccess,
+  PLACES,
+  type RestReply,
+  type RestRequest,
+  valueOf,
+} from "../../contract/openapi/message.js";
 import {
   documents,
+  isRemover,
   isUpdate,
   isWrite,
   type Resource,
@@ -11,11 +20,11 @@ import {
 } from "../../contract/openapi/route.js";
 import { idOfNew, isSameId, keyOf, parentsIn, parentsOfNew } from "../../contract/openapi/state.js";
 import { everydayValue } from "../../contract/openapi/values.js";
-import { namedIn } from "../../contract/openapi/writes.js";
+import { idAfterUpdate, namedIn } from "../../contract/openapi/named.js";
+import { isFixed, mayBePartial } from "../../contract/openapi/options.js";
 import { Random } from "../../json/random.js";
 import type { Json, JsonObject } from "../../json/value.js";
 import { scalarText } from "../../schema/openapi/serialise.js";
-import { PLACES } from "../../contract/openapi/message.js";
 import { Undecidable } from "../target.js";
 
 type Send = (route: Route, request: RestRequest) => Promise<RestReply>;
@@ -24,12 +33,17 @@ interface Made {
   resource: Resource;
   /** Its own id and those of its parents, by the path of each one's resource. */
   ids: JsonObject;
+  /** The request that made it, whose tenant or version its deletion must have too. */
+  origin: RestRequest;
   isGone: boolean;
   /** A write may have given it another path, so a 404 at this one does not show that it is gone. */
   mayHaveMoved?: true;
 }
 
 const MOVES = /renam|\bmove|transfer/i;
+/** The actions that end an item's use, after which a service may let it be deleted. */
+const CLOSES = /\}[/:](cancel|close|archive|deactivate|disable|unpublish|stop|return|unlock|release)\/?$/i;
+export const MAY_BE_TAKEN = "might replace the";
 
 /** A request that is not sent, as it might change what Assay did not make. */
 export class NotOwned extends Undecidable {}
@@ -45,20 +59,22 @@ export interface Ownership {
   readonly leftBehind: string[];
 }
 
-export function createOwnership({ shapes }: Service, send: Send): Ownership {
+/** `mayCall` says which actions may be used to make an item deletable. */
+export function createOwnership(service: Service, send: Send, mayCall = (_: Route): boolean => true): Ownership {
+  const { shapes } = service;
   let made = new Map<string, Made>();
   const leftBehind: string[] = [];
   /** The resources of which an item has been found at the path that was inferred for it. */
   const found = new Set<Resource>();
   const pathOf = ({ resource, ids }: Made): string => {
     const values = [...resource.scope, resource].map(({ path }) => scalarText(ids[path] ?? "?"));
-    return (
-      resource.path.replace(/\{[^}]*\}/g, () => values.shift() ?? "") + (resource.variable ? "" : ` (id ${values[0]})`)
-    );
+    const path = resource.path.replace(/\{[^}]*\}/g, () => values.shift() ?? "");
+    if (ids[resource.path] === undefined) return `${path} (its id was not shown)`;
+    return resource.variable ? path : `${path} (id ${values[0]})`;
   };
 
   /** A request for one item, with whatever else the operation requires. */
-  function requestFor(route: Route, ids: JsonObject): RestRequest {
+  function requestFor(route: Route, ids: JsonObject, origin: RestRequest): RestRequest {
     const request: RestRequest = {
       path: Object.fromEntries(route.variables.map(({ name, resource }) => [name, ids[resource.path] ?? null])),
     };
@@ -71,37 +87,47 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
       day: 0,
       now: Date.now(),
     };
-    for (const { name, schema, in: place } of route.operation.parameters.filter(
-      (it) => it.required && it.in !== "path",
-    ))
-      (request[PLACES[place]] ??= {})[name] = everydayValue(shapes, shapes.named(schema), name, style) ?? null;
+    for (const it of route.operation.parameters.filter(({ required, in: place }) => required && place !== "path")) {
+      const value = isFixed(it) ? valueOf(origin, it) : undefined;
+      (request[PLACES[it.in]] ??= {})[it.name] =
+        value ?? everydayValue(shapes, shapes.named(it.schema), it.name, style) ?? null;
+    }
     if (route.idempotencyKey?.required) (request.headers ??= {})[route.idempotencyKey.name] = crypto.randomUUID();
     return request;
   }
 
   /** An id that the client chooses may be that of an item which is there, and a write would replace it. */
-  async function permitNew(route: Route, ids: JsonObject, id: Json): Promise<void> {
+  async function permitNew(route: Route, request: RestRequest, ids: JsonObject, id: Json): Promise<void> {
     const resource = route.resource as Resource;
     const read = routeFor(resource, "read");
-    const isVacant = read && isRefusal(await send(read, requestFor(read, { ...ids, [resource.path]: id })));
+    // With no way to look, it is enough that the parent is the case's own.
+    const isVacant = read
+      ? isRefusal(await send(read, requestFor(read, { ...ids, [resource.path]: id }, request)))
+      : resource.scope.length > 0;
     if (!isVacant)
       throw new NotOwned(
-        `${route.name} might replace the ${resource.noun} ${scalarText(id)}, which this case did not make`,
+        `${route.name} ${MAY_BE_TAKEN} ${resource.noun} ${scalarText(id)}, which this case did not make`,
       );
   }
 
-  async function remove({ resource, ids, mayHaveMoved }: Made): Promise<boolean> {
-    const route = resource.routes.find(
-      ({ operation, variables }) =>
-        operation.method === "DELETE" && /\}\/?$/.test(operation.path) && variables.at(-1)?.resource === resource,
-    );
-    if (!route) return false;
-    const [request, read] = [requestFor(route, ids), routeFor(resource, "read")];
-    if (route.ifMatch && (route.ifMatch.required || documents(route, 428))) {
-      const etag = read && (await send(read, requestFor(read, ids))).headers.etag;
+  async function write(route: Route, { resource, ids, origin }: Made): Promise<RestReply> {
+    const [request, read] = [requestFor(route, ids, origin), routeFor(resource, "read")];
+    if (route.ifMatch && (route.needsIfMatch || documents(route, 428))) {
+      const etag = read && (await send(read, requestFor(read, ids, origin))).headers.etag;
       request.headers = { ...request.headers, [route.ifMatch.name]: etag ?? "*" };
     }
-    const reply = await send(route, request);
+    return send(route, request);
+  }
+
+  async function remove(item: Made): Promise<boolean> {
+    const { resource, mayHaveMoved } = item;
+    const route = resource.routes.find((it) => isRemover(it) && it.variables.at(-1)?.resource === resource);
+    if (!route || item.ids[resource.path] === undefined) return false;
+    let reply = await write(route, item);
+    for (const action of resource.routes.filter((it) => it.role === "action" && !it.operation.body?.required)) {
+      const mayHelp = reply.status === 409 && CLOSES.test(action.operation.path) && mayCall(action);
+      if (mayHelp && isSuccess(await write(action, item))) reply = await write(route, item);
+    }
     if (isSuccess(reply)) found.add(resource);
     return isSuccess(reply) || (isAbsence(reply) && found.has(resource) && !mayHaveMoved);
   }
@@ -131,7 +157,7 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
           : undefined;
       if (chosen === undefined || chosen === null || typeof chosen === "object" || chosen === "") return undefined;
       const isUnheardOf = marksIn(chosen).length > 0 || /^a55a[\da-f]{4}-/.test(String(chosen));
-      return isUnheardOf || isOwn(resource, chosen) ? undefined : permitNew(route, ids, chosen);
+      return isUnheardOf || isOwn(resource, chosen) ? undefined : permitNew(route, request, ids, chosen);
     },
     note(route, request, reply) {
       const { resource, role } = route;
@@ -140,20 +166,33 @@ export function createOwnership({ shapes }: Service, send: Send): Ownership {
       const known = made.get(keyOf(resource, ids));
       if (known && role !== "create") found.add(resource);
       if (known && role === "action" && MOVES.test(route.operation.path)) known.mayHaveMoved = true;
-      const field = resource.idField ?? "";
-      const name = isUpdate(route) && route.sent[field] ? namedIn(route, request)?.[field] : undefined;
+      const name = isUpdate(route) ? idAfterUpdate(route, request, reply) : undefined;
+      // An action may make an item too, as a copy does. Nothing says that it is Assay's to delete.
+      const { location } = reply.headers;
+      const isElsewhere = location && !location.split("/").includes(scalarText(ids[resource.path] ?? null));
+      if (role === "action" && reply.status === 201 && isElsewhere) leftBehind.push(location.replace(/[?#].*/, ""));
       // An update that sets the id may rename the item. Only a name with Assay's mark is surely nobody else's.
       if (known && name !== undefined && marksIn(name).length > 0 && !made.has(keyOf(resource, ids, name)))
-        made.set(keyOf(resource, ids, name), { resource, ids: { ...ids, [resource.path]: name }, isGone: false });
-      if (role === "delete" && known) known.isGone = true;
+        made.set(keyOf(resource, ids, name), {
+          resource,
+          ids: { ...ids, [resource.path]: name },
+          origin: request,
+          isGone: false,
+        });
+      if (known && isRemover(route)) known.isGone = !mayBePartial({ service, route, request });
       else if (known && role !== "create" && isWrite(route)) known.isGone = false;
       else if (role === "create" || route.upserts) {
         const id = idOfNew(route, request, reply);
         // Beside a 201, a 200 hands back an item that was there.
         const isOld = role === "create" && reply.status === 200 && documents(route, 201) && documents(route, 200);
-        if (id === undefined) leftBehind.push(`${route.operation.path} (its id was not shown)`);
+        if (id === undefined) made.set(`unknown ${made.size}`, { resource, ids, origin: request, isGone: false });
         else if (!isOld)
-          made.set(keyOf(resource, ids, id), { resource, ids: { ...ids, [resource.path]: id }, isGone: false });
+          made.set(keyOf(resource, ids, id), {
+            resource,
+            ids: { ...ids, [resource.path]: id },
+            origin: request,
+            isGone: false,
+          });
       }
     },
     async cleanUp() {

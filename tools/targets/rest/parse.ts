@@ -34,20 +34,34 @@ function jsonIn(text: string): Json {
 const paired = (items: string[]): JsonObject =>
   Object.fromEntries(items.flatMap((key, i) => (i % 2 === 0 ? [[key, items[i + 1] ?? ""]] : [])));
 
+/** The value of `name` among pairs such as `name[a][0]=1`. */
+function bracketed(name: string, pairs: Iterable<[string, unknown]>): Json | undefined {
+  const own = [...pairs].filter(([key]) => key.startsWith(`${name}[`));
+  const keys = [
+    ...new Set(
+      own.map(([key]) =>
+        key
+          .slice(name.length + 1)
+          .split("]", 1)
+          .join(),
+      ),
+    ),
+  ];
+  const entries = keys.map((key): [string, Json] => {
+    const inner = `${name}[${key}]`;
+    return [key, bracketed(inner, own) ?? String(own.find(([each]) => each === inner)?.[1] ?? "")];
+  });
+  if (keys.join() === "") return own.length > 0 ? own.map(([, value]) => String(value)) : undefined;
+  return keys.every((key, i) => key === String(i)) ? entries.map(([, value]) => value) : Object.fromEntries(entries);
+}
+
 function parameterIn({ shapes }: Service, parameter: HttpParameter, pairs: URLSearchParams): Json | undefined {
   const { name, style, explode, mediaType } = parameter;
   const { type, properties } = shapes.of(shapes.named(parameter.schema));
   const isForms = parameter.in !== "path" && parameter.in !== "header";
+  if (style === "deepObject" && !mediaType) return bracketed(name, pairs) ?? pairs.get(name) ?? undefined;
   if (type === "object" && !mediaType && isForms && explode) {
-    const keyIn = (key: string): string | undefined =>
-      style === "deepObject"
-        ? key.startsWith(`${name}[`)
-          ? key.slice(name.length + 1, -1)
-          : undefined
-        : key in properties
-          ? key
-          : undefined;
-    const entries = [...pairs].flatMap(([key, value]) => (keyIn(key) === undefined ? [] : [[keyIn(key), value]]));
+    const entries = [...pairs].filter(([key]) => key in properties);
     return entries.length > 0 ? Object.fromEntries(entries) : (pairs.get(name) ?? undefined);
   }
   const given = pairs.get(name);
@@ -66,7 +80,9 @@ function parameterIn({ shapes }: Service, parameter: HttpParameter, pairs: URLSe
 async function formIn({ shapes }: Service, schema: Schema, { headers, body }: Received): Promise<Json> {
   const form = await new Response(body, { headers: { "content-type": headers["content-type"] ?? "" } }).formData();
   const fields = shapes.fieldsOf(schema);
-  const entries = [...new Set(form.keys())].map(async (key) => {
+  const names = [...form.keys()].map((key) => (key in fields ? key : key.split("[", 1).join()));
+  const entries = [...new Set(names)].map(async (key) => {
+    if (!form.has(key)) return [key, fromText(shapes, fields[key], bracketed(key, form) ?? "")];
     const { type, items } = shapes.of(fields[key]);
     const texts = await Promise.all(form.getAll(key).map((part) => (typeof part === "string" ? part : part.text())));
     const values = texts.map((text) => (type === "object" || shapes.of(items).type === "object" ? jsonIn(text) : text));
@@ -92,15 +108,15 @@ export async function requestIn(service: Service, route: Route, received: Receiv
     request[PLACES[parameter.in]] = { ...request[PLACES[parameter.in]], [parameter.name]: typed };
   }
 
-  const secrets = route.operation.security.flatMap(Object.keys).flatMap((key) => {
-    const [place, name] = api.securitySchemes[key]
-      ? placeOfScheme(api.securitySchemes[key])
-      : ["header", "authorization"];
-    const value = pairsAt(place, name).get(name);
-    return value ? [value.startsWith("Basic ") ? Buffer.from(value.slice(6), "base64").toString() : value] : [];
-  });
-  if (route.isSecured && secrets.length === 0) request.credentials = "none";
-  if (secrets.some((secret) => secret.includes(WRONG_CREDENTIAL))) request.credentials = "wrong";
+  function secretOf(key: string): string | undefined {
+    const scheme = api.securitySchemes[key];
+    const [place, name] = scheme ? placeOfScheme(scheme) : ["header", "authorization"];
+    const value = pairsAt(place, name).get(name) || undefined;
+    return value?.startsWith("Basic ") ? Buffer.from(value.slice(6), "base64").toString() : value;
+  }
+  const secrets = route.operation.security.map((requirement) => Object.keys(requirement).map(secretOf));
+  if (route.isSecured && secrets.every((needed) => needed.includes(undefined))) request.credentials = "none";
+  if (secrets.flat().some((secret) => secret?.includes(WRONG_CREDENTIAL))) request.credentials = "wrong";
 
   const mediaType = essenceOf(headers["content-type"]);
   if (!route.operation.body || (body === "" && (mediaType === "" || isJsonType(mediaType)))) return request;

@@ -9,7 +9,7 @@ import { curlWords, publicUrl } from "../flags.js";
 import { createHttpClient, type HttpRequest, type HttpResponse } from "../http-client.js";
 import type { TargetOptions } from "../options.js";
 import { DEFAULT_TIMEOUT_MS, NoReply, PROTOCOL, type Target, Undecidable } from "../target.js";
-import { createCredentials, credentialsIn } from "./credentials.js";
+import { createCredentials, credentialsIn, withWrongCredentials } from "./credentials.js";
 import { createOwnership, NotOwned } from "./owned.js";
 import { httpRequestOf, replyOf } from "./wire.js";
 
@@ -30,7 +30,12 @@ function retryDelay({ status, headers }: HttpResponse, attempt: number): number 
 }
 
 /** `secrets` gets the credentials that are learned on the way, for reports to hide. */
-export async function restTarget(service: Service, options: TargetOptions, secrets: string[]): Promise<RestTarget> {
+export async function restTarget(
+  service: Service,
+  options: TargetOptions,
+  picked: readonly string[],
+  secrets: string[],
+): Promise<RestTarget> {
   const { url: address = "", timeoutMs = DEFAULT_TIMEOUT_MS, rate, readOnly, skewMs = DEFAULT_SKEW_MS } = options;
   const { origin, pathname } = new URL(address);
   const [base, label] = [pathname.replace(/\/+$/, ""), `--url ${publicUrl(address)}`];
@@ -62,7 +67,7 @@ export async function restTarget(service: Service, options: TargetOptions, secre
   async function send(route: Route, request: RestRequest): Promise<RestReply> {
     const plain = httpRequestOf(service, route, request);
     for (let [attempt, hasRenewed] = [0, false]; ; attempt++) {
-      const whole = credentials.apply(route, plain, request.credentials);
+      const whole = credentials.apply(route, plain, request);
       const response = await transmit(whole);
       const delay = retryDelay(response, attempt);
       if (delay !== undefined && response.status === 429 && (attempt >= MOST_RETRIES || delay > LONGEST_RETRY_MS))
@@ -74,7 +79,7 @@ export async function restTarget(service: Service, options: TargetOptions, secre
     }
   }
 
-  const ownership = createOwnership(service, send);
+  const ownership = createOwnership(service, send, ({ name }) => picked.includes(name));
   const inFlight = new Set<Promise<unknown>>();
   let isFinished = false;
   const partsOf = ({ operation, args }: Call): [Route, RestRequest] => [
@@ -115,13 +120,14 @@ export async function restTarget(service: Service, options: TargetOptions, secre
       const [route, request] = partsOf(call);
       const plain = httpRequestOf(service, route, request);
       const { method, path, headers, body } =
-        request.credentials === "wrong" ? credentials.apply(route, plain, "wrong") : plain;
+        request.credentials === "wrong" ? withWrongCredentials(service, route, plain, request) : plain;
+      const given = credentials.optionsFor(request);
       const own = Object.entries(headers).filter(
-        ([name]) => !Object.hasOwn(options.headers ?? {}, name) || /^(cookie|authorization)$/.test(name),
+        ([name]) => !Object.hasOwn(given.headers ?? {}, name) || name === "cookie",
       );
       return [
         `curl -i${/[[\]{}]/.test(path) ? "g" : ""}${method === "GET" ? "" : method === "HEAD" ? "I" : ` -X ${shellWord(method)}`}`,
-        ...curlWords(request.credentials ? { url: origin + base } : options, path),
+        ...curlWords(given, path),
         ...own
           .filter(([name, value]) => name !== "accept" || !/^(application\/json|\*)/.test(value))
           .map(([name, value]) => `-H ${shellWord(`${name}: ${value}`)}`),

@@ -87,8 +87,13 @@ export function httpRequestOf(service: Service, route: Route, request: RestReque
 }
 
 /** Only a link's query is used, and goes to the same operation. So no link leads to another origin. */
-function nextIn({ paging }: Route, { headers, body }: RestReply): JsonObject | undefined {
-  const inBody = paging?.nextLink && valueAt(body, paging.nextLink);
+function nextIn({ paging }: Route, reply: RestReply): JsonObject | undefined {
+  const { headers, body } = reply;
+  // What the document has as a cursor may turn out to be a link.
+  const token = paging?.nextCursor && valueAt(reply, paging.nextCursor);
+  const inBody = /^(https?:\/)?\/.*\?\w/.test(String(token))
+    ? token
+    : paging?.nextLink && valueAt(body, paging.nextLink);
   const link = /<([^>]*)>[^<]*;\s*rel="?[^",<]*\bnext\b/.exec(headers.link ?? "")?.[1] ?? inBody;
   const [, search] = typeof link === "string" ? link.replace(/#.*/, "").split("?") : [];
   if (!paging || search === undefined) return undefined;
@@ -113,7 +118,8 @@ export function replyOf(route: Route, { status, headers, body }: HttpResponse): 
     }
   }
   // The Location of a 202 is that of a job, and not of the item.
-  const segment = status === 201 && /([^/?#]+)\/?([?#].*)?$/.exec(headers.location ?? "")?.[1];
+  const last = status === 201 && /([^/?#]+)\/?([?#].*)?$/.exec(headers.location ?? "")?.[1];
+  const segment = last && last.replace(/^\w+\('?(.*?)'?\)$|\.json$/, "$1");
   if (segment)
     reply.location = new URLSearchParams(`a=${segment.replace(/[+&]/g, encodeURIComponent)}`).get("a") ?? segment;
   const next = nextIn(route, reply);

@@ -1,14 +1,17 @@
 import { fingerprint } from "../../../json/fingerprint.js";
-import { type Json, type JsonObject, type Path } from "../../../json/value.js";
+import { type Json, type JsonObject } from "../../../json/value.js";
 import type { Schema } from "../../../schema/bundle.js";
 import { scalarText } from "../../../schema/openapi/serialise.js";
-import { successOf } from "../content.js";
+import { refusesReuse } from "../create.js";
+import { marksIn } from "../marks.js";
 import { flawIn, fromText, issueOf, contentOf } from "../flaw.js";
 import { type RestReply, type RestRequest, valueOf } from "../message.js";
-import { documents, isUpdate, type Resource, type Route, type Service } from "../route.js";
-import { keyOf, parentsIn, type RestState } from "../state.js";
+import { idempotencyTokenOf, idsNamedBy, namedIn } from "../named.js";
+import { documents, hasEtags, type Resource, type Route, type Service } from "../route.js";
+import { keyOf, newItem, parentsIn, type RestState } from "../state.js";
 import { everydayValue } from "../values.js";
-import { namedIn, twinOf } from "../writes.js";
+import { valuesAfter } from "../update.js";
+import { twinOf } from "../unique.js";
 import { type Occasion, replyWith, refusal, success, shown, styleFor } from "./response.js";
 import { page } from "./page.js";
 
@@ -33,22 +36,23 @@ function created(occasion: Occasion): RestReply {
   const { route, state, request } = occasion;
   const resource = route.resource as Resource;
   const [parents, named = {}] = [parentsIn(route, request), namedIn(route, request)];
-  const first =
-    state.items[
-      state.idempotent[[route.name, ...Object.values(parents), valueOf(request, route.idempotencyKey)].join("\n")] ?? ""
-    ];
+  const first = state.items[state.idempotent[idempotencyTokenOf(route, request) ?? ""] ?? ""];
   const chosen = route.upserts
     ? parents[resource.path]
     : route.sent[resource.idField ?? ""]
       ? named[resource.idField ?? ""]
       : undefined;
   const id = first?.id ?? chosen ?? newId(occasion);
-  const isTaken =
-    state.items[keyOf(resource, parents, id)]?.presence === "present" ||
-    twinOf(state, route, request, named, resource.unique);
+  const [lost] =
+    idsNamedBy(occasion).find(([it, value]) => state.items[keyOf(it, {}, value as Json)]?.presence === "deleted") ?? [];
+  if (lost && !first) return refusal(occasion, [422, 400, 404], `There is no such ${lost.noun}.`);
+  const isTaken = state.items[keyOf(resource, parents, id)]?.presence === "present" || twinOf(occasion, state, named);
   if (isTaken && !first) return refusal(occasion, documents(route, 409) ? [409] : [400, 422], "It exists already.");
+  if (first && refusesReuse(route) && !marksIn(named).every((mark) => first.marks.includes(mark)))
+    return refusal(occasion, [422, 409, 400], "The key was used with another body.");
   const written = Object.fromEntries(Object.entries(named).filter(([field]) => resource.writable.has(field)));
   const reply = shown(occasion, { id, parents }, first ? first.values : written, 201);
+  if (reply.status === 202 && route.jobShowsIdAt) return success(occasion, [[route.jobShowsIdAt, id]], 202);
   if (!resource.variable) return reply;
   const ids = [...resource.scope.map(({ path }) => parents[path] ?? null), id];
   const location = resource.path.replace(/\{[^}]*\}/g, () => encodeURIComponent(scalarText(ids.shift() ?? null)));
@@ -65,7 +69,8 @@ export function ownReply(service: Service, route: Route, state: RestState, reque
       key === undefined
         ? { path: [], message: "missing or not valid" }
         : issueOf(service.shapes, key, request.body as Json);
-    return refusal(occasion, [400, 422], `${[...flaw, ...issue.path].join(".")}: ${issue.message}`);
+    const statuses = flaw[0] === "mediaType" ? [415, 400, 422] : [400, 422];
+    return refusal(occasion, statuses, `${[...flaw, ...issue.path].join(".")}: ${issue.message}`);
   }
   const ids = parentsIn(route, request);
   const along = route.variables.map(({ resource }) => ({ resource, item: state.items[keyOf(resource, ids)] }));
@@ -78,34 +83,27 @@ export function ownReply(service: Service, route: Route, state: RestState, reque
   )
     return created(occasion);
   if (lacking !== -1) return refusal(occasion, [404, 410], `There is no such ${along[lacking]?.resource.noun}.`);
-  if (route.role === "list" && route.resource?.creators.length) return page(occasion);
-  if (route.paging)
-    return success(occasion, [
-      [route.paging.items, []],
-      ...[route.paging.nextCursor, route.paging.nextLink].flatMap((path): [Path, null][] =>
-        path ? [[path, null]] : [],
-      ),
-    ]);
-  const item = along.at(-1)?.item;
-  if (!item || !(route.role === "read" || route.role === "delete" || isUpdate(route))) return success(occasion);
-
+  if (route.paging) return page(occasion);
   const resource = route.resource as Resource;
-  const hasTags = resource.routes.some(
-    (it) => it.ifMatch ?? it.ifNoneMatch ?? successOf(it.operation)?.headers.find(({ name }) => /^etag$/i.test(name)),
-  );
+  const known = route.resource?.isSingleton ? state.items[keyOf(resource, ids)] : along.at(-1)?.item;
+  const item =
+    route.resource?.isSingleton && (known?.presence ?? "deleted") === "deleted" ? newItem(resource, null, ids) : known;
+  if (!item || route.role === "query" || route.role === "foreign") return success(occasion);
+
   const etag = etagOf(item.id, item.values);
   const [match, noneMatch] = [valueOf(request, route.ifMatch) ?? "*", valueOf(request, route.ifNoneMatch)];
+  if (route.needsIfMatch && valueOf(request, route.ifMatch) === undefined)
+    return refusal(occasion, [428], "Send If-Match.");
   if ((match !== "*" && match !== etag) || (noneMatch === "*" && route.role !== "read"))
     return refusal(occasion, [412], "The precondition does not hold.");
+  if (route.role === "action") return success(occasion);
   if (route.role === "delete") return success(occasion, [], 204);
   if (route.role === "read") {
     const reply = noneMatch === etag ? replyWith(occasion, 304) : shown(occasion, item, item.values);
-    return hasTags ? { ...reply, headers: { ...reply.headers, etag } } : reply;
+    return hasEtags(resource) ? { ...reply, headers: { ...reply.headers, etag } } : reply;
   }
   const named = Object.entries(namedIn(route, request) ?? {}).filter(([field]) => resource.writable.has(field));
-  const known = { ...item.values, ...Object.fromEntries(named) };
-  const twin = twinOf(state, route, request, Object.fromEntries(named), resource.unique);
-  if (twin && state.items[twin] !== item)
+  if (twinOf(occasion, state, Object.fromEntries(named)))
     return refusal(occasion, documents(route, 409) ? [409] : [400, 422], "It exists already.");
-  return shown(occasion, item, known, 200);
+  return shown(occasion, item, valuesAfter(occasion, Object.fromEntries(named), item), 200);
 }

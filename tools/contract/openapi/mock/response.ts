@@ -6,18 +6,16 @@ import { isJsonType } from "../../../schema/openapi/messages.js";
 import { scalarText } from "../../../schema/openapi/serialise.js";
 import { preferred, responseFor, successOf } from "../content.js";
 import { fromText } from "../flaw.js";
-import { type RestReply, type RestRequest } from "../message.js";
-import { documents, type Resource, type Route, type Service } from "../route.js";
-import { agrees, type Item, type RestState } from "../state.js";
+import type { RestReply } from "../message.js";
+import { documents, isOwned, type Resource, type Service } from "../route.js";
+import { agrees, type Item, placeOf, type RestState } from "../state.js";
+import type { Exchange } from "../trial.js";
 import { everydayValue, type ValueStyle } from "../values.js";
 
 // Responses that the document permits, for the mock.
 
-export interface Occasion {
-  service: Service;
-  route: Route;
+export interface Occasion extends Exchange {
   state: RestState;
-  request: RestRequest;
 }
 
 /** The same label gives the same values, so an item looks the same whenever it is read. */
@@ -55,7 +53,7 @@ export function replyWith(
   const content = preferred(response?.content);
   if (!content || status === 204 || status === 304) return { status, headers };
   const schema = shapes.named(content.schema);
-  const isPlain = route.paging !== undefined || route.resource?.creators.length || status >= 400;
+  const isPlain = route.paging !== undefined || (route.resource && isOwned(route.resource)) || status >= 400;
   let body = everydayValue(shapes, schema, "", { ...style, fullness: isPlain ? 0 : 0.8 }, 2) ?? null;
   for (const [path, part] of parts) {
     const changed = withValueAt(body, path, part) as Json;
@@ -94,8 +92,8 @@ export function viewOf(
   const resource = route.resource as Resource;
   const schema: Schema =
     shapes.at(shapes.named(preferred(successOf(route.operation)?.content)?.schema), route.shownAt) ?? true;
-  const view: JsonObject = {};
-  const { required } = shapes.of(schema);
+  let view: Json = {};
+  const required = [schema, shapes.at(schema, ["attributes"])].flatMap((it) => shapes.of(it).required);
   for (const [field, part] of Object.entries(route.shown)) {
     const parent = Object.entries(item.parents).find(([path]) => path.endsWith(`{${field}}`) && field !== "id");
     const given = field === resource.idField ? item.id : ((childOf(known, field) as Json | undefined) ?? parent?.[1]);
@@ -110,7 +108,7 @@ export function viewOf(
       const made = everydayValue(shapes, part, field, styleFor(`${resource.path} ${String(item.id)} ${field}`), 2);
       value = completed(shapes, part, made, given);
     }
-    if (value !== undefined) view[field] = value;
+    if (value !== undefined) view = withValueAt(view, placeOf(route, [], field), value) as Json;
   }
   if (!shapes.rejects(schema, view)) return view;
   return completed(shapes, schema, everydayValue(shapes, schema, "", styleFor(String(item.id)), 2), view) ?? view;
