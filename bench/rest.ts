@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { certify } from "assay-contracts";
 import { scratch } from "./process.js";
+import { billing } from "./rest/billing/service.js";
 import { hosting } from "./rest/hosting/service.js";
 import { library } from "./rest/library/service.js";
 import { KINDS, type Service } from "./rest/service.js";
@@ -16,7 +17,7 @@ import { tracker } from "./rest/tracker/service.js";
 type Subject = { name: string; kind: string; about: string; group: "clean" | "variants" | "faults" };
 type Trial = { kind: string; verdict: string; changed: number; left: number };
 
-const SERVICES: Record<string, Service> = { library, tracker, hosting, telemetry };
+const SERVICES: Record<string, Service> = { library, tracker, hosting, telemetry, billing };
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {

@@ -1,0 +1,43 @@
+import type { Faults } from "../service.js";
+
+export const variants = {
+  "lookup-first": "Gives 404 before 400.",
+  "oldest-first": "Lists the oldest object first.",
+  "content-etags": "An ETag is a hash of the content, so a write that changes nothing keeps it.",
+  gone: "Gives the documented 410 for what was deleted.",
+  "key-in-use": "Gives the documented 409 for a key whose first request is still running.",
+  "payment-terms": "Fills in an invoice's due date, as the document allows.",
+};
+
+export const faults = {
+  "account-number-shown": ["response", "Retrieving a bank account shows its writeOnly account number."],
+  "null-left-out": ["response", "The list of customers leaves out a required phone that is null."],
+  "etag-missing-on-edit": ["response", "Editing an invoice answers without the required ETag."],
+  "empty-list-is-null": ["response", "An invoice without lines lists them as null."],
+  "taken-sku-crashes": ["response", "Overwriting a product with a SKU that is taken gives 500."],
+  "zero-amount-refused": ["input", "A line with a unit_amount of 0 is refused as if it had none."],
+  "name-counted-in-bytes": ["input", "A product's name is held to 64 bytes, not 64 characters."],
+  "fraction-accepted": ["input", "Creating a line accepts a fractional quantity, and rounds it down."],
+  "key-not-required": ["input", "An invoice can be created without the required Idempotency-Key."],
+  "any-token-will-do": ["auth", "The product operations accept any bearer token."],
+  "send-is-public": ["auth", "An invoice can be sent without a token."],
+  "line2-dropped": ["create", "A new customer's address.line2 is not stored."],
+  "accounts-listed-together": ["create", "A customer's list of bank accounts holds every customer's."],
+  "status-settable": ["create", "Creating an invoice takes its readOnly status from the request."],
+  "null-ignored": ["update", "Replacing a customer's field with null keeps the old value."],
+  "patch-not-atomic": ["update", "An invoice's patch that fails a test keeps the steps before it."],
+  "put-merges": ["update", "Overwriting a product keeps the fields that the request leaves out."],
+  "put-changes-siblings": ["update", "Overwriting a line sets the quantity of every line of the invoice."],
+  "deleted-still-cached": ["delete", "A product that was retrieved before its deletion can still be retrieved."],
+  "line-on-deleted-invoice": ["delete", "A line can be added to a deleted invoice."],
+  "delete-under-any-customer": ["delete", "A bank account can be deleted under another customer."],
+  "cursor-included": ["paging", "A later page of products starts with the product that it should follow."],
+  "filtered-after-limit": ["paging", "Invoices are filtered after the page is cut, and a short page has no more."],
+  "email-filter-ignored-later": ["paging", "With starting_after, the list of customers ignores the email filter."],
+  "etag-ignores-lines": ["etag", "An invoice keeps its ETag when its lines change its total."],
+  "delete-ignores-if-match": ["etag", "Deleting a customer ignores a stale If-Match."],
+  "key-ignores-body": ["idempotency", "A customer's key, used with another body, gets the first answer."],
+  "replay-inserts-again": ["idempotency", "A repeated key gets the first answer, but adds a second bank account."],
+  "key-race": ["race", "Two requests at once with one key create two invoices."],
+  "edit-race": ["race", "Of two patches at once to different fields of a customer, one is lost."],
+} as const satisfies Faults;
