@@ -5,8 +5,10 @@ import { marksIn, withoutMarks } from "./marks.js";
 import { namedIn } from "./named.js";
 import { proseOf, says } from "./prose.js";
 import type { Resource } from "./route.js";
+import type { Shape } from "./shape.js";
 import { fieldsOf, filtered, isSameId, type Item, itemsOf, type RestState } from "./state.js";
 import type { Exchange, Trial } from "./trial.js";
+import { isIdName } from "./words.js";
 
 // The values that an item must not have after a write.
 
@@ -21,6 +23,13 @@ function usualStart({ route }: Trial, state: RestState, rest: JsonObject, field:
   return isSame && jsonEqual(start, other[1].start[field]) ? start : undefined;
 }
 
+/** Whether no server would arrive at a value by itself, as it would at a constant, an example or a currency. */
+function isMadeUp({ const: only, enum: listed, examples }: Shape, field: string, value: Json): boolean {
+  if (only !== undefined || listed || examples?.includes(value)) return false;
+  if (typeof value !== "string") return typeof value === "number" && value > 9999;
+  return marksIn(value).length > 0 || /^(a55a|2001-02-03)/.test(value) || (isIdName(field) && value.length > 8);
+}
+
 /** The values that a request gives to reserved fields, but for those that the server may arrive at by itself. */
 export function forgedIn(trial: Trial, state: RestState, named: JsonObject, before?: Item): JsonObject {
   const { service, route, request } = trial;
@@ -32,9 +41,7 @@ export function forgedIn(trial: Trial, state: RestState, named: JsonObject, befo
     if (!reserved.includes(field) || jsonEqual(value, known[field]) || isSameId(value, before?.id)) return false;
     if (Object.values(request.path ?? {}).some((id) => isSameId(id, value))) return false;
     const shape = service.shapes.of(route.resource?.fields[field]);
-    // An example or a currency may be just what the server has.
-    const isMadeUp = typeof value === "string" && value.length > 6 && !shape.examples?.includes(value);
-    if (!shape.enum && (isMadeUp || (typeof value === "number" && value > 9999))) return true;
+    if (isMadeUp(shape, field, value)) return true;
     // A number may count the writes.
     if (before && typeof value === "number" && value === Number(known[field]) + 1) return false;
     const usual = before
