@@ -1,6 +1,7 @@
 // Given only a service's OpenAPI document, does `certify --time 8s` catch each planted fault, pass the clean service and
 // its legal variants, and leave the data that was there before as it was?
-// Run: npx tsx bench/rest.ts [SERVICE]... [--only NAME,KIND,clean,variants,faults] [--seed 1] [--seeds 1] [--seconds 8] [--out DIR]
+// Run: npx tsx bench/rest.ts [SERVICE]... [--only NAME,KIND,clean,variants,faults] [--seed 1] [--seeds 1] [--seconds 8] [--runs N] [--spread] [--out DIR]
+// --runs is in place of --seconds. With --spread, each seed goes to one subject in turn, and not to all.
 // --out keeps the documents, reports and repros.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -25,6 +26,8 @@ const { values: flags, positionals } = parseArgs({
     seed: { type: "string", default: "1" },
     seeds: { type: "string", default: "1" },
     seconds: { type: "string", default: "8" },
+    runs: { type: "string" },
+    spread: { type: "boolean" },
     out: { type: "string", default: scratch },
   },
 });
@@ -61,7 +64,7 @@ async function trial(
     onProgress: ({ failures }: { failures: number }) => void (failures > 0 && stop.abort()),
     url,
     headers: service.headers,
-    timeMs: Number(flags.seconds) * 1000,
+    ...(flags.runs === undefined ? { timeMs: Number(flags.seconds) * 1000 } : { runs: Number(flags.runs) }),
     seed,
     out: join(documentPath, "..", `${name}-${seed}`),
   };
@@ -113,8 +116,10 @@ for (const name of chosen) {
   writeFileSync(documentPath, JSON.stringify(service.document, null, 2));
   console.log(name);
   const trials: Trial[] = [];
-  for (const subject of subjectsOf(service).filter((each) => words.some((word) => matches(each, word))))
-    for (const seed of seeds) trials.push(await trial(service, documentPath, subject, seed));
+  const subjects = subjectsOf(service).filter((each) => words.some((word) => matches(each, word)));
+  for (const [index, subject] of subjects.entries())
+    for (const seed of seeds.filter((each) => !flags.spread || (each - 1) % subjects.length === index))
+      trials.push(await trial(service, documentPath, subject, seed));
   printTotals(name, trials);
   all.push(...trials);
 }

@@ -14,11 +14,13 @@ const documents = readdirSync(DOCUMENTS, { recursive: true, encoding: "utf8" }).
   /new\.\w+$/.test(file),
 );
 assert.equal(documents.length, 4);
-for (const document of documents.map((file) => join(DOCUMENTS, file))) {
+
+async function certifyAgainstMock(document: string): Promise<void> {
   const mock = spawn(process.execPath, [ASSAY, "serve", document], { stdio: ["ignore", "pipe", "inherit"] });
+  process.on("exit", () => mock.kill());
   try {
     const url = /http:\S+/.exec(String(await once(mock.stdout, "data")))?.[0] ?? "";
-    const args = [ASSAY, "certify", document, "--url", url, "--runs", "1", "--out", out];
+    const args = [ASSAY, "certify", document, "--url", url, "--runs", "1", "--timeout", "60s", "--out", out];
     const { stdout } = await promisify(execFile)(process.execPath, args).catch((error) =>
       assert.fail(error.stdout + error.stderr),
     );
@@ -28,3 +30,7 @@ for (const document of documents.map((file) => join(DOCUMENTS, file))) {
     mock.kill();
   }
 }
+
+// Each mock waits for its client, so together they keep two cores busy.
+const all = [...documents.map((file) => join(DOCUMENTS, file)), "tools/contract/openapi/conventions.yaml"];
+await Promise.all(all.map(certifyAgainstMock));

@@ -2,6 +2,7 @@ import { isNumber } from "../../json/number.js";
 import { isObject, jsonEqual, type Path, valueAt } from "../../json/value.js";
 import { partsOf } from "../../json/walk.js";
 import type { Schema } from "../../schema/bundle.js";
+import { isJsonPatch } from "./content.js";
 import { contentOf } from "./flaw.js";
 import { marksIn } from "./marks.js";
 import { isSuccess, PLACES, type RestRequest, valueOf } from "./message.js";
@@ -109,7 +110,14 @@ export function checkBounds(trial: Trial, state: RestState): void {
   const [accepted, key] = [state.accepted[route.name], valueOf(request, route.idempotencyKey)];
   if (key !== undefined && Object.keys(state.idempotent).some((used) => used.endsWith(`\n${String(key)}`))) return;
   const isRefused = reply.status === 400 || reply.status === 422;
-  if (!accepted || flaw || request.credentials || !(isRefused || isSuccess(reply))) return;
+  if (
+    !accepted ||
+    isJsonPatch(contentOf(route, request)?.mediaType) ||
+    flaw ||
+    request.credentials ||
+    !(isRefused || isSuccess(reply))
+  )
+    return;
   const isRenewal = (path: Path): boolean => {
     const [before, after] = [valueAt(accepted, path), valueAt(request, path)];
     if (path[0] === "headers" && [route.ifMatch?.name, route.idempotencyKey?.name].includes(nameAt(path))) return true;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { folderWith } from "../../io/testing/folder.js";
 import { createOwnership } from "../../targets/rest/owned.js";
 import { buildFromDocument } from "./build.js";
+import { inferredLines } from "./describe.js";
 import { judge } from "./judge.js";
 import { inferService } from "./service.js";
 import { INITIAL } from "./state.js";
@@ -27,8 +28,8 @@ function serviceOf(paths, more = {}) {
 /** The rule that each exchange breaks, if any does. */
 function breaches(service, ...exchanges) {
   let state = INITIAL;
-  return exchanges.flatMap(([name, request, status, body]) => {
-    const reply = { status, headers: { "content-type": "application/json" }, body };
+  return exchanges.flatMap(([name, request, status, body, headers]) => {
+    const reply = { status, headers: { "content-type": "application/json", ...headers }, body };
     const { breach, next } = judge(service, service.routes.get(name), state, request, reply, () => true);
     state = next;
     return breach?.rule ?? [];
@@ -167,4 +168,129 @@ test("refusing non-ASCII text is a fault only in a field that has taken other te
   const service = serviceOf({ "/search": { post } });
   const after = (body) => breaches(service, ["search", { body }, 200], ["search", { body: { strategy: "é" } }, 400]);
   expect([after({}), after({ strategy: "any" })]).toEqual([[], ["request.valid"]]);
+});
+
+const { api, bundle } = buildFromDocument("tools/contract/openapi/conventions.yaml", ".").document;
+const many = inferService(api, bundle);
+const ada = { id: 1, email: "a@assay.example" };
+const withAda = (...exchanges) =>
+  breaches(many, ["createUser", { body: { email: ada.email } }, 201, ada], ...exchanges);
+const ofAda = (more = {}) => ({ path: { userId: 1 }, ...more });
+
+test("singletons, attachments, deepObject paging, JSON:API and updates by POST are recognised", () => {
+  expect(inferredLines(many, [...many.routes.keys()]).join("\n")).toMatch(
+    new RegExp(
+      [
+        String.raw`unique email, unique nick\): list listUsers \(by page\[number\]; up to page\[size\]; filters filter\[role\], filter\[minAge\]\)`,
+        "delete deleteUser",
+        "create or replace addMember",
+        String.raw`filters filter\[draft\]\), create createPost, read getPost`,
+        "patch updatePlan",
+        String.raw`profile \(one for each parent\)`,
+      ].join(".*"),
+      "s",
+    ),
+  );
+});
+
+test("a singleton keeps what is written to it, and loses it when it or its parent is deleted", () => {
+  const bio = { bio: "zq0000001" };
+  const written = ["editProfile", ofAda({ body: bio }), 200, bio];
+  const read = (body) => ["getProfile", ofAda(), 200, body];
+  expect(withAda(written, read(bio), ["resetProfile", ofAda(), 204], read({}))).toEqual([]);
+  expect(withAda(written, read({ bio: "other" }))).toEqual(["update.applied"]);
+  expect(withAda(written, ["resetProfile", ofAda(), 204], read(bio))).toEqual(["delete.gone"]);
+  expect(withAda(written, ["deleteUser", ofAda(), 204], read(bio))).toEqual(["delete.gone"]);
+});
+
+test("a value may be normalised as its description says, and in no other way", () => {
+  const stored = (nick) =>
+    breaches(many, ["createUser", { body: { email: ada.email, nick: "Ada" } }, 201, { ...ada, nick }]);
+  expect([stored("ada"), stored("bo")]).toEqual([[], ["item.as-written"]]);
+});
+
+test("each value that a 409 calls taken is unique by itself", () => {
+  expect(
+    withAda(["createUser", { body: { email: ada.email, nick: "bo" } }, 201, { ...ada, id: 2, nick: "bo" }]),
+  ).toEqual(["create.unique"]);
+});
+
+test("a list keeps to its total, its default size and a bound on a field", () => {
+  const listed = (query, users, total) => withAda(["listUsers", { query }, 200, users, { "x-total-count": total }]);
+  const end = ["listUsers", { query: { "page[number]": 2 } }, 200, []];
+  expect(withAda(["listUsers", {}, 200, [ada], { "x-total-count": "1" }], end)).toEqual([]);
+  expect(withAda(["listUsers", {}, 200, [ada], { "x-total-count": "2" }], end)).toEqual(["list.total"]);
+  expect(
+    listed(
+      {},
+      [1, 2, 3, 4].map((id) => ({ ...ada, id })),
+      "4",
+    ),
+  ).toEqual(["list.limit"]);
+  expect(listed({ "filter[minAge]": 30 }, [{ ...ada, id: 5, age: 29 }], "1")).toEqual(["list.filter"]);
+  expect(listed({ "page[size]": 0 }, [], "1")).toEqual([]);
+});
+
+test("an action that is sent again with its key gives the same result", () => {
+  const credit = (balance) => [
+    "credit",
+    ofAda({ headers: { "Idempotency-Key": "k" }, body: { amount: 5 } }),
+    200,
+    { ...ada, balance },
+  ];
+  expect([withAda(credit(5), credit(5)), withAda(credit(5), credit(10))]).toEqual([[], ["create.idempotent"]]);
+});
+
+test("an update with a mask sets only the fields in it", () => {
+  const post = (attributes) => ({ data: { type: "posts", id: "p", attributes } });
+  const type = { "content-type": "application/vnd.api+json" };
+  const readAs = (attributes) =>
+    breaches(
+      many,
+      ["createPost", { body: post({ title: "a", draft: true }) }, 201, post({}), type],
+      [
+        "editPost",
+        { path: { id: "p" }, query: { update_mask: "draft" }, body: post({ title: "b", draft: false }) },
+        200,
+        post({}),
+        type,
+      ],
+      ["getPost", { path: { id: "p" } }, 200, post(attributes), type],
+    );
+  expect([readAs({ title: "a", draft: false }), readAs({ title: "b", draft: false })]).toEqual([
+    [],
+    ["update.keeps-rest"],
+  ]);
+});
+
+test("the id of the job that a 202 shows is not taken for the item's", () => {
+  const ownership = createOwnership(many, async () => ({ status: 204, headers: {} }));
+  ownership.note(many.routes.get("createPlan"), {}, { status: 202, headers: {}, body: { id: 3, planId: 9 } });
+  expect(ownership.permit(many.routes.get("deletePlan"), { path: { planId: 9 } })).toBeUndefined();
+  expect(() => ownership.permit(many.routes.get("deletePlan"), { path: { planId: 3 } })).toThrow("did not make");
+});
+
+test("a readOnly constant that a request repeats has not been set by it, unlike made-up text", () => {
+  const thing = object({
+    id: integer,
+    kind: { ...text, enum: ["a_thing"], readOnly: true },
+    ref: { ...text, readOnly: true },
+  });
+  const service = serviceOf({
+    "/things": { post: operation("create", 201, thing, thing) },
+    "/things/{id}": { parameters: [variable("id")], get: operation("read", 200, thing) },
+  });
+  const echoed = (body) => breaches(service, ["create", { body }, 201, { id: 1, ...body }]);
+  expect([echoed({ kind: "a_thing" }), echoed({ ref: "zq0000001" })]).toEqual([[], ["item.read-only"]]);
+});
+
+test("a time that a read has shown stays to the millisecond, unless one of the two is rounded", () => {
+  const thing = object({ id: integer, updatedAt: text });
+  const service = serviceOf({
+    "/things": { post: operation("create", 201, thing) },
+    "/things/{id}": { parameters: [variable("id")], get: operation("read", 200, thing) },
+  });
+  const read = (time) => ["read", { path: { id: 1 } }, 200, { id: 1, updatedAt: `2031-01-01T00:00:0${time}Z` }];
+  const after = (time) => breaches(service, ["create", {}, 201, { id: 1 }], read("1.123"), read(time));
+  expect([after("1.123"), after("1"), after("1.125")]).toEqual([[], [], ["item.as-written"]]);
 });

@@ -10,11 +10,11 @@ export const MADE_UP_TAG = '"assay-made-up"';
 
 const isAddress = hasWord("url link");
 
-/** The fields that an ETag must follow. It may leave out what is worked out from other items, such as a count. */
-function taggedFields({ service, route }: Trial, item: Item): JsonObject {
+/** The fields that an ETag must follow. A weak one may leave out what the server works out, such as a count. */
+function taggedFields({ route }: Trial, item: Item, tag: unknown): JsonObject {
   const { fields, writable } = route.resource as Resource;
-  const isState = (field: string): boolean => service.shapes.of(fields[field]).enum !== undefined;
-  return filtered(fieldsOf(item), (it) => !!fields[it] && !isSecret(it) && (writable.has(it) || isState(it)));
+  const isWeak = String(tag).startsWith("W/");
+  return filtered(fieldsOf(item), (it) => !!fields[it] && !isSecret(it) && (writable.has(it) || !isWeak));
 }
 
 const areAlike = (a: unknown, b: unknown): boolean => agrees(folded(a), folded(b)) || agrees(folded(b), folded(a));
@@ -23,12 +23,10 @@ const areAlike = (a: unknown, b: unknown): boolean => agrees(folded(a), folded(b
 function isStale(trial: Trial, item: Item, tag: unknown): boolean {
   const earlier = item.tags.filter(([each]) => each === tag);
   if (earlier.length === 0) return tag === MADE_UP_TAG;
-  const now = Object.entries(taggedFields(trial, item)).filter(
-    ([field]) => trial.route.resource?.writable.has(field) || item.actions.length > 0,
-  );
+  const now = Object.entries(taggedFields(trial, item, tag));
   const differs = (then: JsonObject): boolean =>
     now.some(([field, value]) => Object.hasOwn(then, field) && !areAlike(value, then[field]));
-  return earlier.every(([, then]) => differs(then));
+  return earlier.some(([, then]) => differs(then));
 }
 
 /** Whether an item may get a new ETag with no write. */
@@ -65,7 +63,7 @@ export function withEtag(trial: Trial, item: Item): Item {
   if (item.etag !== undefined && etag !== item.etag) check("etag.follows-content", drifts(resource), at, item.etag);
   // A value that the reply shows otherwise, as it may where its schema differs, says nothing of the content.
   const shown = shownIn(route, reply);
-  const content = filtered(taggedFields(trial, item), (field, it) => areAlike(it, childOf(shown, field) ?? it));
+  const content = filtered(taggedFields(trial, item, etag), (field, it) => areAlike(it, childOf(shown, field) ?? it));
   return {
     ...item,
     etag: route.role === "read" ? etag : undefined,

@@ -3,7 +3,7 @@ import { type Json, jsonEqual, type JsonObject } from "../../json/value.js";
 import { reservedFields } from "./flaw.js";
 import { marksIn, withoutMarks } from "./marks.js";
 import { namedIn } from "./named.js";
-import { proseOf, says } from "./prose.js";
+import { proseOf, says, sentencesOf } from "./prose.js";
 import type { Resource } from "./route.js";
 import type { Shape } from "./shape.js";
 import { fieldsOf, filtered, isSameId, type Item, itemsOf, type RestState } from "./state.js";
@@ -13,10 +13,12 @@ import { isIdName } from "./words.js";
 // The values that an item must not have after a write.
 
 /** What a field starts as, if the last two items were made by requests like this one and agree in it. */
-function usualStart({ route }: Trial, state: RestState, rest: JsonObject, field: string): Json | undefined {
+function usualStart({ service, route }: Trial, state: RestState, rest: JsonObject, field: string): Json | undefined {
   const resource = route.resource as Resource;
   const [one, other] = itemsOf(state, resource).slice(-2);
-  const isAlike = (fields: JsonObject = {}): boolean => withoutMarks(jsonText(fields)) === withoutMarks(jsonText(rest));
+  const isAlike = (fields: JsonObject = {}): boolean =>
+    withoutMarks(jsonText(filtered(fields, (it) => !reservedFields(service, route).includes(it)))) ===
+    withoutMarks(jsonText(rest));
   const accepted = state.accepted[route.name];
   if (!one || !other || !accepted || resource.traitsOf(field).isRelative) return undefined;
   const [start, isSame] = [one[1].start[field], isAlike(namedIn(route, accepted))];
@@ -59,8 +61,11 @@ const DROPPED = /remov|reset|clear|default|\bnull|drop|unset|discard|empt/i;
 const stays = (text: string): boolean => says(text, LEFT_OUT, /\b(kept|keeps?|unchanged|except|stays?|retain)/i);
 
 /** Whether the document says that the fields which a PUT leaves out do not stay. */
-export function resetsOmitted({ service: { shapes }, route }: Exchange): boolean {
-  const prose = `${proseOf(route.operation)}. ${shapes.of(shapes.named(route.content?.schema)).description ?? ""}`;
+export function resetsOmitted({ service: { api, shapes }, route }: Exchange): boolean {
+  const general = sentencesOf(api.description).filter((sentence) => /\bPUT\b/.test(sentence));
+  const prose = [proseOf(route.operation), shapes.of(shapes.named(route.content?.schema)).description, ...general].join(
+    ". ",
+  );
   return route.role === "replace" && says(prose, LEFT_OUT, DROPPED) && !stays(prose);
 }
 

@@ -188,7 +188,13 @@ export function afterPage(trial: Trial, before: RestState): RestState {
   }
 
   checkBackwards(trial, state, name, listed, at);
-  const traversal = isNext ? earlier : isFirstPage(paging, request) && !flaw && startOf(trial, before, name, filters);
+  // A size of 0 may mean none, all or the default.
+  const traversal = isNext
+    ? earlier
+    : isFirstPage(paging, request) &&
+      !flaw &&
+      Number(valueOf(request, paging.limit) ?? 1) >= 1 &&
+      startOf(trial, before, name, filters);
   if (!traversal) return state;
   const next = isPastEnd ? "last" : nextQuery(route, request, reply);
   const due = traversal.due.filter(

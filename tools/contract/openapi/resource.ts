@@ -115,6 +115,17 @@ function isActive({ shapes, routes }: Whole, resource: Resource): boolean {
   );
 }
 
+/** The fields that a JSON Patch may replace: those whose paths its schema lists, or else all. */
+function patchable(shapes: Shapes, { content }: Route, fields: Route["sent"]): Route["sent"] {
+  const step = shapes.of(shapes.named(content?.schema)).items;
+  const paths = [step, ...shapes.of(step).branches].flatMap((each) => {
+    const { const: only, enum: listed = only === undefined ? [] : [only] } = shapes.of(shapes.of(each).properties.path);
+    return listed;
+  });
+  const entries = Object.entries(fields).filter(([field]) => paths.length === 0 || paths.includes(`/${field}`));
+  return Object.assign(Object.create(null), Object.fromEntries(entries));
+}
+
 export function completeResource(whole: Whole, resource: Resource): void {
   const { api, shapes } = whole;
   const { routes, fields } = resource;
@@ -127,7 +138,7 @@ export function completeResource(whole: Whole, resource: Resource): void {
   }
   const [creator] = resource.creators;
   for (const route of routes.filter((it) => it.role === "create" || isUpdate(it))) {
-    if (isJsonPatch(route.content?.mediaType)) route.sent = creator?.sent ?? {};
+    if (isJsonPatch(route.content?.mediaType)) route.sent = patchable(shapes, route, creator?.sent ?? {});
     for (const [key, schema] of Object.entries(route.sent))
       if (schema !== false && !isServerSet(key) && !shapes.of(fields[key]).readOnly) resource.writable.add(key);
   }

@@ -204,7 +204,9 @@ export function inferService(api: Api, bundle: Bundle, off: RulesOff = {}): Serv
         (operation.responses.some(({ status }) => status === "428") &&
           /\brequired\b|mandatory/i.test(demand) &&
           !/\b(may|might|optional|if|when|unless|not|some|only)\b(?!-)/i.test(demand)),
-      mask: operation.parameters.find((it) => it.in === "query" && role === "patch" && /_mask$/.test(snake(it.name))),
+      mask: operation.parameters.find(
+        (it) => it.in === "query" && role === "patch" && snake(it.name).endsWith("_mask"),
+      ),
       ifNoneMatch: header(/^if-none-match$/i),
       idempotencyKey: header(/^(x-)?idempotency-(key|token)$/i),
       off: off[operation.name] ?? {},

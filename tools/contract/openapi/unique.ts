@@ -102,18 +102,17 @@ export function checkUnique(trial: Trial, state: RestState, named: JsonObject): 
   if (keys.length > 0) trial.check("create.unique", twinOf(trial, state, named, keys) === undefined, STATUS, 409);
 }
 
-/** A value that the server gives a new item, such as a number, is unique if its description says so. */
+/** Whether the server gives each new item a value of its own in this field, such as a number. */
+export function isIssued({ shapes }: Service, { fields, writable }: Resource, field: string): boolean {
+  const { description = "" } = shapes.of(fields[field]);
+  const isSaid = /(?<!not )\bunique\b(?! (id|\w+ of))|no two|never (re-?used|repeat)/i.test(description);
+  return isSaid && !writable.has(field) && !isIdName(field);
+}
+
 export function checkIssued({ service, route, check }: Trial, state: RestState, item: Item): void {
   const resource = route.resource as Resource;
   for (const [field, value] of Object.entries(item.start)) {
-    const { description = "" } = service.shapes.of(resource.fields[field]);
-    const isOwn = !resource.writable.has(field) && !isIdName(field) && value !== null && typeof value !== "object";
-    if (
-      !isOwn ||
-      !/\bunique\b(?! (id|\w+ of))|no two|never (re-?used|repeat)/i.test(description) ||
-      /not unique/i.test(description)
-    )
-      continue;
+    if (typeof value === "object" || !isIssued(service, resource, field)) continue;
     const isTwin = ({ presence, parents, references, start }: Item): boolean =>
       presence === "present" && jsonEqual([parents, references, start[field]], [item.parents, item.references, value]);
     const at = placeOf(route, ["body", ...route.shownAt], field);

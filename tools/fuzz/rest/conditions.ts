@@ -3,6 +3,7 @@ import type { RestRequest } from "../../contract/openapi/message.js";
 import type { Resource, Route } from "../../contract/openapi/route.js";
 import type { Client } from "./client.js";
 import { type Ids, withHeader, without } from "./edits.js";
+import { childrenOf } from "./family.js";
 import { change, settable, updatesOf } from "./updates.js";
 
 // The cases about ETags and idempotency keys.
@@ -37,7 +38,13 @@ export async function tryEtags(client: Client, creator: Route): Promise<void> {
     await writeIf(route, MADE_UP_TAG);
     if (route.needsIfMatch) await writeIf(route, undefined);
   }
-  for (const route of [...client.some(client.routes(resource, "action"), 0, 4), ...client.routes(resource, "delete")]) {
+  // A write under the item may change what it shows, such as a total.
+  for (const child of client.some(childrenOf(client, resource), 1, 4)) {
+    const [write] = child.isSingleton ? updatesOf(client, child) : client.creators(child);
+    await tagNow();
+    if (write) await client.vary(write, { ...ids });
+  }
+  for (const route of [...client.some(client.routes(resource, "action"), 1, 4), ...client.routes(resource, "delete")]) {
     await tagNow();
     await client.send(route, await client.withCurrentTag(route, await client.request(route, ids), ids));
   }

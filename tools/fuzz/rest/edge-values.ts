@@ -64,8 +64,8 @@ function textEdges(client: Client, route: Route, schema: Schema, path: Path, cur
       () => fitted(`${mark()} éßЖ漢ü${maxLength > 24 ? "😀" : ""}`),
       () => fitted(`${mark()} O'k "%_\\ a&b+C`),
     );
-    // A limit counts characters, and not bytes or the units of UTF-16.
-    if (maxLength <= 1000) edges.push(() => textOfLength(mark(), maxLength, "😀"));
+    // A limit counts characters and not bytes. Validators differ on those past U+FFFF.
+    if (maxLength <= 1000) edges.push(() => textOfLength(mark(), maxLength, "漢"));
     if (maxLength === Infinity && path[0] === "body") edges.push(() => textOfLength(mark(), LONG_TEXT));
   }
   return edges;

@@ -2,16 +2,17 @@ import { nameAt, schemaAt } from "../../contract/openapi/bounds.js";
 import { isForm, isJsonPatch } from "../../contract/openapi/content.js";
 import { flawIn } from "../../contract/openapi/flaw.js";
 import { PLACES, type RestRequest } from "../../contract/openapi/message.js";
+import { namedIn } from "../../contract/openapi/named.js";
 import { isFixed } from "../../contract/openapi/options.js";
 import { isWrite, type Route } from "../../contract/openapi/route.js";
 import { marksIn } from "../../contract/openapi/marks.js";
 import { isIdName } from "../../contract/openapi/words.js";
-import { isObject, type Json, type Path, valueAt, withValueAt } from "../../json/value.js";
+import { isObject, type Json, type JsonObject, type Path, valueAt, withValueAt } from "../../json/value.js";
 import { partsOf } from "../../json/walk.js";
 import { isJsonType } from "../../schema/openapi/messages.js";
 import type { Client } from "./client.js";
 import { edgeValues, type Maker } from "./edge-values.js";
-import { type Ids, withMask } from "./edits.js";
+import { type Ids, withFields, withMask } from "./edits.js";
 
 // One value of a request that succeeded, moved to the edge of what is valid or just past it. All else stays as it was,
 // so that the service has no other reason to refuse.
@@ -74,6 +75,8 @@ async function edgesAt(client: Client, route: Route, request: RestRequest, place
 }
 
 export function withEdge(route: Route, request: RestRequest, { path, make }: Edge): RestRequest {
+  if (isJsonPatch(route.content?.mediaType) && path[0] === "body")
+    return withFields(route, request, withValueAt(namedIn(route, request), path.slice(1), make()) as JsonObject);
   const changed = withValueAt(request, path, make()) as RestRequest;
   return path[0] === "body" ? withMask(route, changed) : changed;
 }
@@ -98,8 +101,7 @@ async function placesIn(client: Client, route: Route, request: RestRequest, ids:
     places.push(...inside(Array.isArray(value) && !valueAt(request, path) ? value.slice(0, 1) : value, path));
   }
   const mediaType = content?.mediaType ?? "";
-  if (request.body === undefined || isJsonPatch(mediaType) || !(isJsonType(mediaType) || isForm(mediaType)))
-    return places;
+  if (request.body === undefined || !(isJsonType(mediaType) || isForm(mediaType))) return places;
   places.push(...inside(request.body, ["body"]).slice(isJsonType(mediaType) ? 0 : 1));
   for (const [field, schema] of Object.entries(route.sent)) {
     const path = ["body", ...route.sentAt, field];
@@ -136,6 +138,15 @@ export async function edgesOf(
   const { service } = client;
   const { shapes } = service;
   const { paging, ifMatch, content } = route;
+  if (content && isJsonPatch(content.mediaType)) {
+    // Its edges are those of the object whose fields it replaces.
+    const schema = shapes.define(`fields of ${route.name}`, { type: ["object"], properties: route.sent });
+    const plain = { ...route, content: { ...content, mediaType: "application/json", schema } };
+    const { valid, invalid } = await edgesOf(client, plain, { ...request, body: namedIn(route, request) ?? {} }, ids);
+    const isFlawed = (edge: Edge): boolean =>
+      edge.path.length > 1 && !!flawIn(service, route, withEdge(route, request, edge));
+    return { valid, invalid: invalid.filter(isFlawed) };
+  }
   const all: Edge[] = ifMatch?.required ? [{ path: ["headers", ifMatch.name], make: () => undefined }] : [];
   for (const place of await placesIn(client, route, request, ids)) {
     const edges = await edgesAt(client, route, request, place, ids);

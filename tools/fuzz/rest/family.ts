@@ -7,7 +7,7 @@ import { change, updatesOf } from "./updates.js";
 // The cases about parents and children: what goes with a deleted item, and what is not found under another.
 
 /** The resources whose items are made under those of this one. */
-const childrenOf = ({ service }: Client, parent: Resource): Resource[] =>
+export const childrenOf = ({ service }: Client, parent: Resource): Resource[] =>
   service.resources.filter((it) => {
     const makers = it.isSingleton ? it.routes : it.creators;
     return it !== parent && isOwned(it) && makers.some(({ variables }) => variables.some((v) => v.resource === parent));

@@ -17,7 +17,10 @@ function creatorFor(client: Client, { resource, operation }: Route): Route | und
 async function fill(client: Client, route: Route, shared: Ids, count: number): Promise<Ids[]> {
   const [creator, made] = [creatorFor(client, route), [] as Ids[]];
   while (creator && made.length < count) {
-    const [ids, request] = await client.make(creator, shared, { fullness: made.length % 3 === 2 ? 0.5 : 1 });
+    const [ids, request] = await client.make(creator, shared, {
+      fullness: made.length % 3 === 2 ? 0.5 : 1,
+      isVaried: true,
+    });
     made.push(ids);
     // Items that tie in every field but their names show an order that is not total.
     const [twin, isDue] = [{ ...ids }, creator.role === "create" && made.length % 3 === 1 && made.length < count];
@@ -54,10 +57,11 @@ export async function tryPages(client: Client, route: Route): Promise<void> {
   const { random, service, isBrief } = client;
   const [resource, { limit, filters, isStable, backCursor }] = [route.resource as Resource, route.paging as Paging];
   const shared: Ids = {};
-  // One item has other parents and names other items, so that a list or a filter has something to leave out.
-  if (route.variables.length > 0 || filters.length > 0) await fill(client, route, {}, 1);
   for (const { resource: parent } of route.variables) await client.find(parent, shared);
-  const made = await fill(client, route, shared, isBrief ? 3 : 6);
+  const made = await fill(client, route, shared, isBrief ? 2 : 3);
+  // One item among them has other parents and names other items, so that a list or a filter has something to leave out.
+  if (route.variables.length > 0 || filters.length > 0) await fill(client, route, {}, 1);
+  made.push(...(await fill(client, route, shared, isBrief ? 1 : 3)));
   const movesOn = !isBrief && made[0] && filters.some(({ field }) => !resource.writable.has(field));
   for (const action of movesOn ? client.some(client.routes(resource, "action"), 0, 1) : [])
     await client.succeed(action, made.pop() as Ids);

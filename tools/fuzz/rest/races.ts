@@ -63,7 +63,7 @@ export async function raceUpdates(client: Client, creator: Route): Promise<void>
   const resource = creator.resource as Resource;
   const [ids] = await client.make(creator, {}, { fullness: 1 });
   for (const route of updatesOf(client, resource)) {
-    for (const round of roundsFor(client)) {
+    for (const round of client.isBrief && route.ifMatch ? [0, 1] : roundsFor(client)) {
       const fields = client.random.shuffled(settable(route)).slice(0, 3);
       const isConditional = route.ifMatch !== undefined && (round % 2 === 0 || route.role === "replace");
       // Where both name a field, either reply may show the other's value.

@@ -1,3 +1,4 @@
+import { isJsonPatch } from "../../contract/openapi/content.js";
 import { reservedFields } from "../../contract/openapi/flaw.js";
 import { markedUuid } from "../../contract/openapi/marks.js";
 import type { RestRequest } from "../../contract/openapi/message.js";
@@ -10,7 +11,7 @@ import type { Schema } from "../../schema/bundle.js";
 import type { Client } from "./client.js";
 import { edgesOf, withEdge } from "./edges.js";
 import { type Ids, withFields, without } from "./edits.js";
-import { settable, updatesOf } from "./updates.js";
+import { change, settable, updatesOf } from "./updates.js";
 
 /** An id that names nothing. */
 const nobody = (client: Client, route: Route, schema: Schema): Json | undefined =>
@@ -95,6 +96,12 @@ export async function tryRefusals(client: Client, creator: Route): Promise<void>
       await refused(withEdge(route, await client.renewed(route, usual, ids), edge));
     for (const values of taken.map((each) => filtered(each, (field) => settable(route).includes(field))))
       if (Object.keys(values).length > 0) await refused(withFields(route, await full(), values));
+    // A JSON Patch whose last step fails leaves the steps before it undone.
+    for (const field of isJsonPatch(route.content?.mediaType) ? client.some(settable(route), 1, 3) : []) {
+      const [request, other] = [await change(client, route, ids, [field]), client.item(resource, ids)?.written[field]];
+      const test = { op: "test", path: `/${field}`, value: other ?? null };
+      await refused({ ...request, body: [...(request.body as Json[]), test] });
+    }
     // An id that names nothing, beside changes that are fine. What a service makes of one that it takes is its own affair.
     for (const [field, schema] of client.some(Object.entries(route.sent), 0)) {
       const id = service.referredBy(field, schema, route) && nobody(client, route, schema);

@@ -68,6 +68,20 @@ test("a failure shrinks, has curl lines without the token, and replays until it 
   expect((await replay(repro, { url: (await start()).url, headers })).verdict).toBe("conforms");
 }, 60_000);
 
+test("a run too short to try every rule is inconclusive, and stops when its time is up", async () => {
+  const { url } = await start();
+  const { certificate } = await runSuite(contract, { url, headers, timeMs: 1 });
+  expect(certificate).toMatchObject({ verdict: "inconclusive", api: { leftBehind: [] } });
+  expect(certificate.reasons.join()).toContain("more --time");
+  expect(certificate.calls).toBeLessThan(10);
+});
+
+test("the summary is of the picked operations alone", async () => {
+  const { certificate } = await runSuite(contract, { operations: ["getNote"], case: "operations", runs: 1 });
+  expect(certificate.api.withheld).toEqual([]);
+  expect(certificate.api.inferred).toEqual([expect.stringMatching(/: create createNote.*, read getNote[^,]*$/)]);
+});
+
 test("a written case cannot delete what it did not make", async () => {
   const [{ url, notes }, file] = [await start(), join(scratch, "foreign.json")];
   const steps = [{ call: "deleteNote", args: [{ path: { noteId: 1 } }] }];
@@ -121,17 +135,19 @@ test("the mock remembers what is posted, until it is deleted", async () => {
   expect((await send("GET", `notes/${first.id}`)).status).toBe(404);
 });
 
-test("a team's rule is held against the service, and kept by the mock", async () => {
+test("a team's rule is reached on purpose, held against the service, and kept by the mock", async () => {
   await init("notes", { from: DOCUMENT, workspace: scratch });
   writeFileSync(
     join(scratch, "reference/notes/index.ts"),
     `import { extendApi, refuses } from "assay-contracts";
-    const open = refuses("note.open", "Only a note that is done can be deleted.", 409, ({ item }) => item.values.done !== true);
-    export default extendApi({ operations: { deleteNote: [open] }, off: { listNotes: { "list.filter": "It lags." } } });`,
+    const locked = refuses("note.locked", "A done note called Locked stays.", 409, ({ item }) => item.values.done && item.values.title === "Locked");
+    export default extendApi({ operations: { deleteNote: [locked] }, off: { listNotes: { "list.filter": "It lags." } } });`,
   );
   const extended = await loadContract("notes", scratch);
-  const real = await runSuite(extended, { url: (await start()).url, headers, case: "operations" });
-  expect(brokenRules(real.certificate)).toEqual(["note.open"]);
+  const real = await runSuite(extended, { url: (await start()).url, headers, case: "rules", runs: 1 });
+  expect(brokenRules(real.certificate)).toEqual(["note.locked"]);
   expect(real.certificate.api.off).toEqual(["list.filter in listNotes: It lags."]);
-  expect(brokenRules((await runSuite(extended, { case: "operations" })).certificate)).toEqual([]);
+  const { certificate } = await runSuite(extended, { case: "rules", runs: 1 });
+  expect(brokenRules(certificate)).toEqual([]);
+  expect(certificate.rules.find(({ id }) => id === "note.locked").reached).toBeGreaterThan(0);
 }, 60_000);

@@ -36,8 +36,10 @@ export function page(occasion: Occasion): RestReply {
   const end = before === undefined ? Infinity : all.findIndex(({ id }) => String(id) === String(before));
   const matching = whole.filter(({ index }) => index >= start && index < end);
   const size =
-    Number(valueOf(request, limit) ?? (limit && service.shapes.of(service.shapes.named(limit.schema)).default)) ||
-    ((cursor ?? offset ?? paging.page) ? USUAL_LIMIT : Infinity);
+    Math.max(
+      0,
+      Number(valueOf(request, limit) ?? (limit && service.shapes.of(service.shapes.named(limit.schema)).default)),
+    ) || ((cursor ?? offset ?? paging.page) ? USUAL_LIMIT : Infinity);
   const number = Number(valueOf(request, paging.page) ?? paging.firstPage);
   const from = Math.max(
     0,

@@ -10,6 +10,7 @@ import type { RestReply } from "../message.js";
 import { documents, isOwned, type Resource, type Service } from "../route.js";
 import { agrees, type Item, placeOf, type RestState } from "../state.js";
 import type { Exchange } from "../trial.js";
+import { isIssued } from "../unique.js";
 import { everydayValue, type ValueStyle } from "../values.js";
 
 // Responses that the document permits, for the mock.
@@ -84,11 +85,8 @@ export function refusal(occasion: Occasion, statuses: number[], message: string)
 }
 
 /** An item as one operation shows it. */
-export function viewOf(
-  { service: { shapes }, route }: Occasion,
-  item: Pick<Item, "id" | "parents">,
-  known: JsonObject,
-): Json {
+export function viewOf({ service, route }: Occasion, item: Pick<Item, "id" | "parents">, known: JsonObject): Json {
+  const { shapes } = service;
   const resource = route.resource as Resource;
   const schema: Schema =
     shapes.at(shapes.named(preferred(successOf(route.operation)?.content)?.schema), route.shownAt) ?? true;
@@ -96,7 +94,9 @@ export function viewOf(
   const required = [schema, shapes.at(schema, ["attributes"])].flatMap((it) => shapes.of(it).required);
   for (const [field, part] of Object.entries(route.shown)) {
     const parent = Object.entries(item.parents).find(([path]) => path.endsWith(`{${field}}`) && field !== "id");
-    const given = field === resource.idField ? item.id : ((childOf(known, field) as Json | undefined) ?? parent?.[1]);
+    const isOwn = isIssued(service, resource, field);
+    const given =
+      field === resource.idField || isOwn ? item.id : ((childOf(known, field) as Json | undefined) ?? parent?.[1]);
     const wanted = [
       given,
       given === undefined || typeof given === "object" ? undefined : fromText(shapes, part, given),
@@ -105,7 +105,8 @@ export function viewOf(
     let value = wanted.find((it) => it !== undefined && !shapes.rejects(part, it));
     const isDue = required.includes(field) || (given !== undefined && given !== null);
     if (value === undefined && isDue && part !== false) {
-      const made = everydayValue(shapes, part, field, styleFor(`${resource.path} ${String(item.id)} ${field}`), 2);
+      const style = { ...styleFor(`${resource.path} ${String(item.id)} ${field}`), prefersExamples: !isOwn };
+      const made = everydayValue(shapes, part, field, style, 2);
       value = completed(shapes, part, made, given);
     }
     if (value !== undefined) view = withValueAt(view, placeOf(route, [], field), value) as Json;
