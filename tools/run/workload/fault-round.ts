@@ -77,6 +77,8 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
 
   async function play(spansFault: boolean): Promise<void> {
     const written = property.replays && random.pick(batch.written);
+    // The fault is to fall at many places among its steps.
+    if (written && shared && random.chance(0.5)) await sleep(random.below(ROUND_MS / 2));
     const session = written
       ? await playCase(harness, written, result.tally)
       : await Session.open(harness, DEFAULT_START, result.tally);

@@ -148,13 +148,14 @@ class Scripts {
 
 const kept = memoised((_simulator: Simulator) => new Map<string, Scripts>());
 
-/** A thread keeps its scripts from batch to batch. */
+/** A thread keeps its scripts from batch to batch, until it is given another run. */
 export function scriptsFor(
   simulator: Simulator,
   { property, seed, lane, world, written }: Batch,
   longestWaitMs: number,
 ): Scripts {
   return remembered(kept(simulator), `${seed} ${longestWaitMs} ${property.operations.join()}`, () => {
+    kept(simulator).clear();
     const operations = property.operations.map((name) => simulator.contract.operations.get(name) as Operation);
     return new Scripts(simulator, {
       seed,
