@@ -51,6 +51,8 @@ export async function tryParameters(client: Client, route: Route): Promise<void>
   await stock(client, route, ids, 0);
   const request = route.role === "delete" ? undefined : await client.succeed(route, ids);
   if (!request) return;
+  // An item with its defaults may be public where a fuller one is not.
+  if (route.isSecured && !isWrite(route)) await client.send(route, { ...request, credentials: "none" });
   const optional = client
     .parameters(route)
     .filter((it) => !it.required && it !== route.ifMatch && it !== route.ifNoneMatch);

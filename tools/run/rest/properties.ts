@@ -32,7 +32,7 @@ function chosenRoutes({ routes }: Service, { operations = [], exclude = [], read
     for (const needed of [resource, ...variables.map((it) => it.resource)])
       for (const route of needed?.routes ?? [])
         if (
-          needed?.creators[0] === route ||
+          needed?.creators.find(({ name }) => !unwanted.includes(name)) === route ||
           (route.role !== "foreign" && (route.role === "read" || (needed?.isSingleton && isUpdate(route))))
         )
           picked.add(route);
