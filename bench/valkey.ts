@@ -1,5 +1,5 @@
 // How many calls a second does Assay make and judge on Valkey, beside a bare loop of as many clients? Is its memory flat?
-// Run: npx tsx bench/valkey.ts [--seconds 20] [--minutes 10]     It needs valkey-server on the PATH.
+// Run: npx tsx bench/valkey.ts [--seconds 60] [--minutes 10]     It needs valkey-server on the PATH.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -10,12 +10,12 @@ import { parseArgs } from "node:util";
 import { certify } from "assay-contracts";
 import { scratch } from "./process.js";
 
-/** The workload has 16 steps in flight, each of one to four clients. */
+/** As many calls as the workload keeps in flight. */
 const CLIENTS = 32;
 const SAMPLES = 10;
 
 const { values: flags } = parseArgs({
-  options: { seconds: { type: "string", default: "20" }, minutes: { type: "string", default: "10" } },
+  options: { seconds: { type: "string", default: "60" }, minutes: { type: "string", default: "10" } },
 });
 const module = resolve("examples/valkey/store.mjs");
 if (!existsSync("examples/valkey/node_modules")) execFileSync("npm", ["ci", "--silent", "--prefix", "examples/valkey"]);
@@ -73,7 +73,11 @@ async function workload(timeMs: number): Promise<number> {
 
 const ms = Number(flags.seconds) * 1000;
 if (ms > 0) {
-  const [bare, assay] = [await rateOf(() => bareLoop(ms)), await rateOf(() => workload(ms))];
+  // The bare loop runs before and after, since the machine's speed may drift.
+  const before = await rateOf(() => bareLoop(ms / 4));
+  const assay = await rateOf(() => workload(ms));
+  const after = await rateOf(() => bareLoop(ms / 4));
+  const bare = before.map((rate, i) => (rate + (after[i] as number)) / 2);
   for (const [i, unit] of ["second", "CPU second"].entries()) {
     const [ours = 0, theirs = 0] = [assay[i], bare[i]];
     console.log(`calls a ${unit}: ${ours.toFixed(0)}, bare ${theirs.toFixed(0)}, ratio ${(ours / theirs).toFixed(2)}`);

@@ -9,7 +9,8 @@ import type { Call } from "../model/model.js";
 import { type Called, calledIn } from "../check/log.js";
 import { hasOwnClock } from "../targets/mode.js";
 import { startingAt } from "./timing.js";
-import { type Harness, type Send, Session } from "./session.js";
+import type { Send } from "./race.js";
+import { type Harness, Session } from "./session.js";
 import { A_THROW } from "../failure/signature.js";
 import {
   type CaseEnd,

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Entry } from "../check/entry.js";
 import type { Called } from "../check/log.js";
 import type { Call } from "../model/model.js";
@@ -39,4 +40,16 @@ export async function sendCall(
   if (entry.span && response) entry.span.to = returnedAt + (target.mode?.skewMs ?? 0);
   if (fault) entry.healedAt = healedAtFor(fault, sentAt, response ? returnedAt : Infinity);
   return answer;
+}
+
+/** Polls, since timers are too coarse for a write that takes a fraction of a millisecond. */
+export async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
+  const until = performance.now() + ms;
+  const settled = promise.then(
+    () => true,
+    () => true,
+  );
+  do if (await Promise.race([settled, nextTurn(false)])) return true;
+  while (performance.now() < until);
+  return false;
 }

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "../check/entry.js";
 import { type Called, type Circumstances, eventsOf, type Logged, type Raced } from "../check/log.js";
 import type { Contract } from "../contract/contract.js";
@@ -14,7 +14,8 @@ import type { Gate } from "./gate.js";
 import { Judge, PUT_OFF } from "./judge.js";
 import { Names } from "./names.js";
 import { type Sharing, whyNotToSend } from "./others.js";
-import { calledAt, sendCall } from "./send.js";
+import { type Client, overlappingAmong, runRace } from "./race.js";
+import { calledAt, sendCall, settlesWithin } from "./send.js";
 import { countCall, countUnknown, type Tally } from "./tally.js";
 
 /** Each write whose outcome is unknown multiplies the orders to try, so a case ends after three. A read adds few. */
@@ -36,24 +37,6 @@ export interface Harness {
   fault?: FaultTimes;
   /** Where cases run side by side or under a fault, the harness on which one is played again. */
   alone?: Harness;
-}
-
-/** One client of a race. It sends its calls in turn, and gets undefined once the case has stopped. */
-export type Client = (send: Send) => Promise<void>;
-
-/** With `dropsReply`, the call's outcome is unknown whatever the implementation answers. */
-export type Send = (call: Call, dropsReply?: boolean) => Promise<Called | undefined>;
-
-/** Polls, since timers are too coarse for a write that takes a fraction of a millisecond. */
-async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
-  const until = performance.now() + ms;
-  const settled = promise.then(
-    () => true,
-    () => true,
-  );
-  do if (await Promise.race([settled, nextTurn(false)])) return true;
-  while (performance.now() < until);
-  return false;
 }
 
 /** One case in progress: it drives the implementation, and has each reply judged as it comes. */
@@ -205,29 +188,18 @@ export class Session implements Driver {
     if (this.stop) return;
     const calls: Raced[] = [];
     this.log.push({ kind: "race", calls });
-    const { gate } = this.harness;
-    let tick = 0;
-    const doubtBefore = this.doubt;
-    const send = async (call: Call, client: number, dropsReply?: boolean): Promise<Called | undefined> => {
-      if (gate && calls.length >= clients.length) await gate.burst();
-      const called = this.doubt > doubtBefore && this.doubt >= DOUBT.most ? undefined : this.begin(call);
-      if (!called) return undefined;
-      const raced: Raced = Object.assign(called, { client, start: (tick += 2), end: Number.MAX_SAFE_INTEGER });
-      calls.push(raced);
+    const { harness, doubt: doubtBefore } = this;
+    const begin = (call: Call): Called | undefined =>
+      this.doubt > doubtBefore && this.doubt >= DOUBT.most ? undefined : this.begin(call);
+    const send = async (called: Called, dropsReply?: boolean): Promise<Answer | undefined> => {
       try {
-        const answer = this.note(raced, await sendCall(this.harness, raced, dropsReply));
-        raced.end = answer.atOnce ? raced.start + 1 : (tick += 2);
+        return this.note(called, await sendCall(harness, called, dropsReply));
       } catch (error) {
-        this.fail(error, raced.entry);
+        return void this.fail(error, called.entry);
       }
-      return raced;
     };
-    await gate?.enter(clients.length);
-    await Promise.all(
-      clients.map((client, index) => client((call, dropsReply) => send(call, index + 1, dropsReply))),
-    ).finally(() => gate?.leave(clients.length));
-    const overlaps = (a: Raced): boolean => calls.some((b) => a !== b && a.start < b.end && b.start < a.end);
-    if (this.tally) this.tally.overlappingCalls += calls.filter(overlaps).length;
+    await runRace(clients, calls, { begin, send }, harness.gate);
+    if (this.tally) this.tally.overlappingCalls += overlappingAmong(calls);
     try {
       for (const { raced, returns } of eventsOf(calls)) {
         if (!returns) this.judge.open(raced.entry);
