@@ -47,7 +47,7 @@ function repaired(simulator: Simulator, random: Random, refused: Trial): Trial {
     if (!next) break;
     if (simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
   }
-  return trial.succeeds ? trial : refused;
+  return simulator.progressOf(trial) > simulator.progressOf(refused) ? trial : refused;
 }
 
 /**
@@ -69,7 +69,9 @@ export function replay(
     const call = replaced(old.call, values);
     const lacksId = isOptional !== undefined && partsOf(call.args).some(({ value }) => typeof value === "symbol");
     let trial = lacksId ? undefined : simulator.try(snapshot, call);
-    if (trial && old.succeeds && !trial.succeeds && old !== last) trial = repaired(simulator, random, trial);
+    // How the last call now fares is the point of an edit, unless it is a copy that has yet to be fitted.
+    const isToFit = old.succeeds && (old !== last || isOptional !== undefined);
+    if (trial && !trial.succeeds && isToFit) trial = repaired(simulator, random, trial);
     if (isOptional && !trial?.writes) continue;
     if (!trial) break;
     made.push({ waitMs: snapshot.now - since, trial, added });
