@@ -1,5 +1,5 @@
-// The CPU time and calls until each sequential fault of the ledger first shows, beside fc.commands. One checker judges both.
-// Run: npx tsx bench/catch.ts [--seeds 5] [--seconds 20] [--kind deep]
+// The CPU time and calls until each sequential fault of a contract first shows, beside fc.commands. One checker judges both.
+// Run: npx tsx bench/catch.ts [--contract ledger | shop] [--seeds 5] [--seconds 20] [--kind deep]
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -11,24 +11,29 @@ import { Search } from "../dist/fuzz/search/search.js";
 import { simulatorOf } from "../dist/fuzz/search/simulator.js";
 import { Random } from "../dist/json/random.js";
 import { type Harness, Session } from "../dist/run/session.js";
-import { moduleTarget } from "../dist/targets/module.js";
-import { faults } from "./contracts/ledger/faults.js";
-import { create } from "./contracts/ledger/implementation.js";
-import { ledgerCommands } from "./fuzz/ledger-commands.js";
+import { type Factory, moduleTarget } from "../dist/targets/module.js";
+import type { Faults } from "./contracts/planted.js";
+import type { sequencesOf } from "./fuzz/peer.js";
 import { scratch } from "./process.js";
 
 const { values: flags } = parseArgs({
   options: {
+    contract: { type: "string", default: "ledger" },
     seeds: { type: "string", default: "5" },
     seconds: { type: "string", default: "20" },
     kind: { type: "string" },
   },
 });
-const workspace = fileURLToPath(new URL("contracts/ledger", import.meta.url));
+const name = flags.contract;
+if (!["ledger", "shop"].includes(name)) throw new Error("--contract must be ledger or shop, which have a peer.");
+const workspace = fileURLToPath(new URL(`contracts/${name}`, import.meta.url));
 execFileSync(process.execPath, [fileURLToPath(new URL("../dist/cli/main.js", import.meta.url)), "gen"], {
   cwd: workspace,
 });
-const loaded = await loadContract("ledger", workspace);
+const { faults }: { faults: Faults } = await import(`./contracts/${name}/faults.js`);
+const { create }: { create(fault?: string): Factory } = await import(`./contracts/${name}/implementation.js`);
+const { commands }: { commands: ReturnType<typeof sequencesOf> } = await import(`./fuzz/${name}-commands.js`);
+const loaded = await loadContract(name, workspace);
 const contract = { ...loaded, model: loaded.fastModel };
 const simulator = await simulatorOf(loaded);
 const operations = [...contract.operations.values()];
@@ -47,9 +52,9 @@ const assay: Generator = (harness, seed) => {
 };
 
 const peer: Generator = (harness, seed) => async (run) => {
-  const [commands = []] = fc.sample(ledgerCommands, { seed: seed * 1e6 + run, numRuns: 1, unbiased: true });
+  const [drawn = []] = fc.sample(commands, { seed: seed * 1e6 + run, numRuns: 1, unbiased: true });
   const session = await Session.open(harness, DEFAULT_START);
-  await fc.asyncModelRun(() => ({ model: { openAccount: [], transfer: [], placeHold: [] }, real: session }), commands);
+  await fc.asyncModelRun(() => ({ model: {}, real: session }), drawn);
   return session;
 };
 
@@ -63,9 +68,7 @@ const shown = ({ ms, calls }: Cost): string =>
   (ms === Infinity ? "not caught" : `${ms.toFixed(0)} ms, ${calls} calls`).padStart(24);
 
 async function costOf(generator: Generator, fault: string): Promise<Cost> {
-  const target = await moduleTarget(create(fault as never) as never, fault, () => scratch, [
-    ...contract.operations.keys(),
-  ]);
+  const target = await moduleTarget(create(fault), fault, () => scratch, [...contract.operations.keys()]);
   const costs: Cost[] = [];
   for (let seed = 1; seed <= Number(flags.seeds); seed++) {
     const started = process.cpuUsage();

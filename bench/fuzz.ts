@@ -66,7 +66,7 @@ const fuzz = (time: string, jobs: number): string[] => [
 ];
 const [one, two] = [1, 2].map((jobs) => run(fuzz("40s", jobs)).calls) as [number, number];
 console.log(`calls in 40 s: one job ${whole(one)}, two jobs ${whole(two)}`);
-console.log(`  ratio ${(two / one).toFixed(2)} (target: at least 1.7)`);
+console.log(`  ratio ${(two / one).toFixed(2)}`);
 
 const child = spawn(process.execPath, fuzz(`${minutes}m`, 1), { stdio: "ignore" });
 const ended = new Promise((resolve) => child.on("exit", resolve));
@@ -81,4 +81,4 @@ for (let fifth = 0; fifth < 5; fifth++) {
 }
 if ((await ended) !== 0) throw new Error("assay fuzz did not pass");
 console.log(`peak memory in each fifth of ${minutes} minutes: ${peaks.map(whole).join(", ")} MB`);
-console.log(`  last against second ${(peaks[4]! / peaks[1]!).toFixed(2)} (target: about 1)`);
+console.log(`  last against second ${(peaks[4]! / peaks[1]!).toFixed(2)}`);

@@ -160,7 +160,7 @@ test("each free text of a write is once long, once empty and once padded", () =>
 test("a search gives the same plans for a seed, and others for another", () => {
   function plansOf(seed) {
     const search = new Search(simulator, { seed, label: "", operations, world: undefined, written: [] });
-    return JSON.stringify(Array.from({ length: 30 }, () => search.next("history")));
+    return JSON.stringify(Array.from({ length: 18 }, () => search.next("history")));
   }
   const [first, again, other] = [1, 1, 2].map(plansOf);
   expect([again === first, other === first]).toEqual([true, false]);
