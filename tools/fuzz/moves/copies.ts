@@ -3,12 +3,11 @@ import type { Walk } from "../search/walk.js";
 import type { Leaf } from "../values/leaves.js";
 import { drawScalar } from "../values/scalars.js";
 
-/** For each step, the names that it is the first to give. */
+/** For each step, the names that it is the first to give. A listed value, such as a currency, may be one. */
 function namesIn({ knowledge }: Walk, scenario: Scenario): Leaf[][] {
   const seen = new Set<unknown>();
   return scenario.map(({ trial }) => {
-    const isName = ({ field, value }: Leaf): boolean =>
-      typeof value === "string" && !seen.has(value) && !field.variantOf(value)?.values;
+    const isName = ({ value }: Leaf): boolean => typeof value === "string" && !seen.has(value);
     const names = knowledge.leavesOf(trial.call).filter(isName);
     for (const value of [...names.map((name) => name.value), ...trial.issued]) seen.add(value);
     return names;

@@ -1,5 +1,5 @@
 import { remembered } from "../../json/memo.js";
-import { pickWeighted } from "../../json/random.js";
+import { pickWeighted, type Random } from "../../json/random.js";
 import { valueAt, withValueAt } from "../../json/value.js";
 import { partsOf } from "../../json/walk.js";
 import { featureOf } from "../search/coverage.js";
@@ -52,6 +52,14 @@ function spliced(walk: Walk, head: Scenario, other: Scenario): Scenario | undefi
     : undefined;
 }
 
+/** `larger` or, if the field does not allow that, a number from `value` to its maximum. */
+function capped(random: Random, field: Field, value: number, larger: number): number {
+  const max = Math.floor(maximumOf(field, value));
+  return larger <= max
+    ? larger
+    : Math.max(value, max - (random.chance(0.3) ? 0 : random.below(Math.ceil((max - value) / 2))));
+}
+
 /** The edited steps, tried, if they end as the scenario does. */
 function ifAlike({ simulator, random }: Walk, scenario: Scenario, steps: Scenario): Scenario | undefined {
   const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
@@ -73,9 +81,11 @@ function scaled(walk: Walk, scenario: Scenario): Scenario | undefined {
       const { field, value } = leaf;
       if (typeof value !== "number" || value <= 0 || value > 2 ** 24 || field.isInstant || field.holdsFresh) continue;
       if (!remembered(chosen, field, () => random.chance(0.3 + rateOf(field).estimate))) continue;
-      const next = Math.min(
+      const next = capped(
+        random,
+        field,
+        value,
         remembered(larger, value, () => value * factor + random.below(factor)),
-        maximumOf(field, value),
       );
       if (field.accepts(next)) args = withValueAt(args, pathOf(leaf), next);
     }
@@ -121,11 +131,12 @@ export function withOtherValue(
     // A larger credit or stock leaves room for more to happen.
     const isRaised = typeof leaf.value === "number" && leaf.value < 2 ** 24 && random.chance(0.4);
     const value = isRaised
-      ? Math.min(maximumOf(leaf.field, leaf.value), (1 + (leaf.value as number)) * random.integer(2, 30))
+      ? capped(random, leaf.field, leaf.value as number, (1 + (leaf.value as number)) * random.integer(2, 30))
       : chooser.redraw(first.trial, pathOf(leaf));
     if (value === undefined) return undefined;
     // A name changes in all that follow, so that one thing becomes two, or two become one.
-    if (leaf.field.identifies && typeof value === "string") renamed.set(leaf.value, value);
+    const isName = leaf.field.identifies || (leaf.field.variantOf(value)?.values !== undefined && random.chance(0.8));
+    if (isName && typeof value === "string") renamed.set(leaf.value, value);
     args = withValueAt(call.args, pathOf(leaf), value) as unknown[];
     kind = featureOf(leaf.field.id, Number(walk.history.entities.has(value)), 16);
   } else {

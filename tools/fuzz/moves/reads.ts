@@ -31,6 +31,17 @@ function hintedReads(
   );
 }
 
+/** A read with each listed value, such as a status or a currency, turned to one that the run has met. */
+function withUsedValues({ random, history, knowledge, simulator }: Walk, given: Trial): Trial {
+  let read = given;
+  for (const leaf of knowledge.leavesOf(given.call)) {
+    const listed = history.holders.has(leaf.value) ? undefined : leaf.field.variantOf(leaf.value)?.values;
+    const used = listed && random.pick(listed.filter((value) => history.holders.has(value)));
+    if (used !== undefined) read = withArgument(simulator, read, pathOf(leaf), used) ?? read;
+  }
+  return read;
+}
+
 /** A read about a thing. One that names another thing of its kind is turned to this one. */
 function readOf(
   walk: Walk,
@@ -43,7 +54,8 @@ function readOf(
   const example = random.chance(0.7) ? knowledge.fullReads.get(operation.name)?.args : undefined;
   const aim = { ...chooser.aim(entity), example, source: undefined, verbosity: random.chance(0.8) ? 0.02 : 1 };
   const drawn = chooser.draw(operation, aim);
-  const read = random.chance(rate.estimate) ? chooser.repair(drawn, false) : drawn;
+  const repaired = random.chance(rate.estimate) ? chooser.repair(drawn, false) : drawn;
+  const read = repaired && withUsedValues(walk, repaired);
   const leaves = read && entity ? walk.leavesOf(read.call) : [];
   const other = leaves.find(({ value }) => history.entities.get(value)?.kind === entity?.kind);
   if (!read || !other || leaves.some(({ value }) => value === entity?.key)) return read;

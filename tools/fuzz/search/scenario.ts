@@ -1,6 +1,8 @@
 import type { Random } from "../../json/random.js";
+import { valueAt, withValueAt } from "../../json/value.js";
 import { mapParts, partsOf } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
+import { instantAhead, shiftedTime } from "../values/instants.js";
 import { answerOf } from "./features.js";
 import type { Simulator, Snapshot, Trial } from "./simulator.js";
 import { flip } from "./solve.js";
@@ -24,6 +26,7 @@ export const Effect = { None: 0, Comparisons: 1, Reply: 2, Answer: 3 } as const;
 export type Effect = (typeof Effect)[keyof typeof Effect];
 
 const REPAIRS = 3;
+const MOST_LOOSENED = 30;
 
 export const lastOf = (scenario: Scenario): Trial => (scenario.at(-1) as Step).trial;
 
@@ -126,6 +129,33 @@ export function minimise(
       attempt(at, [{ ...next, waitMs, added: next.added ?? step.added }, ...steps.slice(at + 2)]);
     const first = steps[at] as Step;
     if (first.waitMs > 0 && first.added !== "wait") attempt(at, [{ ...first, waitMs: 0 }, ...steps.slice(at + 1)]);
+  }
+  return steps;
+}
+
+/** Empties lists and puts deadlines off, as far as the scenario still `holds`. Either may stand in the way of a change. */
+export function loosen(
+  simulator: Simulator,
+  random: Random,
+  scenario: Scenario,
+  holds: (scenario: Scenario) => boolean,
+  laterMs: number,
+): Scenario {
+  let steps = scenario;
+  for (let at = 0; at < steps.length - 1; at++) {
+    const { call, before } = (steps[at] as Step).trial;
+    for (const { path, value } of partsOf(call.args).slice(1, MOST_LOOSENED)) {
+      const isList = Array.isArray(value) && value.length > 0;
+      const looser = isList ? [] : instantAhead(value, before.now) && shiftedTime(value, before.now, laterMs);
+      const step = steps[at] as Step;
+      if (!looser || valueAt(step.trial.call.args, path) === undefined) continue;
+      const edited = withCall(step, { ...call, args: withValueAt(step.trial.call.args, path, looser) as unknown[] });
+      const tried = [
+        ...steps.slice(0, at),
+        ...replay(simulator, random, startOf(step), [edited, ...steps.slice(at + 1)]),
+      ];
+      if (tried.length === steps.length && holds(tried)) steps = tried;
+    }
   }
   return steps;
 }

@@ -1,14 +1,16 @@
 import { memoised, remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
+import { HORIZON_MS } from "../values/instants.js";
 import { isBoundary } from "./comparisons.js";
 import { Coverage, featureOf } from "./coverage.js";
 import { answerOf, ownFeaturesOf } from "./features.js";
 import type { Knowledge } from "./knowledge.js";
-import { Effect, effectOf, lastOf, minimise, type Scenario } from "./scenario.js";
+import { Effect, effectOf, lastOf, loosen, minimise, type Scenario } from "./scenario.js";
 import { FailedTrial, type Trial } from "./simulator.js";
 import { type Find, prefixesTo } from "./walk.js";
 
 const LONGEST = 16;
+const LATER_MS = [1, 3, 20, 100].map((days) => days * 86_400_000);
 const TAKEN_A_RUN = 5;
 const MOST_OFFERED = 50;
 const MOST_SCENARIOS = 2000;
@@ -141,7 +143,10 @@ export class Scenarios {
     const { simulator, longestWaitMs } = this.knowledge;
     const answer = answerOf(lastOf(given));
     const isAlike = (steps: Scenario): boolean => answerOf(lastOf(steps)) === answer && holds(steps);
-    const scenario = minimise(simulator, random, given, isAlike, longestWaitMs).map(({ waitMs, trial }) => ({
+    const shortest = minimise(simulator, random, given, isAlike, longestWaitMs);
+    // Where waits are real, a deadline must stay within reach.
+    const laterMs = longestWaitMs < HORIZON_MS ? 0 : random.pick(LATER_MS);
+    const scenario = loosen(simulator, random, shortest, isAlike, laterMs).map(({ waitMs, trial }) => ({
       waitMs,
       trial,
     }));
