@@ -102,7 +102,7 @@ function spread(walk: Walk, scenario: Scenario): Scenario | undefined {
   // Real waits would take too long.
   if (knowledge.longestWaitMs < HORIZON_MS) return undefined;
   const longest = random.pick([3, 500, 20_000]);
-  const later = (step: Step): Step => (step.waitMs > 0 ? step : { ...step, waitMs: random.integer(1, longest) });
+  const later = (step: Step): Step => ({ ...step, waitMs: step.waitMs + random.integer(1, longest) });
   return ifAlike(
     walk,
     scenario,

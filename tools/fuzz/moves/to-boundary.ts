@@ -89,12 +89,12 @@ interface Option {
 }
 
 /** The comparisons of the last call that some of the variables move. */
-function optionsOf(walk: Walk, scenario: Scenario): Option[] {
+function optionsOf(walk: Walk, scenario: Scenario, most: number): Option[] {
   const { simulator, random } = walk;
   const last = lastOf(scenario);
   const variables = [...variablesOf(walk, scenario), ...loopsOf(walk, scenario)];
   const options: Option[] = [];
-  for (let tries = 0; tries < VARIABLES_TRIED && variables.length > 0; tries++) {
+  for (let tries = 0; tries < most && variables.length > 0; tries++) {
     const variable = pickWeighted(random, variables, ({ rate, weight }) => weight * rate.estimate) as Variable;
     variables.splice(variables.indexOf(variable), 1);
     if (!random.chance(6 * variable.rate.estimate)) continue;
@@ -131,12 +131,13 @@ function sidesOf(
 /**
  * Changes an argument or a wait anywhere in a scenario, so that a comparison of its last call is at equality or one
  * beside it. That reaches limits which were set long before, such as a coupon's minimum or a queue's size.
- * `after` names a kind of change that has just been made, and the comparisons that it moved.
+ * `after` names a kind of change that has just been made, and the comparisons that it moved. `onlyNew` looks harder,
+ * and only for a side of a comparison that its operation has not been brought to.
  */
 export function toBoundary(
   walk: Walk,
   scenario: Scenario,
-  after?: { kind: number; sites: readonly number[] },
+  { after, onlyNew }: { after?: { kind: number; sites: readonly number[] }; onlyNew?: boolean } = {},
 ): { scenario: Scenario; isNew: boolean } | undefined {
   const { random, coverage } = walk;
   const last = lastOf(scenario);
@@ -147,10 +148,14 @@ export function toBoundary(
   ];
   const lackOf = (option: Option, side: number): number => {
     const [plain, inContext] = featuresOf(option, side);
+    if (onlyNew) return coverage.countOf(plain) === 0 ? 1 : 0;
     return 4 * coverage.rarityOf([plain]) + 1 / (coverage.countOf(inContext) + 1);
   };
-  const options = optionsOf(walk, scenario).filter(({ crossing }) => after?.sites.includes(crossing.site) ?? true);
-  for (let tries = 0; tries < CROSSINGS_TRIED && options.length > 0; tries++) {
+  const effort = onlyNew ? 2 : 1;
+  const options = optionsOf(walk, scenario, effort * VARIABLES_TRIED).filter(
+    (option) => (after?.sites.includes(option.crossing.site) ?? true) && lackOf(option, 0) + lackOf(option, 1) > 0,
+  );
+  for (let tries = 0; tries < effort * CROSSINGS_TRIED && options.length > 0; tries++) {
     const option = pickWeighted(random, options, (each) => lackOf(each, 0) + lackOf(each, 1)) as Option;
     options.splice(options.indexOf(option), 1);
     const sides = sidesOf(walk, last, option);

@@ -8,6 +8,7 @@ import { differenceOf, Effect, effectOf, lastOf, replay, type Scenario, type Ste
 import { type Scenarios, shapeOf } from "../search/scenarios.js";
 import type { Trial } from "../search/simulator.js";
 import { flip, sitesThatDiffer } from "../search/solve.js";
+import type { Walk } from "../search/walk.js";
 import { type Change, withAddedWait, withAddedWrite, withOtherArgument } from "./changes.js";
 import { edited } from "./edits.js";
 import type { Moves } from "./moves.js";
@@ -158,7 +159,7 @@ class Variation {
     const sites = effect === Effect.None ? [] : sitesThatDiffer(simulator, replaces, last);
     const edge =
       sites.length > 0 && random.chance(effect === Effect.Answer ? 0.4 : 0.8)
-        ? toBoundary(walk, steps, { sites, kind })
+        ? toBoundary(walk, steps, { after: { sites, kind } })
         : undefined;
     this.rest = (edge?.scenario ?? steps).map(({ waitMs, trial }) => ({ waitMs, trial }));
     this.isAtBoundary ||= edge !== undefined;
@@ -177,10 +178,21 @@ class Variation {
   }
 }
 
+/** A scenario at a boundary that no run has been at. One that gives none is not asked again. */
+function unseenBoundary(walk: Walk, { unexplored }: Scenarios): Scenario | undefined {
+  const [first] = unexplored;
+  const scenario = replay(walk.simulator, walk.random, walk.snapshot, first ?? []);
+  const edge = scenario.length > 0 ? toBoundary(walk, scenario, { onlyNew: true }) : undefined;
+  if (!edge) unexplored.shift();
+  return edge?.scenario;
+}
+
 /** Edits a scenario as a whole, and then plays it with changes on the way. */
 export function planVariation(moves: Moves, scenarios: Scenarios, chosen: Scenario): void {
   const { walk } = moves;
   const { random, knowledge, coverage } = walk;
+  const unseen = random.chance(0.4) ? unseenBoundary(walk, scenarios) : undefined;
+  if (unseen) return new Variation(moves, scenarios, unseen).play(0);
   const hasRare = knowledge.hasRareRule(lastOf(chosen).call.operation);
   // Trying an edit costs much less than playing it, so the way to an unreached rule is looked for among several.
   for (let left = knowledge.isNearUnreached(lastOf(chosen)) ? EDITS_TRIED : 1; left > 0; left--) {

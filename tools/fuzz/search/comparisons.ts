@@ -12,7 +12,9 @@ const MOST_LISTED = 6;
 
 /** How a site came out. The first three are a boundary: equal numbers, and those one apart. */
 const [EQUAL, ONE_BELOW, ONE_ABOVE, HOLDS, FAILS, BEFORE, FURTHER] = [0, 1, 2, 3, 4, 5, 6];
-const RESULTS = 16;
+/** From here on, the place of an item in a list. */
+const LISTED = 12;
+const RESULTS = 20;
 
 /** Distances are told apart while they are small, so that the search sees a count approach its limit. */
 function resultOf(difference: number): number {
@@ -22,6 +24,8 @@ function resultOf(difference: number): number {
 }
 
 export const siteOf = (branch: number): number => Math.floor(branch / RESULTS);
+export const isNumeric = (branch: number): boolean =>
+  isBoundary(branch) || (branch % RESULTS >= FURTHER && branch % RESULTS < LISTED);
 export const isBoundary = (branch: number): boolean => branch % RESULTS <= ONE_ABOVE;
 
 /** What one step of an instrumented reference compared. A branch is a site with one of its results. */
@@ -69,7 +73,7 @@ export class ComparisonLog implements Observer {
     } else if (this.kinds[site] === "member") {
       // In a short list of texts, such as of statuses, each is a case of its own.
       if (typeof right === "string" && Array.isArray(left) && left.length <= MOST_LISTED)
-        this.reach(site, FAILS + 1 + left.indexOf(right));
+        this.reach(site, LISTED + 1 + left.indexOf(right));
     } else {
       const areTexts = typeof left === "string" && typeof right === "string";
       this.reach(
@@ -85,7 +89,7 @@ export class ComparisonLog implements Observer {
   private divide(site: number, dividend: number, divisor: number): void {
     const multiple = Math.max(1, Math.round(dividend / divisor)) * divisor;
     const result = resultOf(dividend - multiple);
-    this.reach(site, result <= ONE_ABOVE ? result : FAILS);
+    this.reach(site, Math.min(result, FURTHER));
     this.keep(site, dividend, multiple);
   }
 

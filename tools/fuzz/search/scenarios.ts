@@ -1,8 +1,8 @@
 import { memoised, remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
 import { HORIZON_MS } from "../values/instants.js";
-import { isBoundary } from "./comparisons.js";
-import { Coverage, featureOf } from "./coverage.js";
+import { isBoundary, isNumeric, siteOf } from "./comparisons.js";
+import { codeOf, Coverage, featureOf } from "./coverage.js";
 import { answerOf, ownFeaturesOf } from "./features.js";
 import type { Knowledge } from "./knowledge.js";
 import { Effect, effectOf, lastOf, loosen, minimise, type Scenario } from "./scenario.js";
@@ -55,6 +55,9 @@ interface Goal {
 export class Scenarios {
   /** How often each kind of variation has been played. */
   readonly variations = new Coverage<never>();
+  /** Those that were the first to make some comparison in their operation, whose boundary may be yet to be seen. */
+  readonly unexplored: Scenario[] = [];
+  private readonly sites = new Set<number>();
   private readonly entries: Entry[] = [];
   private readonly goals = new Map<number, Goal>();
   private readonly shapes = new Set<number>();
@@ -158,6 +161,9 @@ export class Scenarios {
     for (const feature of features) this.reached.add(feature);
     this.shapes.add(shape);
     const { operation } = last.call;
+    const { size } = this.sites;
+    for (const branch of last.branches.filter(isNumeric)) this.sites.add(featureOf(codeOf(operation), siteOf(branch)));
+    if (this.sites.size > size) this.unexplored.push(scenario);
     const isAgain = scenario.slice(0, -1).some(({ trial }) => trial.call.operation === operation);
     // A deep goal has more that can happen on the way. A change to a success may lead to any refusal.
     const weight = Math.min(scenario.length, 5) * (last.succeeds ? 2 : 1);
