@@ -66,6 +66,11 @@ export const gives = (description: string, schema: Schema, more?: object, type =
   content: { [type]: { schema } },
   ...more,
 });
+/** Gives the responses of a service whose errors all have one schema. */
+export const failing =
+  (name: string, type?: string) =>
+  (description: string, more?: object): object =>
+    gives(description, ref(name), more, type);
 export const responseRefs = (names: Record<number, string>): Record<string, object> =>
   Object.fromEntries(
     Object.entries(names).map(([status, name]) => [status, { $ref: `#/components/responses/${name}` }]),

@@ -4,6 +4,7 @@ import {
   array,
   choice,
   type Document,
+  failing,
   gives,
   inHeader,
   inPath,
@@ -101,7 +102,7 @@ function patchOf(kind: Kind, fields = Object.keys(FIELDS[kind])): Schema {
 
 const envelope = (more: Record<string, Schema>, success = true): Schema =>
   object({ success: { type: "boolean", const: success }, ...more }, ["success", ...Object.keys(more)]);
-const failure = (description: string): object => gives(description, ref("failure"));
+const failure = failing("failure");
 const etag = { headers: { ETag: { required: true, schema: { type: "string" } } } };
 const one = (kind: Kind, more?: object): object => gives("Success.", envelope({ result: ref(kind) }), more);
 const erased = {

@@ -3,6 +3,7 @@ import {
   array,
   choice,
   type Document,
+  failing,
   gives,
   inHeader,
   inPath,
@@ -28,7 +29,7 @@ const site = {
 };
 const team = { name: text(1, 50), seats: integer(1, 500), deploy_token: text(12, 80, { writeOnly: true }) };
 
-const errors = (description: string, more?: object): object => gives(description, ref("Errors"), more);
+const errors = failing("Errors");
 const paging = [
   inQuery("page", integer(1, 100_000, { default: 1 })),
   inQuery("per_page", integer(1, 100, { default: 10 })),

@@ -3,6 +3,7 @@ import {
   array,
   choice,
   type Document,
+  failing,
   gives,
   inHeader,
   inPath,
@@ -37,7 +38,7 @@ const member = {
   displayName: text(0, 60),
   newsletter: { type: "boolean" },
 };
-const error = (description: string, more?: object): object => gives(description, ref("Error"), more);
+const error = failing("Error");
 const common = responseRefs({ 400: "BadRequest", 401: "Unauthorized", 429: "TooManyRequests" });
 const missing = responseRefs({ 404: "NotFound" });
 const paging = [

@@ -4,6 +4,7 @@ import {
   array,
   choice,
   type Document,
+  failing,
   gives,
   inHeader,
   inPath,
@@ -107,7 +108,7 @@ function resource({ id, fields, required, defaults }: ResourceType, outputs?: Re
   );
 }
 
-const failure = (description: string): object => gives(description, ref("ErrorResponse"));
+const failure = failing("ErrorResponse");
 const etag = { headers: { ETag: { description: "Changes whenever the resource does.", schema: { type: "string" } } } };
 const ok = (name: string, more?: object) => ({ 200: gives("A successful response.", ref(name), more) });
 const ifMatch = inHeader("If-Match", { type: "string" }, "Fail with 412 unless the resource has this ETag.");

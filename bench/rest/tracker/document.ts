@@ -3,6 +3,7 @@ import {
   array,
   choice,
   type Document,
+  failing,
   gives,
   inHeader,
   inPath,
@@ -53,8 +54,7 @@ const webhook = {
 };
 const secret = text(16, 64, { writeOnly: true });
 
-const problem = (description: string, more?: object): object =>
-  gives(description, ref("Problem"), more, "application/problem+json");
+const problem = failing("Problem", "application/problem+json");
 const common = responseRefs({
   400: "Malformed",
   401: "Unauthorized",
