@@ -1,3 +1,4 @@
+import { memoised } from "../../json/memo.js";
 import type { Json, Path } from "../../json/value.js";
 import type { Schema } from "../../schema/bundle.js";
 import type { Content, HttpOperation, HttpResponse } from "../../schema/openapi/api.js";
@@ -20,16 +21,17 @@ export function asInForm(value: Json): Json | undefined {
   return Array.isArray(value) ? entries.map(([, part]) => part) : Object.fromEntries(entries);
 }
 
-export function preferred(contents: readonly Content[] = []): Content | undefined {
-  const ranks = [(type: string) => isJsonType(type) && !isJsonPatch(type), isJsonType, isForm, () => true];
-  return ranks.flatMap((fits) => contents.filter(({ mediaType }) => fits(mediaType)))[0];
-}
+const RANKS = [(type: string) => isJsonType(type) && !isJsonPatch(type), isJsonType, isForm, () => true];
+
+export const preferred = memoised((contents: readonly Content[] | undefined): Content | undefined =>
+  RANKS.flatMap((fits) => (contents ?? []).filter(({ mediaType }) => fits(mediaType))).at(0),
+);
 
 /** The content for a media type: the most specific that covers it. */
 export function contentFor(contents: readonly Content[], mediaType: string | undefined): Content | undefined {
   const type = essenceOf(mediaType);
-  const ranges = [type, type.replace(/\/.*/, "/*"), "*/*"];
-  return ranges.flatMap((range) => contents.filter((content) => essenceOf(content.mediaType) === range))[0];
+  const find = (range: string): Content | undefined => contents.find((it) => essenceOf(it.mediaType) === range);
+  return find(type) ?? find(type.replace(/\/.*/, "/*")) ?? find("*/*");
 }
 
 export function responseFor({ responses }: HttpOperation, status: number): HttpResponse | undefined {
@@ -38,10 +40,10 @@ export function responseFor({ responses }: HttpOperation, status: number): HttpR
 }
 
 /** The response that an operation gives when all is well. */
-export function successOf({ responses }: HttpOperation): HttpResponse | undefined {
+export const successOf = memoised(({ responses }: HttpOperation): HttpResponse | undefined => {
   const ranked = [/^20[01]/, /^204/, /^2/, /^30[1237]/, /^default/];
   return ranked.flatMap((pattern) => responses.filter(({ status }) => pattern.test(status)))[0];
-}
+});
 
 export const successSchema = (shapes: Shapes, operation: HttpOperation): Schema =>
   shapes.named(preferred(successOf(operation)?.content)?.schema);

@@ -55,14 +55,18 @@ export function contentOf(route: Route, { mediaType }: RestRequest): Content | u
 export const isIgnored = (parameter: HttpParameter): boolean =>
   parameter.in === "header" && /^(accept|content-type|authorization)$/i.test(parameter.name);
 
+const reserved = new WeakMap<Route, string[]>();
+
 /** The fields of an item that a request must not be able to set. */
 export function reservedFields({ shapes }: Service, route: Route): string[] {
   const { resource, sent } = route;
   if (!resource || (route.role !== "create" && !isUpdate(route))) return [];
-  return Object.keys(resource.fields).filter((key) => {
-    if (sent[key] !== undefined) return sent[key] === false;
-    return shapes.of(resource.fields[key]).readOnly || key === resource.idField || isCreationTime(key);
-  });
+  return remembered(reserved, route, () =>
+    Object.keys(resource.fields).filter((key) => {
+      if (sent[key] !== undefined) return sent[key] === false;
+      return shapes.of(resource.fields[key]).readOnly || key === resource.idField || isCreationTime(key);
+    }),
+  );
 }
 
 /** Where a request breaks the document. A field that it may not set is no flaw, since a server may ignore it. */

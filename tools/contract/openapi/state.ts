@@ -136,7 +136,9 @@ export function parentsOfNew(route: Route, request: RestRequest, reply: RestRepl
 
 /** The key of an item in the state. `ids` has those of its scope. */
 export function keyOf(resource: Resource, ids: JsonObject, id: Json = ids[resource.path] ?? null): string {
-  return [resource.path, ...[...resource.scope.map(({ path }) => ids[path] ?? null), id].map(scalarText)].join("\n");
+  let key = resource.path;
+  for (const { path } of resource.scope) key += `\n${scalarText(ids[path] ?? null)}`;
+  return `${key}\n${scalarText(id)}`;
 }
 
 export const itemsOf = (state: RestState, resource: Resource): [string, Item][] =>

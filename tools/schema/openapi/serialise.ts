@@ -9,7 +9,7 @@ const DELIMITERS: Partial<Record<Style, string>> = { spaceDelimited: " ", pipeDe
 
 /** The styles say nothing of a value inside a value, which is therefore written as JSON. */
 export function scalarText(value: Json): string {
-  return typeof value === "string" ? value : value === null ? "" : jsonText(value);
+  return typeof value === "string" || Number.isSafeInteger(value) ? String(value) : value === null ? "" : jsonText(value);
 }
 
 /**
@@ -48,7 +48,7 @@ export function parameterText(parameter: Wire, written: Json): string {
 function escaperOf({ in: place, style, allowReserved }: Wire): (text: string) => string {
   if (place === "header" || style === "cookie") return String;
   // Buffer turns a lone surrogate, on which the encoders throw, into U+FFFD.
-  const whole = (text: string): string => Buffer.from(text).toString();
+  const whole = (text: string): string => (/[\ud800-\udfff]/.test(text) ? Buffer.from(text).toString() : text);
   return allowReserved
     ? (text) => encodeURI(whole(text)).replaceAll("#", "%23")
     : (text) => encodeURIComponent(whole(text));
