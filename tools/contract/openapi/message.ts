@@ -60,4 +60,5 @@ export const isReply = (value: unknown): value is RestReply =>
   isObject(value) && typeof value.status === "number" && isObject(value.headers);
 
 /** A media type without its parameters. */
-export const essenceOf = (mediaType = ""): string => (mediaType.includes(";") ? mediaType.slice(0, mediaType.indexOf(";")) : mediaType).trim().toLowerCase();
+export const essenceOf = (mediaType = ""): string =>
+  (mediaType.includes(";") ? mediaType.slice(0, mediaType.indexOf(";")) : mediaType).trim().toLowerCase();

@@ -9,7 +9,11 @@ const DELIMITERS: Partial<Record<Style, string>> = { spaceDelimited: " ", pipeDe
 
 /** The styles say nothing of a value inside a value, which is therefore written as JSON. */
 export function scalarText(value: Json): string {
-  return typeof value === "string" || Number.isSafeInteger(value) ? String(value) : value === null ? "" : jsonText(value);
+  return typeof value === "string" || Number.isSafeInteger(value)
+    ? String(value)
+    : value === null
+      ? ""
+      : jsonText(value);
 }
 
 /**
