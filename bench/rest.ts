@@ -9,6 +9,8 @@ import { isDeepStrictEqual, parseArgs } from "node:util";
 import { certify } from "assay-contracts";
 import { scratch } from "./process.js";
 import { billing } from "./rest/billing/service.js";
+import { clinic } from "./rest/clinic/service.js";
+import { courses } from "./rest/courses/service.js";
 import { hosting } from "./rest/hosting/service.js";
 import { library } from "./rest/library/service.js";
 import { KINDS, type Service } from "./rest/service.js";
@@ -18,7 +20,7 @@ import { tracker } from "./rest/tracker/service.js";
 type Subject = { name: string; kind: string; about: string; group: "clean" | "variants" | "faults" };
 type Trial = { kind: string; verdict: string; changed: number; left: number };
 
-const SERVICES: Record<string, Service> = { library, tracker, hosting, telemetry, billing };
+const SERVICES: Record<string, Service> = { library, tracker, hosting, telemetry, billing, clinic, courses };
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
