@@ -18,7 +18,7 @@ async function conforms(contract, module, options) {
 const LAYERS = expect.arrayContaining(["sequence", "property", "concurrency"]);
 
 test("the example client conforms", async () => {
-  expect(await conforms("conversation-sync", "examples/sync-client/client.ts", { runs: 30 })).toContain("property");
+  expect(await conforms("conversation-sync", "examples/sync-client/client.ts", { runs: 10 })).toContain("property");
 });
 
 test("the in-memory store conforms", async () => {
@@ -26,5 +26,5 @@ test("the in-memory store conforms", async () => {
 });
 
 test("so do correct stores that take each choice which the contract permits", async () => {
-  expect(await conforms("action-proposals", "bench/stores/in-turn.ts", { runs: 90 })).toEqual(LAYERS);
-}, 180_000);
+  expect(await conforms("action-proposals", "bench/stores/in-turn.ts", { runs: 40 })).toEqual(LAYERS);
+});

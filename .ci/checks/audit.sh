@@ -6,7 +6,7 @@ trap 'rm -rf "$out"' EXIT
 export out
 
 audit() {
-  if node dist/cli/main.js audit "$1" --docs "docs/contracts/$1.md" --check --out "$out" >"$out/$1.txt" 2>&1; then
+  if node dist/cli/main.js audit "$1" --runs 100 --docs "docs/contracts/$1.md" --check --out "$out" >"$out/$1.txt" 2>&1; then
     tail -n 10 "$out/$1.txt"
   else
     cat "$out/$1.txt"

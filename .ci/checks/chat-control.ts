@@ -20,7 +20,7 @@ const passed = ({ results }: Certificate, layer: string): string[] =>
   results.filter((result) => result.layer === layer && result.status === "pass").map(({ id }) => id);
 
 function certifyFixture(path: string): Certificate {
-  const certificate = certify("--cases", path);
+  const certificate = certify("--cases", path, "--runs", "30");
   const counts = ["shape", "state", "sequence"].map((layer) => passed(certificate, layer).length);
   assert.deepEqual(counts, [98, 76, 17]);
   assert.ok(passed(certificate, "property").length > 0);

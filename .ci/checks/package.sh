@@ -35,7 +35,7 @@ try() {
   test ! -e node_modules/vitest
   test ! -e node_modules/typescript
   (cd node_modules/assay-contracts && find . -type f -not -path './node_modules/*' | cut -c3- | sort) | diff - "$scratch/packed"
-  npx assay certify chat-control | tail -2
+  npx assay certify chat-control --runs 10 | tail -2
   npx assay init jobs >/dev/null
   npx assay gen --check
   rm -r generated

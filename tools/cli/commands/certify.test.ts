@@ -205,7 +205,7 @@ test("an unknown contract gets the nearest name", async () => {
 test("fuzz keeps what it found when it is interrupted", async () => {
   // The module signals once it has seen many runs, which is after the fault has been found and shrunk.
   const signal =
-    "globalThis.runs = (globalThis.runs ?? 0) + 1; if (globalThis.runs === 2000) process.kill(process.pid, 'SIGINT');";
+    "globalThis.runs = (globalThis.runs ?? 0) + 1; if (globalThis.runs === 600) process.kill(process.pid, 'SIGINT');";
   const cwd = moduleWith(["count += amount", "count += 1"], ["let count = 0;", `let count = 0; ${signal}`]);
   const child = spawn(process.execPath, [MAIN, "fuzz", "counter", ...MODULE, "--jobs", "1", "--seed", "1"], {
     cwd,
