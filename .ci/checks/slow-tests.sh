@@ -1,4 +1,4 @@
 #!/usr/bin/env bash
-# The tests that make whole default runs of the generator.
+# The tests that make long runs of the generator.
 set -euo pipefail
 npx vitest run --mode slow

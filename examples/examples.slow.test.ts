@@ -26,5 +26,5 @@ test("the in-memory store conforms", async () => {
 });
 
 test("so do correct stores that take each choice which the contract permits", async () => {
-  expect(await conforms("action-proposals", "bench/stores/in-turn.ts", { runs: 40 })).toEqual(LAYERS);
+  expect(await conforms("action-proposals", "bench/stores/in-turn.ts", { runs: 90 })).toEqual(LAYERS);
 });
