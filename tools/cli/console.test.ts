@@ -6,7 +6,9 @@ test("a Ctrl-C that arrives twice is one, and a later one ends the process", asy
   vi.spyOn(process, "on").mockImplementation((name, listener) => (listeners.set(name, listener), process));
   const exit = vi.spyOn(process, "exit").mockImplementation(() => {});
   const now = vi.spyOn(performance, "now");
-  onTestFinished(() => vi.restoreAllMocks());
+  // An interrupted run sets a timer that ends the process.
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
   const interruptAt = (ms) => (now.mockReturnValue(ms), listeners.get("SIGINT")());
   await attended(async ({ signal }) => {
     interruptAt(1000);
