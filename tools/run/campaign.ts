@@ -121,7 +121,12 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
       (track) => !track.ended && firstOf(track, lane) < limitOf(track) && !(track.property.calls && lane > 0),
     );
     if (plan.signal?.aborted) return undefined;
-    if (timeMs === undefined) return open[0];
+    // Races and crashes come out of the search for histories, so they keep pace with it.
+    const reach = (track: Track): number => firstOf(track, lane) / effortOf(track.property).runs;
+    const histories = open.find(({ property }) => property.kind === "history");
+    const leadOf = (track: Track): number =>
+      histories && ["race", "crash"].includes(track.property.kind) ? reach(track) - reach(histories) : 0;
+    if (timeMs === undefined) return open.find((track) => leadOf(track) < 0) ?? open[0];
     if (elapsed() >= timeMs) return isRest ? undefined : open.find(({ spentMs }) => spentMs === 0);
     // Of a REST service's scenarios, the essential ones come first, then the most telling, and then each other once.
     for (const count of ["essential", "telling", "scenarios"] as const) {
@@ -130,12 +135,7 @@ export function createCampaign(properties: readonly Property[], plan: CampaignOp
       if (least) return least;
     }
     const share = ({ property, spentMs }: Track): number => spentMs / effortOf(property).time;
-    // Races and crashes come out of the search for histories, whose plans would go to waste if they ran ahead.
-    const reach = (track: Track): number => firstOf(track, lane) / effortOf(track.property).runs;
-    const histories = open.find(({ property }) => property.kind === "history");
-    const isAhead = (track: Track): boolean =>
-      histories !== undefined && ["race", "crash"].includes(track.property.kind) && reach(track) > reach(histories);
-    return open.filter((track) => !isAhead(track)).sort((a, b) => share(a) - share(b))[0];
+    return open.filter((track) => leadOf(track) <= 0).sort((a, b) => share(a) - share(b))[0];
   }
 
   function inheritedBy(lane: number, search: number): Corpus["initial"] | undefined {

@@ -1,6 +1,7 @@
 import { workerData } from "node:worker_threads";
 import type { BuiltContract } from "../contract/built.js";
 import { openContract } from "../contract/contract.js";
+import type { Model } from "../model/model.js";
 import { createMonitor, type Heartbeat, type RecordedHang } from "../targets/heartbeat.js";
 import { importFactory } from "../targets/import.js";
 import { isLive } from "../targets/mode.js";
@@ -26,8 +27,20 @@ const { module } = options;
 const monitor = createMonitor(heartbeat);
 let executor: Executor;
 
+/** Each step of the reference is a sign of life, so that a long search for an order is not taken for a loop. */
+const beating = (model: Model): Model => ({
+  ...model,
+  stepPrepared(state, prepared, now, choices, onClock, onRow) {
+    monitor.beat();
+    return model.stepPrepared(state, prepared, now, choices, onClock, onRow);
+  },
+});
+
 async function start(): Promise<unknown> {
-  const contract = await openContract(built);
+  const opened = await openContract(built);
+  const contract = { ...opened, model: beating(opened.model), fastModel: beating(opened.fastModel) };
+  // Once the module's loader is in place, every import is a slow trip to another thread.
+  if (module !== undefined) await Promise.all([import("./batch.js"), import("../contract/instrument.js")]);
   executor =
     module === undefined
       ? referenceExecutor(contract, scratch)

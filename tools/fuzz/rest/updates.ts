@@ -84,6 +84,13 @@ export async function tryLife(client: Client, creator: Route): Promise<void> {
     for (const field of route.mask ? client.some(settable(route), 1, 3) : [])
       await update(withMask(route, await change(client, route, ids, settable(route)), [field]));
     if (client.isBrief) continue;
+    // A flag that an update puts back to its default shows only while it has the other value.
+    const flags = settable(route).filter((field) => client.service.shapes.of(route.sent[field]).type === "boolean");
+    for (const value of route.role === "patch" && flags.length > 0 ? [true, false] : []) {
+      await update(await setting(client, route, ids, Object.fromEntries(flags.map((flag) => [flag, value]))));
+      const others = settable(route).filter((field) => !flags.includes(field));
+      await update(await change(client, route, ids, client.some(others, 1, 1)));
+    }
     await client.vary(route, ids, { fullness: 1 });
     await client.readBack(resource, ids);
     await client.list(resource, ids);
