@@ -6,6 +6,6 @@ need valkey-server valkey-server
 
 exits 0 examples/valkey/run.sh durable --runs 100
 for setup in no-aof:kill replica:broken-link failover:failover; do
-  exits 1 examples/valkey/run.sh "${setup%:*}" --case "fault ${setup#*:}"
+  exits 1 examples/valkey/run.sh "${setup%:*}" --case "fault ${setup#*:}" --runs 3000
   history_fails
 done

@@ -8,7 +8,7 @@ import { atBoundary, nearMiss } from "./boundaries.js";
 import { Chooser } from "./choose.js";
 import { withExtreme } from "./extremes.js";
 import { enable, obstacleTo } from "./prepare.js";
-import { makeAll, readEverything, readOperations, readPages, readsFor } from "./reads.js";
+import { makeAll, readEverything, readOperations, readPages, readsAhead, readsFor } from "./reads.js";
 import { repeatWrites } from "./repeat.js";
 import { moveClock } from "./waits.js";
 
@@ -68,7 +68,8 @@ export class Moves {
   readonly make = (trial: Trial | undefined, mark?: number): void => {
     const { walk, chooser } = this;
     if (!trial) return;
-    const around = this.readsAround && trial.writes ? readsFor(walk, chooser, trial) : [];
+    const around =
+      this.readsAround && trial.writes ? [readsFor, readsAhead].flatMap((reads) => reads(walk, chooser, trial)) : [];
     makeAll(walk, around);
     const made = trial.before === walk.snapshot ? trial : walk.try(trial.call);
     if (!made) return;

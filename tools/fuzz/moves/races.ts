@@ -86,6 +86,13 @@ function rivalsOf(
   return candidates.flatMap((each) => (each && rivalry(walk, first, each)) ?? []);
 }
 
+/** A call about the same things that changes nothing: an earlier write again, or a near miss. */
+function idleNear({ walk, chooser }: Moves, trial: Trial): Call | undefined {
+  const earlier = walk.leavesOf(trial.call).flatMap(({ value }) => walk.history.entities.get(value)?.sources ?? []);
+  const candidates = [walk.try(walk.random.pick(earlier)?.call), nearMiss(walk, chooser, trial)?.near];
+  return candidates.find((each) => each && !each.writes)?.call;
+}
+
 /** Plans the calls as if each client had its turn, in this order. */
 function race({ walk, chooser }: Moves, clients: Call[][]): void {
   const length = walk.steps.length;
@@ -130,6 +137,9 @@ function raceWrite(moves: Moves, operations: readonly Operation[], given?: Trial
     if (chosen) coverage.count([chosen.conflict]);
     return chosen?.call ?? call;
   }
+  // A call that changes nothing holds the lock while the write waits, and its client's next call comes as it lets go.
+  const idle = random.chance(0.15) ? idleNear(moves, first) : undefined;
+  if (idle && canRace(idle)) return race(moves, [[idle, rival()], [call]]);
   const clients = [[call], ...Array.from({ length: random.pick([1, 1, 1, 2, 3]) }, () => [rival()])];
   // A second call arrives while another is still waiting its turn, and a read in front shifts a writer.
   if (random.chance(0.25)) for (const calls of clients.slice(0, 2)) calls.push(rival());

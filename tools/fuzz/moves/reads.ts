@@ -8,7 +8,7 @@ import type { Rate } from "../search/knowledge.js";
 import type { Trial } from "../search/simulator.js";
 import { withArgument } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
-import type { Entity } from "../values/history.js";
+import { type Entity, sourceOfArguments } from "../values/history.js";
 import { pathOf } from "../values/leaves.js";
 import type { Chooser } from "./choose.js";
 
@@ -101,6 +101,17 @@ export function readsFor(walk: Walk, chooser: Chooser, { call }: Trial): Call[] 
   return readsAbout(walk, chooser, walk.random.shuffled([...named, undefined]), MOST_AFTER_A_CALL).map(
     (read) => read.call,
   );
+}
+
+/** Reads that name what a write is yet to make, and find nothing. An implementation may remember that too long. */
+export function readsAhead(walk: Walk, chooser: Chooser, { call, after }: Trial): Call[] {
+  const leaves = walk.leavesOf(call);
+  if (leaves.every(({ field, value }) => !field.identifies || walk.history.entities.has(value))) return [];
+  const source = sourceOfArguments(call, leaves);
+  return readOperations(walk).flatMap((operation) => {
+    const read = chooser.draw(operation, { source, verbosity: 0.02 });
+    return read && !walk.simulator.sameAnswer(read, walk.try(read.call, after)) ? [read.call] : [];
+  });
 }
 
 export function makeAll(walk: Walk, calls: readonly Call[]): void {
