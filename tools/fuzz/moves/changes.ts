@@ -2,7 +2,7 @@ import { withValueAt } from "../../json/value.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import { codeOf, featureOf } from "../search/coverage.js";
-import { replay, type Scenario, type Step } from "../search/scenario.js";
+import { lastOf, replay, type Scenario, type Step } from "../search/scenario.js";
 import type { Trial } from "../search/simulator.js";
 import type { Walk } from "../search/walk.js";
 import { EXACT } from "../values/arguments.js";
@@ -86,6 +86,24 @@ export function withAddedWait({ walk }: Moves, rest: Scenario): Change | undefin
   if (ms < 1 || next.waitMs + ms > palette.longestWaitMs) return undefined;
   const steps = replay(simulator, random, snapshot, [{ ...next, waitMs: next.waitMs + ms, added: "wait" }, ...others]);
   return changeOf(Number(isDue), Number(isDue), steps, rest);
+}
+
+/** The last write again before the deadline that it set, and the next step once that first deadline has come. */
+export function withRenewal({ walk }: Moves, done: Scenario, rest: Scenario): Change | undefined {
+  const { random, snapshot, history, palette, simulator } = walk;
+  const { trial } = done.at(-1) as Step;
+  const [next, ...others] = rest as [Step, ...Step[]];
+  const own = [...history.deadlines].filter(([, { call }]) => call === trial.call).map(([instant]) => instant);
+  const turning = own.length === 0 && trial.writes ? walk.try(lastOf(rest).call) : undefined;
+  const span = (random.pick(turning ? turningPoints(walk, turning) : own) ?? 0) - snapshot.now;
+  if (span < 2 || span > palette.longestWaitMs) return undefined;
+  const waitMs = Math.ceil((span * (1 + random.fraction())) / 3);
+  const steps = replay(simulator, random, snapshot, [
+    { waitMs, trial, added: "call" },
+    { ...next, waitMs: Math.max(span + random.below(2), next.waitMs) - waitMs },
+    ...others,
+  ]);
+  return steps[0]?.trial.writes ? changeOf(featureOf(codeOf(trial.rule.id), 22), 1, steps, rest, 1) : undefined;
 }
 
 export function withOtherArgument({ walk, chooser }: Moves, rest: Scenario): Change | undefined {

@@ -1,4 +1,5 @@
-import { replaced, replay, type Scenario, startOf, type Step } from "../search/scenario.js";
+import { answerOf } from "../search/features.js";
+import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall } from "../search/scenario.js";
 import type { Walk } from "../search/walk.js";
 import type { Leaf } from "../values/leaves.js";
 import { drawScalar } from "../values/scalars.js";
@@ -47,6 +48,35 @@ export function withTwin(walk: Walk, scenario: Scenario): Scenario | undefined {
   });
   const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
   return tried.length > scenario.length ? tried : undefined;
+}
+
+/**
+ * Has a twin take over one of the parts that a thing plays: the bidder is no longer the buyer, say. The shortest way to
+ * a rule uses one customer or tenant throughout, and so shows no fault that takes two.
+ */
+export function withStandIn(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { simulator, random, knowledge } = walk;
+  const names = namesIn(walk, scenario).map((some) => some.filter(({ field }) => field.identifies));
+  const made = scenario.map(({ trial }, i) => [...trial.issued, ...(names[i] ?? []).map(({ value }) => value)]);
+  const given = scenario.map(({ trial }) => knowledge.leavesOf(trial.call).map(({ value }) => value));
+  const uses = (index: number, of: number): boolean =>
+    index > of && !!made[of]?.some((it) => given[index]?.includes(it));
+  const places = [...scenario.keys()];
+  const first = random.pick(places.filter((of) => places.filter((index) => uses(index, of)).length > 1));
+  if (first === undefined) return undefined;
+  const from = random.pick(places.filter((index) => uses(index, first)));
+  const takesAll = random.chance(0.3);
+  const twins = new Map<unknown, unknown>();
+  const steps = scenario.flatMap((step, index): Step[] => {
+    // What happens to the thing alone, such as a deposit, happens to its twin too.
+    const isSetUp = index < from && uses(index, first) && places.every((of) => of === first || !uses(index, of));
+    if (index === first || (isSetUp && made[index]?.length === 0))
+      return [step, { ...copyOf(walk, step, names[index] ?? [], twins), waitMs: 0 }];
+    const isTaken = index === from || (index > from && (takesAll || uses(index, from)));
+    return [isTaken ? { ...withCall(step, replaced(step.trial.call, twins)), isOptional: false } : step];
+  });
+  const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
+  return tried.length === steps.length && answerOf(lastOf(tried)) === answerOf(lastOf(scenario)) ? tried : undefined;
 }
 
 /** Some steps of a scenario, and the scenario with those made so many more times. */

@@ -14,10 +14,11 @@ import { HORIZON_MS } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
-import { withTwin } from "./copies.js";
+import { withStandIn, withTwin } from "./copies.js";
 import type { Moves } from "./moves.js";
 
 const SPLICE_TRIES = 30;
+const TWIN_TRIES = 4;
 
 /** What stands in `head` for each id and name that the other steps made or used. */
 function counterpartsIn({ knowledge }: Walk, head: Scenario, others: Scenario): Map<unknown, unknown> {
@@ -173,6 +174,25 @@ function withOtherValues(walk: Walk, chooser: Chooser, given: Scenario, tries: n
   return scenario;
 }
 
+/** The scenario with a twin that makes it end otherwise, in a way that has not been played. Failing that, as chance has it. */
+function twinned(walk: Walk, { variations }: Scenarios, scenario: Scenario): Scenario {
+  const { random, knowledge } = walk;
+  const answer = answerOf(lastOf(scenario));
+  const rate = knowledge.rateOf(featureOf(answer, 23));
+  const isWanted = random.chance(0.3);
+  let twin: Scenario | undefined;
+  for (let tries = 0; tries < TWIN_TRIES && ((isWanted && tries === 0) || random.chance(3 * rate.estimate)); tries++) {
+    twin = withTwin(walk, scenario);
+    const turn = twin && answerOf(lastOf(twin)) !== answer ? featureOf(answer, shapeOf(twin), 23) : undefined;
+    const isNew = turn !== undefined && variations.countOf(turn) === 0;
+    rate.note(isNew);
+    if (!isNew) continue;
+    variations.count([turn]);
+    return twin as Scenario;
+  }
+  return (isWanted && twin) || scenario;
+}
+
 /** The scenario from the walk's start, joined with another, given a twin or given other values, as chance has it. */
 export function edited({ walk, chooser }: Moves, scenarios: Scenarios, chosen: Scenario): Scenario {
   const { random, simulator } = walk;
@@ -185,8 +205,9 @@ export function edited({ walk, chooser }: Moves, scenarios: Scenarios, chosen: S
   }
   scenario = fromStart(scenario);
   if (scenario.length === 0) return scenario;
+  if (random.chance(0.35)) scenario = withStandIn(walk, scenario) ?? withStandIn(walk, scenario) ?? scenario;
   if (random.chance(0.6)) scenario = scaled(walk, scenario) ?? scaled(walk, scenario) ?? scenario;
   scenario = withOtherValues(walk, chooser, scenario, random.pick([0, 0.5, 1, 1.5]) * scenario.length);
-  if (scenario.length > 1 && random.chance(0.35)) scenario = withTwin(walk, scenario) ?? scenario;
+  if (scenario.length > 1) scenario = twinned(walk, scenarios, scenario);
   return (random.chance(0.35) && spread(walk, scenario)) || scenario;
 }

@@ -1,6 +1,5 @@
 import { pickWeighted } from "../../json/random.js";
 import type { Call } from "../../model/model.js";
-import type { Operation } from "../../schema/manifest.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import { answerOf } from "../search/features.js";
 import type { Rate } from "../search/knowledge.js";
@@ -9,7 +8,7 @@ import { type Scenarios, shapeOf } from "../search/scenarios.js";
 import type { Trial } from "../search/simulator.js";
 import { flip, sitesThatDiffer } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
-import { type Change, withAddedWait, withAddedWrite, withOtherArgument } from "./changes.js";
+import { type Change, withAddedWait, withAddedWrite, withOtherArgument, withRenewal } from "./changes.js";
 import { edited } from "./edits.js";
 import type { Moves } from "./moves.js";
 import { readPages } from "./reads.js";
@@ -19,7 +18,7 @@ const TRIES_A_RUN = 14;
 const EDITS_TRIED = 5;
 const MOST_CHANGES = 5;
 const FLIPS_AT_THE_END = 3;
-const [WAIT, ARGUMENT] = [0, 1];
+const [WAIT, ARGUMENT, RENEWAL] = [0, 1, 2];
 
 /**
  * Plays a scenario with changes on the way: a write or a wait between two of its steps, or another argument in one.
@@ -111,20 +110,16 @@ class Variation {
     const possibleOf = (code: number): Rate => knowledge.rateOf(featureOf(place, code));
     const takenOf = (code: number): Rate => knowledge.rateOf(featureOf(place, code, goal));
     const bearingOf = (code: number): Rate => knowledge.rateOf(featureOf(operation, code, 19));
-    const writing = done.length > 0 ? knowledge.operations.filter(({ name }) => knowledge.writesBy(name) > 0) : [];
-    const codes = [ARGUMENT, WAIT, ...writing.map(({ name }) => codeOf(name))].slice(
-      0,
-      done.length > 0 ? undefined : 1,
-    );
+    const makers = new Map([[ARGUMENT, () => withOtherArgument(moves, rest)]]);
+    if (done.length > 0) {
+      makers.set(WAIT, () => withAddedWait(moves, rest)).set(RENEWAL, () => withRenewal(moves, done, rest));
+      for (const write of knowledge.operations.filter(({ name }) => knowledge.writesBy(name) > 0))
+        makers.set(codeOf(write.name), () => withAddedWrite(moves, write, done, rest));
+    }
     const weightOf = (code: number): number =>
       possibleOf(code).estimate * takenOf(code).estimate ** 2 * (0.25 + bearingOf(code).estimate);
-    const code = pickWeighted(random, codes, weightOf) as number;
-    const change =
-      code === ARGUMENT
-        ? withOtherArgument(moves, rest)
-        : code === WAIT
-          ? withAddedWait(moves, rest)
-          : withAddedWrite(moves, writing[codes.indexOf(code) - 2] as Operation, done, rest);
+    const code = pickWeighted(random, [...makers.keys()], weightOf) as number;
+    const change = makers.get(code)?.();
     possibleOf(code).note(change !== undefined);
     if (!change) return takenOf(code).note(false);
     const effect = this.effectOf(change);
