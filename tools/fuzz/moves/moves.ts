@@ -8,7 +8,7 @@ import { atBoundary, nearMiss } from "./boundaries.js";
 import { Chooser } from "./choose.js";
 import { withExtreme } from "./extremes.js";
 import { enable, obstacleTo } from "./prepare.js";
-import { makeAll, readEverything, readOperations, readPages, readsAhead, readsFor } from "./reads.js";
+import { makeAll, readEverything, readOperations, readPages, readsAhead, readsChangedBy, readsFor } from "./reads.js";
 import { repeatWrites } from "./repeat.js";
 import { moveClock } from "./waits.js";
 
@@ -64,7 +64,7 @@ export class Moves {
     pickWeighted(this.walk.random, this.weights, ([weight]) => weight)?.[1]();
   }
 
-  /** Makes a call, and reads back as often as this run does. What is new is always read back. */
+  /** Makes a call, and reads back as often as this run does. What a rare boundary decides is always read back. */
   readonly make = (trial: Trial | undefined, mark?: number): void => {
     const { walk, chooser } = this;
     if (!trial) return;
@@ -76,8 +76,9 @@ export class Moves {
     chooser.learnFrom(made);
     const hidden = walk.history.hidden.size;
     const rate = this.readRate * (made.writes ? (walk.rarityOf(made) >= 1 ? 2 : 1) : made.succeeds ? 0 : 0.3);
+    const isTelling = made.writes && walk.isAtRareBoundary(made);
     walk.take(made, mark);
-    makeAll(walk, around);
+    makeAll(walk, isTelling ? [...around, ...readsChangedBy(walk, chooser, made)] : around);
     // Only a read can tell which of several permitted states the implementation is in, or an id that it has not shown.
     const isOpen = walk.history.hidden.size > hidden || (made.writes && made.permitted.length > 2);
     if (isOpen || walk.random.chance(rate)) makeAll(walk, readsFor(walk, chooser, made));

@@ -14,6 +14,7 @@ import type { Chooser } from "./choose.js";
 
 const MOST_AFTER_A_CALL = 3;
 const MOST_AT_THE_END = 10;
+const MOST_COMPARED = 6;
 const MOST_PAGES = 4;
 const WRITE_TRIES = 10;
 
@@ -48,13 +49,13 @@ function readOf(
   chooser: Chooser,
   operation: Operation,
   entity: Entity | undefined,
-  rate: Rate,
+  repairRate: number,
 ): Trial | undefined {
   const { random, knowledge, history, simulator } = walk;
   const example = random.chance(0.7) ? knowledge.fullReads.get(operation.name)?.args : undefined;
   const aim = { ...chooser.aim(entity), example, source: undefined, verbosity: random.chance(0.8) ? 0.02 : 1 };
   const drawn = chooser.draw(operation, aim);
-  const repaired = random.chance(rate.estimate) ? chooser.repair(drawn, false) : drawn;
+  const repaired = random.chance(repairRate) ? chooser.repair(drawn, false) : drawn;
   const read = repaired && withUsedValues(walk, repaired);
   const leaves = read && entity ? walk.leavesOf(read.call) : [];
   const other = leaves.find(({ value }) => history.entities.get(value)?.kind === entity?.kind);
@@ -73,7 +74,7 @@ function readsAbout(walk: Walk, chooser: Chooser, entities: readonly (Entity | u
     // Whether this operation has had anything more to show of this kind of thing.
     const rate = knowledge.rateOf(featureOf(codeOf(operation.name), entity?.kind ?? -1, 2));
     if (!random.chance(0.03 + 2 * rate.estimate)) continue;
-    const read = readOf(walk, chooser, operation, entity, rate);
+    const read = readOf(walk, chooser, operation, entity, rate.estimate);
     const alike = reads.filter(({ call }) => call.operation === operation.name);
     const isList = read?.succeeds === true && listLengthOf(simulator.replyOf(read)) >= 0;
     const isNew =
@@ -112,6 +113,21 @@ export function readsAhead(walk: Walk, chooser: Chooser, { call, after }: Trial)
     const read = chooser.draw(operation, { source, verbosity: 0.02 });
     return read && !walk.simulator.sameAnswer(read, walk.try(read.call, after)) ? [read.call] : [];
   });
+}
+
+/** The reads whose answers a write has just changed, of anything that the run has met. */
+export function readsChangedBy(walk: Walk, chooser: Chooser, { before }: Trial): Call[] {
+  const { random, history, simulator } = walk;
+  const entities = [undefined, ...random.shuffled([...history.entities.values()]).slice(0, MOST_COMPARED)];
+  const changed: Trial[] = [];
+  for (const operation of readOperations(walk)) {
+    for (const entity of operation.params.length > 0 ? entities : [undefined]) {
+      const read = readOf(walk, chooser, operation, entity, 1);
+      if (!read || changed.some((other) => simulator.sameAnswer(other, read))) continue;
+      if (!simulator.sameAnswer(read, walk.try(read.call, before))) changed.push(read);
+    }
+  }
+  return changed.map(({ call }) => call);
 }
 
 export function makeAll(walk: Walk, calls: readonly Call[]): void {

@@ -8,6 +8,7 @@ import { type Entity, History, type Source, sourceOfArguments } from "../values/
 import { changesBetween, collectReply, type Leaf, pathOf } from "../values/leaves.js";
 import { createNames } from "../values/names.js";
 import type { Palette } from "../values/scalars.js";
+import { isBoundary } from "./comparisons.js";
 import { codeOf, type Coverage, featureOf } from "./coverage.js";
 import { type Features, featuresOf, ownFeaturesOf } from "./features.js";
 import type { Knowledge } from "./knowledge.js";
@@ -116,6 +117,12 @@ export class Walk {
     const marked = mark === undefined ? 0 : coverage.rarityOf([featureOf(rule[0] as number, mark)]);
     const rarity = Math.min(1, coverage.rarityOf(branches)) + Math.min(1, coverage.rarityOf(combinations)) + marked;
     return rarity + 4 / (coverage.countOf(rule[0] as number) + 1) ** 2 + coverage.rarityOf(rule);
+  }
+
+  /** Whether one of its comparisons is at or beside equality, as it has seldom been under its rule. */
+  isAtRareBoundary(trial: Trial): boolean {
+    const [, branches] = this.featuresOf(trial);
+    return trial.deciding.some((branch, i) => isBoundary(branch) && this.coverage.countOf(branches[i] as number) < 3);
   }
 
   /** The features of a call that need no history, so that it may be one from another state. */
