@@ -9,8 +9,6 @@ const REMEDY =
 const REMEDY_FOR_API =
   "Write a sequence that gets there, in a file for --cases or under cases/. A longer run may help too. If a rule cannot apply to this service, remove it or turn it off.";
 
-const LEFT_OUT = "A gap may also come of an operation that this run left out.";
-
 const because = (blocker: Blocker | undefined): string =>
   blocker ? `; ${blocker.rule} refused most often, in ${counted(blocker.calls, "call")}` : "";
 
@@ -35,8 +33,9 @@ export function gapLines(certificate: Certificate): string[] {
   const gaps =
     verdict === "fails" || losesReplies || narrowed.length > 0 || interrupted || error ? [] : gapsIn(certificate);
   const remedy = certificate.api ? REMEDY_FOR_API : REMEDY;
-  const remedies = profiles.notCovered.length > 0 || unjudged ? [remedy, LEFT_OUT] : [remedy];
-  return gaps.length > 0 ? [...gaps, ...remedies] : [];
+  const leftOut = [...profiles.notCovered.map((name) => `the profile "${name}"`), ...(unjudged ?? [])].join(", ");
+  const advice = leftOut ? `The only way there may be through what this run left out: ${leftOut}. If not: ` : "";
+  return gaps.length > 0 ? [...gaps, advice + remedy] : [];
 }
 
 /** The one that refused most, of those that several shards name. */

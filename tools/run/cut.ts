@@ -5,6 +5,7 @@ import { type Called, calledIn, type Logged, type Raced } from "../check/log.js"
 import { Partitions } from "../check/partitions.js";
 import { judgeWhole } from "../check/whole-log.js";
 import { jsonEqual } from "../json/value.js";
+import { partsOf } from "../json/walk.js";
 import { ReferenceFault } from "../model/fault.js";
 import type { Model } from "../model/model.js";
 
@@ -97,11 +98,14 @@ export function cutHistory(model: Model, whole: readonly Logged[], culprit: Entr
     (id: number) =>
     <Each extends Called>(called: Each) =>
       called.entry.id === id ? undefined : called;
+  // Without the call that issued it, a token would seem to have been made up.
+  const given = new Set(partsOf(culprit.args).map(({ value }) => value));
   let unknown = 0;
   // Reads go first, or each would be needed to place a write that was made unknown.
   for (const { entry, effect } of log.flatMap(calledIn).sort((a, b) => +wasRead(b.effect) - +wasRead(a.effect))) {
     const isRead = wasRead(effect);
     if (entry === culprit || !entry.response || (!isRead && unknown >= MOST_UNKNOWN)) continue;
+    if (effect?.bindings.some(({ value }) => given.has(value))) continue;
     if (!attempt((called) => (called.entry === entry ? asUnknown(called) : called))) continue;
     if (!isRead || !attempt(without(entry.id))) unknown++;
   }

@@ -45,6 +45,8 @@ const FLAKY_LIVE =
   "Played again, the case did not always fail. The history has the calls that matter, for `assay trace` to judge.";
 const UNDER_A_FAULT =
   "A replay may miss it, since it depends on when the fault falls. The history has the calls that matter, for `assay trace` to judge.";
+const THROWN_UNDER_A_FAULT =
+  "If the fault caused this error, throw an UnknownOutcome in its place. An adapter answers error 2.";
 
 function referenceFault(
   { harness: { contract }, log, entries }: Session,
@@ -151,6 +153,7 @@ export async function findingOf(session: Session, written: Case, world: unknown)
   else if (!session.harness.alone && !isShared)
     failure.notes.push(...(await modeHints(session, shown, written, violation)));
   if (flaky) Object.assign(failure, { flaky, notes: [...failure.notes, isLiveRun ? FLAKY_LIVE : FLAKY] });
+  if (fault && entry?.response?.kind === "throw") failure.notes.push(THROWN_UNDER_A_FAULT);
   if (fault) failure.notes.push(UNDER_A_FAULT);
   const history = timed || flaky || isLiveRun ? historyOf(shown, circumstances) : undefined;
   const isTooLong = history !== undefined && jsonText(history).length > LONGEST_HISTORY;

@@ -155,7 +155,18 @@ test("a failure that will not recur is cut down to the calls that matter, which 
   expect((await trace("kv", file)).verdict).toBe("fails");
 });
 
+test("a history that is cut down keeps the call that issued a token", async () => {
+  const counter = () => counterWith(["clock() < lease.expiresAt", "true"])({ clock: Date.now, dataDir: "" });
+  const steps = [{ ...call("acquire", 30), as: "lease" }, { advance: 150 }, call("add", { $from: "lease.token" }, 1)];
+  const { history } = (await run("counter", counter, { clock: "own", steps })).finding;
+  expect(history.flatMap(({ operation }) => operation ?? [])).toEqual(["acquire", "add"]);
+});
+
 describe("a fault", () => {
+  function refuse() {
+    throw new Error("connect ECONNREFUSED 127.0.0.1:6379");
+  }
+
   function marking(start = "") {
     const marker = join(folderWith(), "in-force");
     return { marker, fault: { name: "it", start: `touch '${marker}'${start}`, stop: `rm '${marker}'` } };
@@ -170,6 +181,20 @@ describe("a fault", () => {
     expect(finding.failure.steps.filter(({ kind }) => kind === "fault")[0].text).toBe("fault wipe starts");
     expect([finding.history.some(({ event }) => event === "fault"), existsSync(marker)]).toEqual([true, false]);
   }, 120_000);
+
+  test.each([
+    ["that leaves a store read-only is not a pass", "inconclusive", (name, go) => (name === "get" ? go() : lose())],
+    ["excuses a broken connection", "conforms", (_, go, isInForce) => (isInForce ? refuse() : go())],
+  ])("%s", async (_, expected, onceStarted) => {
+    const { marker, fault } = marking();
+    const faults = join(folderWith({ "faults.json": { it: { start: fault.start, stop: fault.stop } } }), "faults.json");
+    let hasStarted = false;
+    const store = kvStore((name, go) => {
+      const isInForce = existsSync(marker);
+      return (hasStarted ||= isInForce) ? onceStarted(name, go, isInForce) : go();
+    }, new Map());
+    expect((await run("kv", store, { ...shared, faults, case: "fault it" })).verdict).toBe(expected);
+  });
 
   test("is stopped after an error, and after its own start has failed", async () => {
     const [first, second] = [marking(), marking("; echo broken; exit 3")];

@@ -5,6 +5,7 @@ import type { Violation } from "../failure/violation.js";
 import { AssayError } from "../io/error.js";
 import { timesIn } from "../json/time.js";
 import { partsOf } from "../json/walk.js";
+import { placeholders } from "../model/placeholder.js";
 import { hasOwnClock } from "../targets/mode.js";
 import { playCase } from "./play.js";
 import type { Session } from "./session.js";
@@ -51,7 +52,11 @@ async function leftoversHint(
     { ...harness, target: { ...target, mode: { ...target.mode, resets: false } } },
     written,
   );
-  return (renamed.names?.count ? !renamed.stopped : inRead) ? LEFTOVERS : undefined;
+  if (renamed.names?.count) return renamed.stopped ? undefined : LEFTOVERS;
+  // With no name to vary, the sign is that it answers as if the same call had been made before.
+  const { model } = contract;
+  const [{ next }] = model.step(model.initial, entry, entry.now, placeholders(0));
+  return inRead || isPermitted(model, next, entry) ? LEFTOVERS : undefined;
 }
 
 /** For a case that had the implementation to itself. `log` has the calls that matter. */

@@ -9,6 +9,10 @@ import { type FaultTimes, healedAtFor } from "./fault-times.js";
 /** After a fault is stopped, the implementation has this long to take connections again. */
 const RECOVERY_MS = 5000;
 
+/** How systems and client libraries say that they lost their server. */
+const BROKEN_CONNECTION =
+  /\bE(CONN\w+|PIPE|TIMEDOUT|(HOST|NET)UNREACH)\b|fetch failed|socket hang up|broken pipe|timed out|connection (is |was )?(closed|refused|reset|lost|terminated)/i;
+
 /** The record of a call that is about to be sent. */
 export function calledAt({ operation, args }: Call, id: number, now: number, mode: Mode | undefined): Called {
   const entry: Entry = { id, operation, args, now, response: undefined };
@@ -24,14 +28,16 @@ export async function sendCall(
   dropsReply = false,
 ): Promise<Answer> {
   const { entry, sentAt } = called;
+  const isExcused = (): boolean => !!fault && healedAtFor(fault, (sentAt ?? 0) - RECOVERY_MS, Date.now()) === Infinity;
   let answer: Answer;
   try {
     answer = await target.call(entry, fault !== undefined);
   } catch (error) {
-    const isExcused = fault && healedAtFor(fault, (sentAt ?? 0) - RECOVERY_MS, Date.now()) === Infinity;
-    if (!isExcused || !(error instanceof NoReply || error instanceof Undecidable)) throw error;
+    if (!isExcused() || !(error instanceof NoReply || error instanceof Undecidable)) throw error;
     answer = { response: undefined };
   }
+  if (answer.response?.kind === "throw" && isExcused() && BROKEN_CONNECTION.test(answer.response.message))
+    answer = { response: undefined };
   const response = (entry.response = dropsReply ? undefined : answer.response);
   called.unknown = !response;
   if (sentAt === undefined) return answer;

@@ -70,6 +70,9 @@ export async function workerExecutor(
       if (module === undefined || (stuck && isOwnWork())) {
         throw contract.model.fault(`it seems to loop for ever. ${message}`);
       }
+      // A round of a fault is never the same twice, so there is nothing to recover.
+      if ("batch" in unit && unit.batch.property.kind === "fault" && !signal?.aborted)
+        throw new AssayError(`${module} ended during ${unit.batch.property.id}. ${message}${stderr && `\n${stderr}`}`);
       if (hangs.length >= MOST_HANGS) throw new AssayError(`${module} keeps ending at a different call. ${message}`);
       const hang = { entry: heartbeat[OPEN_ENTRY] || heartbeat[LAST_ENTRY] || 1, message, stuck, output: stderr };
       await start();

@@ -31,6 +31,7 @@ const ROUND_MS = 4000;
 const AFTER_HEALING_MS = 300;
 /** The pauses between tries of a read whose outcome is unknown, while the implementation recovers. */
 const RETRY_MS = [20, 50, 100, 200, 400, 800, 1600, 3200, 6400];
+const PROBE_CALLS = 4;
 const POLL_MS = 20;
 const TICKS_UNDER_A_FAULT = 50;
 
@@ -112,6 +113,24 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
     mark(fault, "exercised");
   }
 
+  /** Reads alone do not show that it has recovered, since it may have been left read-only. */
+  async function awaitWrite(): Promise<void> {
+    const healed = timeOf(fault, "healed");
+    const callsSince = (): Called[] =>
+      sessions.flatMap(({ log }) => log.flatMap(calledIn)).filter(({ sentAt = 0 }) => sentAt >= healed);
+    const isWrite = ({ effect }: Called): boolean => effect !== undefined && effect.outcome.next !== effect.before;
+    for (const ms of RETRY_MS) {
+      if (callsSince().some(isWrite) || sessions.some(({ stop }) => stop?.kind === "violation")) return;
+      const session = await Session.open(harness, DEFAULT_START, result.tally);
+      sessions.push(session);
+      const script = scripts.pick(random);
+      await playPlan(simulator, { ...script, steps: callsIn(script).slice(0, PROBE_CALLS) }, session, random);
+      if (session.log.flatMap(calledIn).some(({ unknown }) => unknown)) await sleep(ms);
+    }
+    if (!callsSince().some(isWrite) && callsSince().some(({ unknown }) => unknown))
+      stuck = "after the fault was stopped, no write was acknowledged";
+  }
+
   void noteExercise();
   const [gate, most] = shared ? [shared.gate, () => CASES_AT_ONCE + spanning] : [new Gate(1), () => 1];
   await runSideBySide(gate, most, next);
@@ -126,6 +145,7 @@ export async function runFaultRound(given: Harness, batch: Batch, results: Batch
       })
     );
   });
+  if (stuck === undefined && !property.replays) await awaitWrite();
   for (const session of sessions) results.count(session);
   await results.concludeAll(sessions.filter(({ stopped }) => stopped));
   // A replay may be over before the fault, and still show what it lost.
