@@ -156,6 +156,7 @@ export async function runSuiteOn(
   await untilInterrupted(work(), signal).catch((error) => thrown.push(error));
   for (const { healed } of live) await healed().catch((error) => thrown.push(error));
   const leftBehind = (await Promise.all(opened.map((executor) => executor.finish?.() ?? []))).flat();
+  thrown.push(...opened.flatMap((executor) => executor.mistake?.() ?? []).map((text) => new AssayError(text)));
   clearInterval(reporter);
   campaign?.finish();
   for (const { layer, id } of selected.filter((each) => !properties.includes(each)))

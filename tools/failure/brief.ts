@@ -22,7 +22,7 @@ export function brief(value: unknown): string {
 /** The start of a value: enough of it to fill a line, however large it is. */
 export function opening(value: unknown, replace: (part: unknown) => unknown): unknown {
   const part = replace(value);
-  if (typeof part === "string") return part.slice(0, 200);
+  if (typeof part === "string") return cut(part, 200);
   if (Array.isArray(part)) return part.slice(0, MOST_PARTS).map((item) => opening(item, replace));
   if (!isObject(part)) return part;
   const keys = Object.keys(part).slice(0, MOST_PARTS);

@@ -34,9 +34,9 @@ export function failureOf({ rule, sentence, signature, entry, differences, notes
 }
 
 /** A note on the wrong field that `place` of `placesOf` names, if a wrong status before it has kept it out of sight. */
-export function alsoWrong({ differences }: Violation, place: string): string[] {
+export function alsoWrong({ differences, depth }: Violation, place: string): string[] {
   const shown = showDifferences(differences).map(differenceText);
-  const atPlace = differences.filter(({ path }) => place.endsWith(ALSO_AT + placeOf(path))).slice(0, 1);
+  const atPlace = differences.filter(({ path }) => place.endsWith(ALSO_AT + placeOf(path, depth))).slice(0, 1);
   return showDifferences(atPlace)
     .map(differenceText)
     .flatMap((text) => (shown.includes(text) ? [] : [`Also wrong: ${text}`]));

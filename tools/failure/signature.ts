@@ -16,12 +16,20 @@ const TOKEN = /^[\w.:-]{1,40}$/;
 const STATUS_KEY = /^(status|code|(status|error|exit|result)[_-]?code|http[_-]?status)$/i;
 
 /** Indexes and the depths of a payload vary between instances of one fault. */
-export const placeOf = (path: Path = []): string =>
+export const placeOf = (path: Path = [], depth = 2): string =>
   path
     .filter((key) => !/^\d+$/.test(String(key)))
-    .slice(0, 2)
+    .slice(0, depth)
     .map((key) => cut(String(key), 100))
     .join(".");
+
+/** How many keys of a path tell one fault from another. Those of a REST response's envelope tell nothing. */
+export function depthOf({ service }: Contract, operation: string): number | undefined {
+  const route = service?.routes.get(operation);
+  if (!route) return undefined;
+  const envelope = [...(route.paging?.items ?? []), ...route.shownAt].filter((key) => typeof key === "string");
+  return 2 + new Set(envelope).size + Math.sign(route.attributes.length);
+}
 
 /** Whether the result schema lists the values for a part of a reply. A contract keeps validators only, so one is asked. */
 export function isEnumerated(
@@ -47,7 +55,8 @@ export function signatureOf(
   differences: readonly Difference[],
 ): string {
   const [first] = differences;
-  const place = placeOf(first?.path);
+  const depth = depthOf(contract, operation);
+  const place = placeOf(first?.path, depth);
   const head = `${rule} in ${operation}${place && ` at ${place}`}`;
   if (first?.actual === A_THROW) return `${head}, got a throw`;
   if (first && first.path.length <= 1 && typeof first.actual === "string" && WORD.test(first.actual))
@@ -61,7 +70,7 @@ export function signatureOf(
     return isEnumerated(contract, operation, permitted, path, expected);
   });
   if (!tag) return head;
-  return `${head}, got ${String(tag.actual)}${tag === first ? "" : ` at ${placeOf(tag.path)}`}`;
+  return `${head}, got ${String(tag.actual)}${tag === first ? "" : ` at ${placeOf(tag.path, depth)}`}`;
 }
 
 export const ALSO_AT = ", also at ";

@@ -6,7 +6,7 @@ import { preview } from "../json/value.js";
 import type { Entry } from "../check/entry.js";
 import { type Permitted, replyOf } from "../model/model.js";
 import { MUTATED } from "../targets/shared-objects.js";
-import { A_THROW, ALSO_AT, placeOf, signatureOf } from "./signature.js";
+import { A_THROW, ALSO_AT, depthOf, placeOf, signatureOf } from "./signature.js";
 
 /** Why a case ended early. */
 export type CaseEnd =
@@ -29,6 +29,8 @@ export interface Violation {
   /** The call whose response is wrong. */
   entry?: Entry;
   differences: Difference[];
+  /** How many keys of their paths make a place. */
+  depth?: number;
   notes: string[];
   /** The call should have succeeded and changed nothing. */
   inRead?: boolean;
@@ -56,8 +58,8 @@ export function toolkitViolation(
 const MOST_PLACES = 100;
 
 /** The places at which a reply is wrong, besides the first, which its signature names. */
-export function otherPlaces({ differences }: Violation): string[] {
-  return [...new Set(differences.map(({ path }) => placeOf(path)))].slice(1, MOST_PLACES).sort();
+export function otherPlaces({ differences, depth }: Violation): string[] {
+  return [...new Set(differences.map(({ path }) => placeOf(path, depth)))].slice(1, MOST_PLACES).sort();
 }
 
 /** A key such as an id, which differs between runs of one fault. */
@@ -77,8 +79,9 @@ export function ruleViolation(
   notes: string[],
 ): Violation {
   const { id: rule, sentence } = outcome.rule;
+  const depth = depthOf(contract, entry.operation);
   const signature = signatureOf(contract, rule, entry.operation, replyOf(outcome), differences);
-  return { kind: "violation", rule, sentence, signature, entry, differences, notes };
+  return { kind: "violation", rule, sentence, signature, entry, differences, depth, notes };
 }
 
 export function noReplyViolation({ message, stuck, stderr }: NoReply, entry?: Entry): Violation {

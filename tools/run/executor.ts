@@ -20,6 +20,8 @@ export interface Executor {
   run(unit: Unit): Promise<UnitResult>;
   /** For a REST service: deletes what the run made, and gives the paths of what it could not. */
   finish?(): Promise<string[]>;
+  /** For a REST service: why no request got through, if none did. */
+  mistake?(): string | undefined;
   close(): Promise<void>;
 }
 

@@ -96,3 +96,8 @@ test("a weak password that is also a word of the contract leaves the repro whole
   const { result, findings } = await runSteps([{ call: "read" }], { cmd });
   expect([result.failure.rule, findings[0].repro.sequences[0].steps]).toEqual(["read.count", [{ call: "read" }]]);
 });
+
+test("one cookie of several, and the password of a Basic header, are secrets", () => {
+  const headers = { Cookie: "a=b; sid=hush/one=1", Authorization: `Basic ${btoa("ada:hush-two")}` };
+  expect(createMask(secretsOf({ headers }))("a b hush/one=1 hush-two")).toBe("a b [hidden] [hidden]");
+});

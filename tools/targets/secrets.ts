@@ -36,6 +36,20 @@ function urlSecrets(url: string): string[] {
   ];
 }
 
+/** A service may echo what it makes of a header: one cookie, or the password of a login. */
+function headerSecrets([name, value]: [string, string]): string[] {
+  const cookies = /^cookie$/i.test(name) ? value.split(";").map((pair) => pair.replace(/^[^=]*=|"/g, "")) : [];
+  const login = Buffer.from(/^Basic +(\S+)/i.exec(value)?.[1] ?? "", "base64").toString();
+  return [
+    value,
+    ...value.split(" ").slice(1),
+    ...secretsIn(value),
+    ...cookies.filter(({ length }) => length >= SHORTEST_IN_QUERY),
+    login,
+    login.replace(/^[^:]*:(?=.)|:$/g, ""),
+  ];
+}
+
 /** The values in a target's options and in the environment that must not be shown. */
 export function secretsOf(options: TargetOptions & { secrets?: readonly string[] }): string[] {
   const { cmd, kill, tokenCommand, url, headers = {}, secrets = [] } = options;
@@ -50,7 +64,7 @@ export function secretsOf(options: TargetOptions & { secrets?: readonly string[]
     ...inCommand(tokenCommand),
     ...secrets,
     ...(url === undefined ? [] : urlSecrets(url)),
-    ...Object.values(headers).flatMap((value) => [value, ...value.split(" ").slice(1), ...secretsIn(value)]),
+    ...Object.entries(headers).flatMap(headerSecrets),
     ...secretVariables().map(([, value]) => value),
     // Such as the password in DATABASE_URL. npm puts whole commands, which are read above, into its own variables.
     ...Object.entries(process.env).flatMap(([name, value = ""]) => (name.startsWith("npm_") ? [] : secretsIn(value))),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { depthOf, placeOf } from "../../failure/signature.js";
 import { folderWith } from "../../io/testing/folder.js";
 import { createOwnership } from "../../targets/rest/owned.js";
 import { buildFromDocument } from "./build.js";
@@ -69,6 +70,43 @@ async function leftAfter(service, exchanges, answer) {
   await ownership.cleanUp();
   return ownership.leftBehind;
 }
+
+test.each([
+  ["that a list has shown", [["list", {}, [{ id: 3 }]]], { size: 1 }, "", [], []],
+  ["with another's text", [], { name: "zqabcde00" }, "", [], ["/subs/3 (it may have been there before)"]],
+  ["as documented", [], { size: 1 }, "An existing one is returned.", [], ["/subs/3 (it may have been there before)"]],
+  ["unless nothing says so", [], { size: 1 }, "", [3], []],
+])(
+  "a create may give an item that is not Assay's to delete: %s",
+  async (_, before, body, description, deleted, left) => {
+    const sub = object({ id: integer, name: text, size: integer });
+    const create = { ...operation("create", 200, sub, object({ name: text, size: integer })), description };
+    const service = serviceOf({
+      "/subs": { post: create, get: operation("list", 200, { type: "array", items: sub }) },
+      "/subs/{id}": { parameters: [variable("id", integer)], delete: operation("delete", 204) },
+    });
+    const sent = [];
+    const ownership = createOwnership(
+      service,
+      async (_, { path }) => (sent.push(path.id), { status: 204, headers: {} }),
+    );
+    for (const [name, request, shown] of [...before, ["create", { body }, { id: 3, name: "news" }]]) {
+      await ownership.permit(service.routes.get(name), request);
+      ownership.note(service.routes.get(name), request, { status: 200, headers: {}, body: shown });
+    }
+    await ownership.cleanUp();
+    expect([sent, ownership.leftBehind]).toEqual([deleted, left]);
+  },
+);
+
+test("two fields inside an envelope are two places in a signature", () => {
+  const shown = object({ result: object({ id: integer, name: text }) });
+  const service = serviceOf({
+    "/orgs": { post: operation("create", 201, shown, object({ name: text })) },
+    "/orgs/{id}": { parameters: [variable("id", integer)], get: operation("read", 200, shown) },
+  });
+  expect(placeOf(["body", "result", "name", "part"], depthOf({ service }, "read"))).toBe("body.result.name");
+});
 
 test("a 404 shows that an item is gone only at a path where it is known to have been", async () => {
   const service = orgs(variable("org"));

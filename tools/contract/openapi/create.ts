@@ -37,6 +37,12 @@ export function refusesReuse({ operation, idempotencyKey }: Route): boolean {
   );
 }
 
+/** Whether a create that does not answer 201 may be giving an item that was there. */
+export const mayHandBack = (route: Route): boolean =>
+  documents(route, 201) ||
+  says(proseOf(route.operation), /\b(exist(s|ing)?|already)\b/i, /return|reus|hand|\b200\b/i) ||
+  /(get|find|create).?or.?(create|get|update)|upsert|ensure/i.test(`${route.name} ${route.operation.summary}`);
+
 /** A new item, with what the reply to its create shows of it. */
 function asShown(trial: Trial, item: Item): Item {
   const { route, reply } = trial;
@@ -71,7 +77,7 @@ export function afterCreate(trial: Trial, state: RestState): RestState {
   const earlier = state.items[key];
   const isChosen = route.upserts || isSameId(named[resource.idField ?? ""], id);
   // A 200 may hand back, replace or add to the item that was there. A 201 says that it is new.
-  const mayBeOld = reply.status !== 201 && (isChosen || documents(route, 201));
+  const mayBeOld = reply.status !== 201 && (isChosen || mayHandBack(route));
   if (earlier?.presence === "present" && (mayBeOld || (reply.status !== 201 && agrees(named, fieldsOf(earlier))))) {
     const marks = [...earlier.marks, ...marksIn(named)];
     const unknown = { ...earlier, marks, written: {}, seen: {}, etag: undefined, lists: undefined, tags: [] };

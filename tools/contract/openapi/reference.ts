@@ -11,7 +11,7 @@ import { itemsIn } from "./paging.js";
 import { documents, hasEtags, isOwned, isRemover, isUpdate, isWrite, type Route, type Service } from "./route.js";
 import { idOfNew, INITIAL } from "./state.js";
 import { type RuleId } from "./trial.js";
-import { childOf } from "../../json/value.js";
+import { childOf, preview } from "../../json/value.js";
 import type { ApiExtension, ApiRule } from "./extension.js";
 import { type RestRule, rulesOf } from "./tier.js";
 
@@ -100,7 +100,7 @@ function showRequest(
 function showReply(route: Route, reply: RestReply): string {
   const id = route.role === "create" && isSuccess(reply) ? idOfNew(route, {}, reply) : undefined;
   const count = itemsIn(route, reply)?.length;
-  const error = reply.status >= 400 && reply.body !== undefined ? jsonText(reply.body).slice(0, 100) : undefined;
+  const error = reply.status >= 400 && reply.body !== undefined ? preview(reply.body, 100) : undefined;
   const { etag } = reply.headers;
   return [
     reply.status,

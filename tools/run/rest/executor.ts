@@ -1,5 +1,5 @@
 import type { Contract } from "../../contract/contract.js";
-import type { Service } from "../../contract/openapi/route.js";
+import type { Route, Service } from "../../contract/openapi/route.js";
 import { AssayError } from "../../io/error.js";
 import { createDataDirs } from "../../targets/data-dirs.js";
 import type { TargetOptions } from "../../targets/options.js";
@@ -24,12 +24,16 @@ export async function restExecutor(
   // Its mistakes are told before anything is sent.
   const picked = pickedOperations(service, options);
   if (url === undefined) return referenceExecutor(contract, scratch);
+  // Clean-up needs operations that were not picked, but runs no action unasked.
+  const allowed = pickedOperations(service, { exclude: options.exclude });
+  const mayTidyWith = ({ name, role }: Route): boolean => (role === "action" ? picked : allowed).includes(name);
   const masked = { ...options, secrets: [] };
-  const target = await restTarget(service, options, picked, masked.secrets);
+  const target = await restTarget(service, options, mayTidyWith, masked.secrets);
   const executor = localExecutor(contract, target, createDataDirs(scratch), masked);
   return {
     ...executor,
     finish: target.finish,
+    mistake: target.access.mistake,
     async run(unit) {
       const result = await executor.run(unit);
       return result.undecided === IDLE_CLOSE && result.findings.length === 0 ? executor.run(unit) : result;

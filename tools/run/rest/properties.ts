@@ -72,7 +72,9 @@ export function apiFactsOf(
     const own = results.filter((result) => result.id === id && result.runs !== undefined);
     // A shard takes every so many cases of a workload, each workload from another start.
     const due = Math.ceil((essential - ((index - 1 + i) % count)) / count);
-    return own.some(({ status }) => status === "fail") ? 0 : Math.max(0, due - (own[0]?.runs ?? 0));
+    return own.some(({ status, undecided }) => status === "fail" || undecided)
+      ? 0
+      : Math.max(0, due - (own[0]?.runs ?? 0));
   });
   const total = untried.reduce((sum, each) => sum + each, 0);
   return {

@@ -101,6 +101,29 @@ test("a read-only run sends only GET, with the token that a command prints", asy
   ]);
 }, 60_000);
 
+test("an excluded DELETE is not sent to clean up either", async () => {
+  const { url, methods } = await start();
+  const { certificate } = await runSuite(contract, { url, headers, exclude: ["delete*"], case: "operations", runs: 1 });
+  expect([methods.has("DELETE"), certificate.api.leftBehind[0]]).toEqual([
+    false,
+    expect.stringMatching(/^\/notes\/\d/),
+  ]);
+});
+
+test("credentials that stop working end the run", async () => {
+  const { url, server } = await start();
+  let requests = 0;
+  server.prependListener("request", (request) => ++requests > 150 && delete request.headers.authorization);
+  await expect(runSuite(contract, { url, headers, runs: 1 })).rejects.toThrow("renew them with --token-command");
+});
+
+test.each([
+  ["", {}, "answered with 401. Give valid credentials"],
+  ["/v1", headers, "answered with 404. --url must have the base path"],
+])("a run in which nothing gets through says why: %s", async (base, headers, reason) => {
+  await expect(runSuite(contract, { url: (await start()).url + base, headers, runs: 1 })).rejects.toThrow(reason);
+});
+
 test("a 429 is sent again, and a redirect is not followed", async () => {
   const other = await start();
   let requests = 0;

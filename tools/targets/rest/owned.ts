@@ -22,10 +22,12 @@ import { idOfNew, isSameId, keyOf, parentsIn, parentsOfNew } from "../../contrac
 import { everydayValue } from "../../contract/openapi/values.js";
 import { idAfterUpdate, namedIn } from "../../contract/openapi/named.js";
 import { isFixed, mayBePartial } from "../../contract/openapi/options.js";
+import { itemsIn } from "../../contract/openapi/paging.js";
 import { Random } from "../../json/random.js";
-import type { Json, JsonObject } from "../../json/value.js";
+import { childOf, type Json, type JsonObject } from "../../json/value.js";
 import { scalarText } from "../../schema/openapi/serialise.js";
 import { Undecidable } from "../target.js";
+import { noveltyOf } from "./novelty.js";
 
 type Send = (route: Route, request: RestRequest) => Promise<RestReply>;
 
@@ -43,6 +45,7 @@ interface Made {
 const MOVES = /renam|\bmove|transfer/i;
 /** The actions that end an item's use, after which a service may let it be deleted. */
 const CLOSES = /\}[/:](cancel|close|archive|deactivate|disable|unpublish|stop|return|unlock|release)\/?$/i;
+const MOST_LISTED = 100_000;
 export const MAY_BE_TAKEN = "might replace the";
 
 /** A request that is not sent, as it might change what Assay did not make. */
@@ -59,11 +62,19 @@ export interface Ownership {
   readonly leftBehind: string[];
 }
 
-/** `mayCall` says which actions may be used to make an item deletable. */
+/** `mayCall` says which operations may be used to look for an item, to make it deletable and to delete it. */
 export function createOwnership(service: Service, send: Send, mayCall = (_: Route): boolean => true): Ownership {
   const { shapes } = service;
   let made = new Map<string, Made>();
   const leftBehind: string[] = [];
+  /** The items that lists have shown and the case had not made, each with the number of the last request by then. */
+  const listed = new Map<string, number>();
+  const numbers = new WeakMap<RestRequest, number>();
+  let requests = 0;
+  /** The items that a create of this case gave, and that may not be new. */
+  const handedBack = new Set<string>();
+  const readOf = (resource: Resource): Route | undefined =>
+    [routeFor(resource, "read")].find((it) => it && mayCall(it));
   /** The resources of which an item has been found at the path that was inferred for it. */
   const found = new Set<Resource>();
   const pathOf = ({ resource, ids }: Made): string => {
@@ -99,7 +110,7 @@ export function createOwnership(service: Service, send: Send, mayCall = (_: Rout
   /** An id that the client chooses may be that of an item which is there, and a write would replace it. */
   async function permitNew(route: Route, request: RestRequest, ids: JsonObject, id: Json): Promise<void> {
     const resource = route.resource as Resource;
-    const read = routeFor(resource, "read");
+    const read = readOf(resource);
     // With no way to look, it is enough that the parent is the case's own.
     const isVacant = read
       ? isRefusal(await send(read, requestFor(read, { ...ids, [resource.path]: id }, request)))
@@ -111,7 +122,7 @@ export function createOwnership(service: Service, send: Send, mayCall = (_: Rout
   }
 
   async function write(route: Route, { resource, ids, origin }: Made): Promise<RestReply> {
-    const [request, read] = [requestFor(route, ids, origin), routeFor(resource, "read")];
+    const [request, read] = [requestFor(route, ids, origin), readOf(resource)];
     if (route.ifMatch && (route.needsIfMatch || documents(route, 428))) {
       const etag = read && (await send(read, requestFor(read, ids, origin))).headers.etag;
       request.headers = { ...request.headers, [route.ifMatch.name]: etag ?? "*" };
@@ -121,7 +132,9 @@ export function createOwnership(service: Service, send: Send, mayCall = (_: Rout
 
   async function remove(item: Made): Promise<boolean> {
     const { resource, mayHaveMoved } = item;
-    const route = resource.routes.find((it) => isRemover(it) && it.variables.at(-1)?.resource === resource);
+    const route = resource.routes.find(
+      (it) => isRemover(it) && mayCall(it) && it.variables.at(-1)?.resource === resource,
+    );
     if (!route || item.ids[resource.path] === undefined) return false;
     let reply = await write(route, item);
     for (const action of resource.routes.filter((it) => it.role === "action" && !it.operation.body?.required)) {
@@ -132,10 +145,49 @@ export function createOwnership(service: Service, send: Send, mayCall = (_: Rout
     return isSuccess(reply) || (isAbsence(reply) && found.has(resource) && !mayHaveMoved);
   }
 
+  function noteListed(route: Route, resource: Resource, ids: JsonObject, reply: RestReply): void {
+    for (const each of itemsIn(route, reply) ?? []) {
+      const id = childOf(each, resource.idField ?? "") as Json | undefined;
+      const key = keyOf(resource, ids, id);
+      if (id !== undefined && !made.has(key) && !listed.has(key) && listed.size < MOST_LISTED)
+        listed.set(key, requests);
+    }
+  }
+
+  function noteCreated(route: Route, request: RestRequest, reply: RestReply): void {
+    const resource = route.resource as Resource;
+    const id = idOfNew(route, request, reply);
+    const ids = { ...parentsOfNew(route, request, reply), ...(id !== undefined && { [resource.path]: id }) };
+    const item: Made = { resource, ids, origin: request, isGone: false };
+    if (id === undefined) return void made.set(`unknown ${made.size}`, item);
+    const key = keyOf(resource, ids, id);
+    // The id of a PUT has been found vacant.
+    const wasListed = !route.upserts && (listed.get(key) ?? Infinity) < (numbers.get(request) ?? 0);
+    const isPlain = route.upserts || made.has(key);
+    const novelty = isPlain ? "new" : wasListed ? "old" : noveltyOf(route, request, reply);
+    if (novelty === "new") return void (made.set(key, item), listed.delete(key));
+    if (novelty === "unsure") noteLeft(`${pathOf(item)} (it may have been there before)`);
+    handedBack.add(key);
+  }
+
+  const noteLeft = (path: string): void => void (leftBehind.includes(path) || leftBehind.push(path));
+
+  /** A create that fails with a 5xx may have stored its item all the same. */
+  function noteBroken(route: Route, request: RestRequest, reply: RestReply): void {
+    const resource = route.resource as Resource;
+    const id = idOfNew(route, request, reply);
+    const ids = parentsIn(route, request);
+    if (id === undefined || marksIn(id).length === 0)
+      return noteLeft(`${route.operation.path} (perhaps, since ${route.name} answered ${reply.status})`);
+    const item = { resource, ids: { ...ids, [resource.path]: id }, origin: request, isGone: false };
+    made.set(keyOf(resource, ids, id), item);
+  }
+
   return {
     leftBehind,
     permit(route, request) {
       if (!isWrite(route)) return undefined;
+      numbers.set(request, ++requests);
       if (route.role === "foreign") throw new NotOwned(`${route.name} may change what Assay did not make`);
       const ids = parentsIn(route, request);
       const all = [...made.values()];
@@ -145,10 +197,13 @@ export function createOwnership(service: Service, send: Send, mayCall = (_: Rout
           : all.some((it) => it.resource.path === path && isSameId(it.ids[path], id));
       const resource = route.resource as Resource;
       const other = route.variables.slice(0, route.upserts ? -1 : undefined).find((it) => !isOwn(it.resource));
-      if (other)
+      if (other) {
+        const { noun, path } = other.resource;
+        const does = handedBack.has(keyOf(other.resource, ids)) ? MAY_BE_TAKEN : "names the";
         throw new NotOwned(
-          `${route.name} names the ${other.resource.noun} ${scalarText(ids[other.resource.path] ?? null)}, which this case did not make`,
+          `${route.name} ${does} ${noun} ${scalarText(ids[path] ?? null)}, which this case did not make`,
         );
+      }
       const field = resource.idField ?? "";
       const chosen = route.upserts
         ? ids[resource.path]
@@ -161,8 +216,10 @@ export function createOwnership(service: Service, send: Send, mayCall = (_: Rout
     },
     note(route, request, reply) {
       const { resource, role } = route;
+      if (resource && role === "create" && reply.status >= 500) noteBroken(route, request, reply);
       if (!resource || !isSuccess(reply)) return;
       const ids = parentsOfNew(route, request, reply);
+      if (role === "list") noteListed(route, resource, ids, reply);
       const known = made.get(keyOf(resource, ids));
       if (known && role !== "create") found.add(resource);
       if (known && role === "action" && MOVES.test(route.operation.path)) known.mayHaveMoved = true;
@@ -181,23 +238,12 @@ export function createOwnership(service: Service, send: Send, mayCall = (_: Rout
         });
       if (known && isRemover(route)) known.isGone = !mayBePartial({ service, route, request });
       else if (known && role !== "create" && isWrite(route)) known.isGone = false;
-      else if (role === "create" || route.upserts) {
-        const id = idOfNew(route, request, reply);
-        // Beside a 201, a 200 hands back an item that was there.
-        const isOld = role === "create" && reply.status === 200 && documents(route, 201) && documents(route, 200);
-        if (id === undefined) made.set(`unknown ${made.size}`, { resource, ids, origin: request, isGone: false });
-        else if (!isOld)
-          made.set(keyOf(resource, ids, id), {
-            resource,
-            ids: { ...ids, [resource.path]: id },
-            origin: request,
-            isGone: false,
-          });
-      }
+      else if (role === "create" || route.upserts) noteCreated(route, request, reply);
     },
     async cleanUp() {
       const all = [...made.values()].reverse();
       made = new Map();
+      handedBack.clear();
       // One item may be kept by another that names it, so a second round follows if the first was of use.
       for (
         let left = all.filter(({ isGone }) => !isGone), before = Infinity;

@@ -9,6 +9,7 @@ import { curlWords, publicUrl } from "../flags.js";
 import { createHttpClient, type HttpRequest, type HttpResponse } from "../http-client.js";
 import type { TargetOptions } from "../options.js";
 import { DEFAULT_TIMEOUT_MS, NoReply, PROTOCOL, type Target, Undecidable } from "../target.js";
+import { type Access, createAccess } from "./access.js";
 import { createCredentials, credentialsIn, withWrongCredentials } from "./credentials.js";
 import { createOwnership, NotOwned } from "./owned.js";
 import { httpRequestOf, replyOf } from "./wire.js";
@@ -19,6 +20,7 @@ const LONGEST_RETRY_MS = 60_000;
 export interface RestTarget extends Target {
   /** Deletes what the last case made, and gives the paths of all that the run could not delete. */
   finish(): Promise<string[]>;
+  access: Access;
 }
 
 /** How long a response asks the client to wait before it sends the same request again. */
@@ -33,7 +35,7 @@ function retryDelay({ status, headers }: HttpResponse, attempt: number): number 
 export async function restTarget(
   service: Service,
   options: TargetOptions,
-  picked: readonly string[],
+  mayTidyWith: (route: Route) => boolean,
   secrets: string[],
 ): Promise<RestTarget> {
   const { url: address = "", timeoutMs = DEFAULT_TIMEOUT_MS, rate, readOnly, skewMs = DEFAULT_SKEW_MS } = options;
@@ -79,7 +81,8 @@ export async function restTarget(
     }
   }
 
-  const ownership = createOwnership(service, send, ({ name }) => picked.includes(name));
+  const ownership = createOwnership(service, send, mayTidyWith);
+  const access = createAccess();
   const inFlight = new Set<Promise<unknown>>();
   let isFinished = false;
   const partsOf = ({ operation, args }: Call): [Route, RestRequest] => [
@@ -93,6 +96,7 @@ export async function restTarget(
     await ownership.permit(route, request);
     const reply = await send(route, request);
     ownership.note(route, request, reply);
+    if (!request.credentials) access.note(route, reply);
     return reply;
   }
 
@@ -141,6 +145,7 @@ export async function restTarget(
     kill: cannotKill,
     reopen: cannotKill,
     finish,
+    access,
     async close() {
       await finish();
       client.close();

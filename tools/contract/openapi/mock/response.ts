@@ -74,8 +74,9 @@ export function refusal(occasion: Occasion, statuses: number[], message: string)
   if (!response) return { status, headers: { "content-type": "application/json" }, body: { message } };
   const { shapes } = occasion.service;
   const fields = Object.keys(shapes.fieldsOf(shapes.named(preferred(response.content)?.schema)));
+  const named = fields.filter((field) => /^(message|detail|error|title)$/.test(field));
   const parts = fields.flatMap((field): [Path, Json][] =>
-    /^(message|detail|error|title)$/.test(field)
+    (named.length > 0 ? named.includes(field) : !/^(status|code)$/.test(field))
       ? [[[field], message]]
       : /^(status|code)$/.test(field)
         ? [[[field], status]]
