@@ -191,7 +191,8 @@ describe("a fault", () => {
     let hasStarted = false;
     const store = kvStore((name, go) => {
       const isInForce = existsSync(marker);
-      return (hasStarted ||= isInForce) ? onceStarted(name, go, isInForce) : go();
+      hasStarted ||= isInForce;
+      return hasStarted ? onceStarted(name, go, isInForce) : go();
     }, new Map());
     expect((await run("kv", store, { ...shared, faults, case: "fault it" })).verdict).toBe(expected);
   });
