@@ -4,7 +4,7 @@ import { codeOf, featureOf } from "../search/coverage.js";
 import type { Trial } from "../search/simulator.js";
 import { bisect, type Crossing, crossingsOf, flip, quantityAt, refine, withArgument } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
-import { isTimestamp } from "../values/instants.js";
+import { isMeasure } from "../values/decimals.js";
 import { pathOf } from "../values/leaves.js";
 import { nearCall } from "../values/near-call.js";
 import type { Chooser } from "./choose.js";
@@ -28,7 +28,7 @@ export function atBoundary(walk: Walk, chooser: Chooser, trial: Trial, prepares 
   const part = pickWeighted(
     random,
     parts,
-    ({ path, value }) => rateOf(path).estimate * (typeof value !== "string" || isTimestamp(value) ? 1 : 0.1),
+    ({ path, value }) => rateOf(path).estimate * (typeof value !== "string" || isMeasure(value) ? 1 : 0.1),
   );
   const quantity = part && quantityAt(simulator, trial, part, chooser.redraw);
   if (!quantity) return [];

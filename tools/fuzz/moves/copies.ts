@@ -1,6 +1,7 @@
 import { answerOf } from "../search/features.js";
 import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall } from "../search/scenario.js";
 import type { Walk } from "../search/walk.js";
+import { isMeasure } from "../values/decimals.js";
 import type { Leaf } from "../values/leaves.js";
 import { drawScalar } from "../values/scalars.js";
 
@@ -8,7 +9,7 @@ import { drawScalar } from "../values/scalars.js";
 function namesIn({ knowledge }: Walk, scenario: Scenario): Leaf[][] {
   const seen = new Set<unknown>();
   return scenario.map(({ trial }) => {
-    const isName = ({ value }: Leaf): boolean => typeof value === "string" && !seen.has(value);
+    const isName = ({ value }: Leaf): boolean => typeof value === "string" && !isMeasure(value) && !seen.has(value);
     const names = knowledge.leavesOf(trial.call).filter(isName);
     for (const value of [...names.map((name) => name.value), ...trial.issued]) seen.add(value);
     return names;

@@ -9,7 +9,7 @@ import type { Trial } from "../search/simulator.js";
 import { type Crossing, crossingsOf, type Quantity, quantityAt, refine } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Field } from "../values/fields.js";
-import { isTimestamp } from "../values/instants.js";
+import { isMeasure } from "../values/decimals.js";
 import { loopIn } from "./copies.js";
 
 const VARIABLES_TRIED = 7;
@@ -51,7 +51,7 @@ function variablesOf({ simulator, random, knowledge }: Walk, scenario: Scenario)
     const leaves = knowledge.leavesOf(step.trial.call);
     for (const part of partsOf(step.trial.call.args).slice(1)) {
       const field = leaves.find(({ value }) => value === part.value)?.field;
-      const isText = typeof part.value === "string" && !isTimestamp(part.value);
+      const isText = typeof part.value === "string" && !isMeasure(part.value);
       if (isText && (!field || field.identifies || field.variantOf(part.value)?.values)) continue;
       const quantity = quantityAt(simulator, step.trial, part);
       if (!quantity) continue;

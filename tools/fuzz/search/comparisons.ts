@@ -1,4 +1,5 @@
 import type { Observer, SiteKind } from "../../contract/instrument.js";
+import { dayOf, isTimeText } from "../values/instants.js";
 
 export interface Comparison {
   site: number;
@@ -66,6 +67,11 @@ export class ComparisonLog implements Observer {
       if (typeof left === "number" && typeof right === "number" && left > 0 && right > 1)
         this.divide(site, left, right);
       return;
+    }
+    // Times in one ISO form are in order as texts, and so are often compared as they are.
+    if (this.kinds[site] === "order" && isTimeText(left) && isTimeText(right)) {
+      const measure = left.length === 10 && right.length === 10 ? dayOf : Date.parse;
+      return this.compare(site, measure(left), measure(right));
     }
     if (typeof left === "number" && typeof right === "number") {
       this.reach(site, resultOf(left - right));

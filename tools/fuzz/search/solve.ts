@@ -1,12 +1,14 @@
 import type { Random } from "../../json/random.js";
 import { isObject, type Path, withValueAt } from "../../json/value.js";
 import { type Part, partsOf } from "../../json/walk.js";
-import { isTimestamp } from "../values/instants.js";
+import { decimalText, isDecimalText, isMeasure, placesIn, unitsOf } from "../values/decimals.js";
+import { dateOf, dayOf, isDate, isTimestamp } from "../values/instants.js";
 import type { Comparison } from "./comparisons.js";
 import type { Simulator, Trial } from "./simulator.js";
 
 const LONGEST_TEXT = 70_000;
 const LONGEST_LIST = 1100;
+const LAST_DAY = 100_000;
 const MOST_OPTIONS = 6;
 
 /** Something about a call that can be more or less: a number, a time, a length, or the clock. */
@@ -44,6 +46,9 @@ export function quantityAt(
     at: (next) => (next >= min && next <= max ? withArgument(simulator, trial, path, make(next)) : undefined),
   });
   if (typeof value === "number") return quantity(value, -(2 ** 53), 2 ** 53, (next) => next + 0);
+  if (typeof value === "string" && isDecimalText(value))
+    return quantity(unitsOf(value), -1e14, 1e14, (next) => decimalText(next, placesIn(value)));
+  if (isDate(value)) return quantity(dayOf(value), 0, LAST_DAY, dateOf);
   if (isTimestamp(value)) return quantity(Date.parse(value), 0, 2 ** 47, (next) => new Date(next).toISOString());
   if (typeof value === "string" && !/\p{Surrogate}|[^\0-\uffff]/u.test(value))
     return quantity(value.length, 0, LONGEST_TEXT, (next) => value.slice(0, next).padEnd(next, "x"));
@@ -149,7 +154,7 @@ export function flip(
   { redraw, anywhere, numbersOnly }: FlipOptions = {},
 ): Trial | undefined {
   const parts = partsOf(trial.call.args);
-  const numbers = parts.filter(({ value }) => typeof value === "number");
+  const numbers = parts.filter(({ value }) => isMeasure(value));
   const comparisons = numbersOnly && numbers.length === 0 ? [] : simulator.comparisonsOf(trial);
   const holding = (value: unknown): Part[] => parts.filter((part) => part.value === value);
   const put = ({ path }: Part, value: unknown): Trial | undefined =>
@@ -166,7 +171,8 @@ export function flip(
     const beyond = Math.sign(root - quantity.value) || random.pick([-1, 1]);
     if (kind === "equal" && left !== right) return quantity.at(root);
     // Going all the way to a limit each time would use up whatever it limits.
-    if (beyond < 0 && root > 1 && root < 2 ** 32 && random.chance(0.6)) return quantity.at(random.integer(1, root));
+    if (!isDate(part.value) && beyond < 0 && root > 1 && root < 2 ** 32 && random.chance(0.6))
+      return quantity.at(random.integer(1, root));
     return quantity.at(root + (root === quantity.value || random.chance(0.4) ? beyond : 0));
   }
 

@@ -83,7 +83,7 @@ export class Walk {
     const limit = random.chance(0.35) ? random.pick(knowledge.limits) : undefined;
     const own = limit ? Math.ceil(limit / random.pick([5, 10, 25])) : random.pick([1, 1, 10, 10, 100, 1000]);
     const scale = (random.chance(0.7) && prefix.scale) || own;
-    this.palette = { random, names, sampler, scale, longestWaitMs };
+    this.palette = { random, names, sampler, scale, longestWaitMs, now: () => this.snapshot.now };
     for (const { step, source, snapshot } of prefixesTo(prefix)) {
       if (step) this.steps.push(step);
       if (step?.kind === "wait") this.history.wait(snapshot.now, source);

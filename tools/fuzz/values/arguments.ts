@@ -5,9 +5,10 @@ import type { Operation } from "../../schema/manifest.js";
 import type { Affinity } from "./affinity.js";
 import { type Field, type Fields, isContainer, type Variant } from "./fields.js";
 import type { Entity, History, Source } from "./history.js";
+import { instantAhead, isTimeText } from "./instants.js";
 import { drawJson } from "./json.js";
 import type { Holder, Leaf } from "./leaves.js";
-import { drawInstant, drawScalar, isTime, type Palette } from "./scalars.js";
+import { drawInstant, drawScalar, timeFormOf, type Palette } from "./scalars.js";
 import { Way, type Ways } from "./ways.js";
 
 /** What a call is to be about. */
@@ -115,7 +116,7 @@ export class ArgumentGenerator {
         weights[Way.Earlier] = identifies ? (this.isCoherent ? 12 : 2) : 0.3;
         if (variant.kinds === STRING) weights[Way.New] = 0.5;
         if (variant.kinds & NUMBER) weights[Way.Instant] = field.isInstant ? 30 : 0.3;
-        else if (isTime(variant)) weights[Way.Instant] = 100;
+        else if (timeFormOf(field)) [weights[Way.Instant], weights[Way.Related], weights[Way.Earlier]] = [30, 15, 4];
       } else if (continues) weights[Way.Own] = 400;
     }
     if (field.mustBeNew) [weights[Way.Related], weights[Way.Earlier], weights[Way.New]] = [0.3, 0.1, 3];
@@ -129,7 +130,7 @@ export class ArgumentGenerator {
     if (way === Way.Null) return null;
     if (way === Way.Related) return this.related(field);
     if (way === Way.Earlier) return this.earlier(field);
-    if (way === Way.Instant) return drawInstant(this.palette, field, this.now);
+    if (way === Way.Instant) return drawInstant(this.palette, field, this.timeSoFar());
     const { random, names, sampler } = this.palette;
     const { variants } = field;
     this.parts++;
@@ -140,6 +141,12 @@ export class ArgumentGenerator {
     if (!isContainer(variant)) return drawScalar(this.palette, field, variant, way === Way.New);
     if (variant.kinds === ARRAY) return this.list(field, variant, Array.isArray(example) ? example : undefined);
     return this.object(field, variant, isObject(example) ? example : undefined);
+  }
+
+  /** The second time of a call is often the end of a span that the first begins. */
+  private timeSoFar(): number {
+    const start = this.used.findLast(isTimeText);
+    return (start !== undefined && this.palette.random.chance(0.8) && instantAhead(start, this.now)) || this.now;
   }
 
   private list(field: Field, variant: Variant, example: unknown[] | undefined): unknown[] {

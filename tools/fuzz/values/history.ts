@@ -1,7 +1,7 @@
 import type { Random } from "../../json/random.js";
 import type { Call } from "../../model/model.js";
 import type { Field } from "./fields.js";
-import { instantAhead } from "./instants.js";
+import { DAY_MS, instantAhead, isDate } from "./instants.js";
 import type { Leaf } from "./leaves.js";
 
 /** A call that succeeded, as a source of values for later ones. */
@@ -127,6 +127,7 @@ export class History {
       }
       const deadline = source.writes ? instantAhead(value, now) : undefined;
       if (deadline !== undefined) this.deadlines.set(deadline, source);
+      if (deadline !== undefined && isDate(value)) this.deadlines.set(deadline + DAY_MS, source);
     }
     for (const entity of [this.whole, ...this.entitiesOf(source)]) {
       if (source.writes || source.reveals) entity.sources.push(source);

@@ -1,14 +1,26 @@
 const ISO = /^\d{4}-\d\d-\d\dT\d\d:/;
 
+const DATE = /^\d{4}-\d\d-\d\d$/;
+export const DAY_MS = 86_400_000;
+
 /** The clock is never moved further than this at once. */
-export const HORIZON_MS: number = 10 * 365 * 86_400_000;
+export const HORIZON_MS: number = 10 * 365 * DAY_MS;
 
 export const isTimestamp = (value: unknown): value is string =>
   typeof value === "string" && value.charAt(10) === "T" && ISO.test(value);
 
-/** The instant after `now` that a value stands for, as epoch milliseconds, epoch seconds or an ISO time. */
+export const isDate = (value: unknown): value is `${number}-${string}` =>
+  typeof value === "string" && value.length === 10 && DATE.test(value) && !Number.isNaN(Date.parse(value));
+
+export const isTimeText = (value: unknown): value is string => isTimestamp(value) || isDate(value);
+
+/** Days count from the epoch, in UTC. */
+export const dayOf = (date: string): number => Date.parse(date) / DAY_MS;
+export const dateOf = (day: number): string => new Date(Math.floor(day) * DAY_MS).toISOString().slice(0, 10);
+
+/** The instant after `now` that a value stands for, as epoch milliseconds, epoch seconds, an ISO time or a date. */
 export function instantAhead(value: unknown, now: number): number | undefined {
-  const time = isTimestamp(value) ? Date.parse(value) : typeof value === "number" ? value : Number.NaN;
+  const time = isTimeText(value) ? Date.parse(value) : typeof value === "number" ? value : Number.NaN;
   const instant = time < now / 100 ? time * 1000 : time;
   return instant > now && instant <= now + HORIZON_MS ? Math.ceil(instant) : undefined;
 }
@@ -32,6 +44,8 @@ export function shiftedTime(value: unknown, now: number, ms: number): unknown {
   if (ms === 0) return undefined;
   if (isTimestamp(value))
     return Math.abs(Date.parse(value) - now) < HORIZON_MS ? new Date(Date.parse(value) + ms).toISOString() : undefined;
+  if (isDate(value) && Math.abs(Date.parse(value) - now) < HORIZON_MS)
+    return dateOf(dayOf(value) + Math.floor((now + ms) / DAY_MS) - Math.floor(now / DAY_MS));
   if (typeof value !== "number") return undefined;
   if (Math.abs(value - now) < Math.min(HORIZON_MS, now / 2)) return value + ms;
   return Math.abs(value - now / 1000) < Math.min(YEAR_SECONDS, now / 2e4) ? value + Math.ceil(ms / 1000) : undefined;

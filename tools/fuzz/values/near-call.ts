@@ -3,6 +3,8 @@ import { isObject, jsonEqual, type Path, valueAt, withValueAt } from "../../json
 import { partsOf } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
 import type { Random } from "../../json/random.js";
+import { decimalText, isDecimalText, placesIn, unitsOf } from "./decimals.js";
+import { dateOf, dayOf, isDate } from "./instants.js";
 
 // Implementations rightly differ on other spellings of these, so only their value is changed.
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:/;
@@ -13,6 +15,8 @@ const PAST_COLUMNS = [300, 5000];
 
 function nearString(random: Random, text: string): unknown {
   if (UUID.test(text)) return text.slice(0, -1) + (text.endsWith("0") ? "1" : "0");
+  if (isDate(text)) return dateOf(dayOf(text) + random.pick([-1, 1]));
+  if (isDecimalText(text)) return decimalText(unitsOf(text) + random.pick([-1, 1]), placesIn(text));
   const instant = INSTANT.test(text) ? Date.parse(text) : Number.NaN;
   if (!Number.isNaN(instant)) return new Date(instant + random.pick([-1000, -1, 1, 1000])).toISOString();
   if (random.chance(0.04)) return text.padEnd(random.pick(PAST_COLUMNS), "x");

@@ -1,13 +1,28 @@
 import { memoised } from "../../json/memo.js";
 import { Random } from "../../json/random.js";
-import { allOf, numberRange, sizeRange } from "../../logic/alternative.js";
+import { numberRange, sizeRange } from "../../logic/alternative.js";
 import { FRACTION, NUMBER, STRING } from "../../logic/kinds.js";
 import type { Sampler } from "../../sample/draw/sampler.js";
+import { decimalText, placesOf } from "./decimals.js";
 import type { Field, Variant } from "./fields.js";
+import { dateOf, DAY_MS } from "./instants.js";
 import type { Names } from "./names.js";
 
-const DAY = 86_400_000;
-const DURATIONS = [1, 2, 1000, 5000, 60_000, 3_600_000, 3_600_000, DAY, 2 * DAY, 7 * DAY, 30 * DAY, 2 ** 32];
+const DURATIONS = [
+  1,
+  2,
+  1000,
+  5000,
+  60_000,
+  3_600_000,
+  3_600_000,
+  DAY_MS,
+  2 * DAY_MS,
+  7 * DAY_MS,
+  30 * DAY_MS,
+  2 ** 32,
+];
+const DAYS_AHEAD = [-1, 0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 7, 10, 14, 30];
 /** Numbers that are falsy, or that a narrow column or a cast changes. */
 const ODD_NUMBERS = [0, 0, 0, -1, 0.5, 1000.5, 2 ** 31, 2 ** 32];
 /** Lengths past the usual widths of a text column. */
@@ -24,6 +39,7 @@ export interface Palette {
   /** The size of most of its numbers, so that amounts are comparable with each other. */
   scale: number;
   longestWaitMs: number;
+  now(): number;
 }
 
 const limitsOf = memoised(({ alternative }: Variant) => {
@@ -32,7 +48,6 @@ const limitsOf = memoised(({ alternative }: Variant) => {
     min: Number(min) + Number(minExcluded),
     max: Number(max) - Number(maxExcluded),
     length: sizeRange(alternative, "Length"),
-    isTime: allOf(alternative, "format").includes("date-time"),
     schemas: alternative.parts.map(({ schema }) => schema),
     pool: [] as unknown[],
   };
@@ -43,7 +58,12 @@ export function maximumOf(field: Field, value: unknown): number {
   return variant ? limitsOf(variant).max : Infinity;
 }
 
-export const isTime = (variant: Variant): boolean => limitsOf(variant).isTime;
+/** The form of a text that holds a time, whether a format says so or a pattern. */
+export const timeFormOf = memoised((field: Field): "date" | "date-time" | undefined => {
+  if (field.variants.length === 0 || ["name-1", "0123-45-67-89", "2026-AB-CD"].some((it) => field.accepts(it)))
+    return undefined;
+  return field.accepts("2026-01-15T00:00:00.000Z") ? "date-time" : field.accepts("2026-01-15") ? "date" : undefined;
+});
 
 function sampled({ sampler, random }: Palette, field: Field, variant: Variant, isNew: boolean): unknown {
   const { pool, schemas } = limitsOf(variant);
@@ -99,11 +119,17 @@ function drawNumber({ random, scale, longestWaitMs }: Palette, variant: Variant)
   return value >= min && value <= max ? value : Math.ceil(low) + random.below(Math.min(max - low + 1, 2 ** 32));
 }
 
-/** A time near the present, mostly ahead of it. */
+function drawDecimal({ random, scale }: Palette, places: number): string {
+  const whole = random.chance(0.05) ? 0 : random.integer(1, 10) * scale;
+  return decimalText(whole * 10 ** places + (random.chance(0.4) ? random.below(10 ** places) : 0), places);
+}
+
+/** A time near `now`, mostly ahead of it. */
 export function drawInstant({ random, longestWaitMs }: Palette, field: Field, now: number): unknown {
+  if (timeFormOf(field) === "date") return dateOf(now / DAY_MS + random.pick(DAYS_AHEAD));
   const ahead = random.chance(0.12) ? random.pick([0, -1, -1000]) : Math.min(random.pick(DURATIONS), longestWaitMs);
   const instant = now + ahead;
-  if (field.variants.some(isTime)) return new Date(instant).toISOString();
+  if (timeFormOf(field)) return new Date(instant).toISOString();
   const fits = (value: number): boolean => field.variants.some((variant) => value <= limitsOf(variant).max);
   return fits(instant) ? instant : fits(instant / 1000) ? Math.ceil(instant / 1000) : undefined;
 }
@@ -111,8 +137,17 @@ export function drawInstant({ random, longestWaitMs }: Palette, field: Field, no
 /** A scalar that owes nothing to earlier calls. `isNew` asks for one that the run has not used. */
 export function drawScalar(palette: Palette, field: Field, variant: Variant, isNew: boolean): unknown {
   if (variant.values) return palette.random.pick(variant.values);
+  // One from the far past or future would be refused before it showed anything.
+  if (variant.kinds === STRING && timeFormOf(field) && palette.random.chance(0.7))
+    return drawInstant(palette, field, palette.now());
   for (let tries = 0; tries < 2; tries++) {
-    const value = variant.kinds === STRING ? drawText(palette, field, variant, isNew) : drawNumber(palette, variant);
+    const places = variant.kinds === STRING ? placesOf(field) : undefined;
+    const value =
+      places !== undefined
+        ? drawDecimal(palette, places)
+        : variant.kinds === STRING
+          ? drawText(palette, field, variant, isNew)
+          : drawNumber(palette, variant);
     if (field.accepts(value)) return value;
   }
   return sampled(palette, field, variant, isNew || variant.kinds !== STRING);

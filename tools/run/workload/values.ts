@@ -1,6 +1,6 @@
 import type { Contract } from "../../contract/contract.js";
 import type { Field } from "../../fuzz/values/fields.js";
-import { isTimestamp } from "../../fuzz/values/instants.js";
+import { isTimeText } from "../../fuzz/values/instants.js";
 import { leavesOfArgs, pathOf } from "../../fuzz/values/leaves.js";
 import { createNames } from "../../fuzz/values/names.js";
 import { remembered } from "../../json/memo.js";
@@ -39,7 +39,7 @@ function withValues(
   let { call } = given;
   for (const leaf of leavesOfArgs(paramFieldsOf(contract, call.operation), call.args)) {
     const { value, field } = leaf;
-    if (isTimestamp(value) || looksLikeTime(value) || field.variantOf(value)?.values) continue;
+    if (isTimeText(value) || looksLikeTime(value) || field.variantOf(value)?.values) continue;
     const other = replace(value, field, call) ?? value;
     const changed = { operation: call.operation, args: withValueAt(call.args, pathOf(leaf), other) as unknown[] };
     if (other !== value && contract.isWellFormed(changed) && isKept(changed)) call = changed;
