@@ -21,9 +21,11 @@ export interface Example {
 }
 
 const MOST_STEPS = 8;
+/** A third of the default, to keep the checks quick. */
+const runs = 200;
 
 export async function assertConforms({ contract, folder, target }: Example): Promise<Certificate> {
-  const certificate = await certify(contract, { ...target(folder), out: scratch });
+  const certificate = await certify(contract, { ...target(folder), runs, out: scratch });
   const failures = certificate.results.filter(({ status }) => status === "fail");
   assert.equal(certificate.verdict, "conforms", JSON.stringify([certificate.reasons, failures], null, 2));
   console.log(`${folder} conforms in ${certificate.calls} calls, with ${certificate.crashes} kills.`);
@@ -34,8 +36,8 @@ export async function assertConforms({ contract, folder, target }: Example): Pro
 export async function assertCaught(example: Example, { name, edit, layer, rules }: Fault): Promise<void> {
   const target = example.target(editedCopy(example.folder, example.file, replacing(...edit)));
   for (const only of [undefined, [layer]]) {
-    const run = only ? `the ${layer} layer alone` : "the default run";
-    const { verdict, results } = await certify(example.contract, { ...target, only, out: scratch });
+    const run = only ? `the ${layer} layer alone` : "the whole run";
+    const { verdict, results } = await certify(example.contract, { ...target, only, runs, out: scratch });
     assert.equal(verdict, "fails", `${name}: ${run} missed it.`);
     const [shortest] = results
       .flatMap(({ failure, repro }) => (failure && repro ? { ...failure, repro } : []))

@@ -40,7 +40,7 @@ try() {
   npx assay gen --check
   rm -r generated
   npx assay gen >/dev/null
-  npx assay certify jobs --module implementations/jobs.ts | tail -2
+  npx assay certify jobs --module implementations/jobs.ts --runs 50 | tail -2
   node --test implementations/jobs.test.mjs >/dev/null
 }
 

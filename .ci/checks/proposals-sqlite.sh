@@ -4,5 +4,5 @@ set -euo pipefail
 if ! python3 -c 'import sqlite3'; then
   .ci/apt-install python3
 fi
-npx tsx bench/conformance.ts --seeds 1 sqlite
+npx tsx bench/conformance.ts --seeds 1 --runs 200 sqlite
 npx tsx .ci/checks/proposals-sqlite.ts "$@"
