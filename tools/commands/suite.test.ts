@@ -123,7 +123,7 @@ describe("an implementation that says it is durable", () => {
   test("passes the crash layer if it is", async () => {
     const { certificate } = await certifyCounter(saving(true), { runs: 240, only: ["crash"] });
     expect(certificate.verdict).toBe("conforms");
-    expect(certificate.crashes).toBeGreaterThan(20);
+    expect(certificate.crashes).toBeGreaterThan(10);
   });
 
   test("fails it if an acknowledged write is lost", async () => {

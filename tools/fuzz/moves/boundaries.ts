@@ -6,7 +6,7 @@ import { bisect, type Crossing, crossingsOf, flip, quantityAt, refine, withArgum
 import type { Walk } from "../search/walk.js";
 import { isMeasure } from "../values/decimals.js";
 import { pathOf } from "../values/leaves.js";
-import { nearCall } from "../values/near-call.js";
+import { nearCall, twistsOf } from "../values/near-call.js";
 import type { Chooser } from "./choose.js";
 import { enable } from "./prepare.js";
 
@@ -73,4 +73,18 @@ export function nearMiss(walk: Walk, chooser: Chooser, trial: Trial): { near: Tr
   const near = walk.try(changed?.call, trial.before);
   if (!changed || !near) return undefined;
   return { near, mark: simulator.progressOf(near) < 0 ? 0 : featureOf(codeOf(changed.field), random.below(4), 2) };
+}
+
+/** The first time that a field is given a known name or token with success, it is also given each twist of it. */
+export function sendTwists(walk: Walk, trial: Trial): void {
+  const { simulator, coverage, history } = walk;
+  for (const leaf of trial.succeeds ? walk.leavesOf(trial.call) : []) {
+    const mark = featureOf(codeOf(trial.rule.id), leaf.field.id, 24);
+    if (typeof leaf.value !== "string" || !history.entities.has(leaf.value) || coverage.countOf(mark) > 0) continue;
+    coverage.count([mark]);
+    for (const twisted of twistsOf(leaf.value)) {
+      const near = withArgument(simulator, trial, pathOf(leaf), twisted);
+      if (near && !near.writes && !simulator.sameAnswer(trial, near)) walk.take(near, mark);
+    }
+  }
 }

@@ -4,7 +4,7 @@ import type { Trial } from "../search/simulator.js";
 import type { Walk } from "../search/walk.js";
 import { sourceOfArguments } from "../values/history.js";
 import { respell } from "../values/json.js";
-import { atBoundary, nearMiss } from "./boundaries.js";
+import { atBoundary, nearMiss, sendTwists } from "./boundaries.js";
 import { Chooser } from "./choose.js";
 import { withExtreme } from "./extremes.js";
 import { enable, obstacleTo } from "./prepare.js";
@@ -71,6 +71,7 @@ export class Moves {
     const around =
       this.readsAround && trial.writes ? [readsFor, readsAhead].flatMap((reads) => reads(walk, chooser, trial)) : [];
     makeAll(walk, around);
+    if (trial.before === walk.snapshot) sendTwists(walk, trial);
     const made = trial.before === walk.snapshot ? trial : walk.try(trial.call);
     if (!made) return;
     chooser.learnFrom(made);

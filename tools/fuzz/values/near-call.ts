@@ -3,7 +3,7 @@ import { isObject, jsonEqual, type Path, valueAt, withValueAt } from "../../json
 import { partsOf } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
 import type { Random } from "../../json/random.js";
-import { decimalText, isDecimalText, placesIn, unitsOf } from "./decimals.js";
+import { decimalText, isDecimalText, isMeasure, placesIn, unitsOf } from "./decimals.js";
 import { dateOf, dayOf, isDate } from "./instants.js";
 
 // Implementations rightly differ on other spellings of these, so only their value is changed.
@@ -12,6 +12,10 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** Lengths past the usual widths of a text column. */
 const PAST_COLUMNS = [300, 5000];
+
+/** Each text that careless code may take for this one. */
+export const twistsOf = (text: string): string[] =>
+  UUID.test(text) || isMeasure(text) ? [] : TWIST_NAMES.map((name) => TWISTS[name](text)).filter((it) => it !== text);
 
 function nearString(random: Random, text: string): unknown {
   if (UUID.test(text)) return text.slice(0, -1) + (text.endsWith("0") ? "1" : "0");
