@@ -8,6 +8,8 @@ import { extremesOf } from "../values/scalars.js";
 
 /** How often each extreme is tried in each field under each rule, since a read may fail to show it. */
 const VISITS = 3;
+/** Where any JSON will do: what a second round of parsing changes, and what is taken for no value. */
+const FREE_EXTREMES = ['{"a":1}', 0, "2026-01-01T00:00:00Z", false, "", 0.1 + 0.2].map((value) => () => value);
 
 /** The write with an extreme value in each field that has not yet had it, as far as its rule allows. */
 export function withExtreme(walk: Walk, base: Trial): Trial | undefined {
@@ -15,9 +17,10 @@ export function withExtreme(walk: Walk, base: Trial): Trial | undefined {
   let trial = base;
   for (const leaf of base.writes ? random.shuffled(walk.leavesOf(base.call)) : []) {
     const variant = leaf.field.variantOf(leaf.value);
-    if (!variant || variant.values || (leaf.field.identifies && !leaf.field.mustBeNew)) continue;
-    const extremes = extremesOf(variant);
-    const place = featureOf(codeOf(base.rule.id), leaf.field.id, variant.kinds & STRING, 13);
+    const isFree = leaf.field.variants.length === 0;
+    if (!(variant || isFree) || variant?.values || (leaf.field.identifies && !leaf.field.mustBeNew)) continue;
+    const extremes = variant ? extremesOf(variant) : FREE_EXTREMES;
+    const place = featureOf(codeOf(base.rule.id), leaf.field.id, (variant?.kinds ?? 0) & STRING, 13);
     const visit = coverage.countOf(place);
     if (visit >= VISITS * extremes.length) continue;
     coverage.count([place]);
