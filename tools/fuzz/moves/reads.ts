@@ -15,6 +15,7 @@ import type { Chooser } from "./choose.js";
 const MOST_AFTER_A_CALL = 3;
 const MOST_AT_THE_END = 10;
 const MOST_COMPARED = 6;
+const LONG_PAGE = 10;
 const MOST_PAGES = 4;
 const WRITE_TRIES = 10;
 
@@ -181,6 +182,16 @@ function shortened(walk: Walk, chooser: Chooser, read: Trial): Trial {
   return read;
 }
 
+/** A later page of a long list may have another default size than the first. */
+function readWithoutSize(walk: Walk, page: Trial): void {
+  const { simulator } = walk;
+  const bare = walk
+    .leavesOf(page.call)
+    .flatMap((leaf) => (typeof leaf.value === "number" && withArgument(simulator, page, pathOf(leaf), undefined)) || [])
+    .find((each) => each.succeeds && listLengthOf(simulator.replyOf(each)) >= LONG_PAGE);
+  if (bare) walk.take(bare);
+}
+
 /** Makes a read, and then goes on with values from its reply, such as a cursor. Some pages have a write before them. */
 export function readPages(walk: Walk, chooser: Chooser, writeRate = 0.6): void {
   const { random, history, simulator, knowledge } = walk;
@@ -210,6 +221,7 @@ export function readPages(walk: Walk, chooser: Chooser, writeRate = 0.6): void {
       chooser.draw(operation, { source, example: call.args, fidelity: 10, continues: true });
     const previous: Trial = page;
     const next = [continued(), continued()].find((each) => each?.succeeds && !simulator.sameAnswer(each, previous));
+    if (next && pages === 0) readWithoutSize(walk, next);
     if (next && random.chance(writeRate)) writeUnder(walk, chooser, call);
     page = walk.try(next?.call);
   }
