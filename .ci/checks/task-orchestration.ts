@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { sample } from "fast-check";
-import { nearMissOf } from "../../tools/sample/near-miss.js";
+import { nearMissOf } from "../../tools/sample/testing/near-miss.js";
 import { arbitraryOf } from "../../tools/sample/valid.js";
 import { readDocument } from "../../tools/io/document.js";
 import { preview } from "../../tools/json/value.js";

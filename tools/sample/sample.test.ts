@@ -4,7 +4,7 @@ import { compileSchema } from "../codegen/validators/compile.js";
 import { document, schema as anySchema } from "../codegen/validators/testing/schemas.js";
 import { bundleOf } from "../schema/load.js";
 import { arbitrary, sample } from "../api.js";
-import { nearMissOf } from "./near-miss.js";
+import { nearMissOf } from "./testing/near-miss.js";
 import { invalidSamples, validSamples } from "./sample.js";
 
 function run(schema: unknown, count: number, seed = 1) {

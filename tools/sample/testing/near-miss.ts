@@ -1,12 +1,12 @@
 import { Arbitrary, type Random as FastCheckRandom, Stream, Value } from "fast-check";
-import { Random } from "../json/random.js";
-import { AssayError } from "../io/error.js";
-import type { Json } from "../json/value.js";
-import type { Bundle, Schema } from "../schema/bundle.js";
-import { type SchemaFault, faultsOf, type NearMiss } from "./faults.js";
-import { spaceOf } from "../logic/space.js";
-import { INVALID, VALID } from "../logic/verdict.js";
-import { simplerThan } from "./shrink.js";
+import { Random } from "../../json/random.js";
+import { AssayError } from "../../io/error.js";
+import type { Json } from "../../json/value.js";
+import type { Bundle, Schema } from "../../schema/bundle.js";
+import { type SchemaFault, faultsOf, type NearMiss } from "../faults.js";
+import { spaceOf } from "../../logic/space.js";
+import { INVALID, VALID } from "../../logic/verdict.js";
+import { simplerThan } from "../shrink.js";
 
 export type { NearMiss };
 
