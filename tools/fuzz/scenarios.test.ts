@@ -10,6 +10,7 @@ import { Knowledge } from "./search/knowledge.js";
 import { Effect, effectOf, lastOf, minimise, replay, withCall } from "./search/scenario.js";
 import { Search } from "./search/search.js";
 import { FIRST_SERIAL, simulatorOf } from "./search/simulator.js";
+import { quantityAt } from "./search/solve.js";
 import { Walk } from "./search/walk.js";
 import { HORIZON_MS } from "./values/instants.js";
 import { libraryWorkspace } from "./testing/library.js";
@@ -164,4 +165,10 @@ test("a search gives the same plans for a seed, and others for another", () => {
   }
   const [first, again, other] = [1, 1, 2].map(plansOf);
   expect([again === first, other === first]).toEqual([true, false]);
+});
+
+test("a number is never moved past the safe integers", () => {
+  const trial = lastOf(scenarioOf(["join", "ada"], ["pay", card(1), 5]));
+  const { at } = quantityAt(simulator, trial, { path: [1], value: 5 });
+  expect([at(2 ** 53 - 1).call.args[1], at(2 ** 53)]).toEqual([2 ** 53 - 1, undefined]);
 });

@@ -45,7 +45,9 @@ export function quantityAt(
     value: present,
     at: (next) => (next >= min && next <= max ? withArgument(simulator, trial, path, make(next)) : undefined),
   });
-  if (typeof value === "number") return quantity(value, -(2 ** 53), 2 ** 53, (next) => next + 0);
+  // A larger integer would reach a module as a bigint.
+  if (typeof value === "number")
+    return quantity(value, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER, (next) => next + 0);
   if (typeof value === "string" && isDecimalText(value))
     return quantity(unitsOf(value), -1e14, 1e14, (next) => decimalText(next, placesIn(value)));
   if (isDate(value)) return quantity(dayOf(value), 0, LAST_DAY, dateOf);
