@@ -121,9 +121,9 @@ describe("an implementation that says it is durable", () => {
     };
 
   test("passes the crash layer if it is", async () => {
-    const { certificate } = await certifyCounter(saving(true), { runs: 240, only: ["crash"] });
+    const { certificate } = await certifyCounter(saving(true), { runs: 360, only: ["crash"] });
     expect(certificate.verdict).toBe("conforms");
-    expect(certificate.crashes).toBeGreaterThan(10);
+    expect(certificate.crashes).toBeGreaterThan(20);
   });
 
   test("fails it if an acknowledged write is lost", async () => {
