@@ -5,6 +5,12 @@ import { isMeasure } from "../values/decimals.js";
 import type { Leaf } from "../values/leaves.js";
 import { drawScalar } from "../values/scalars.js";
 
+/** The edited steps, tried, if all are made and they end as the scenario does. */
+export function ifAlike({ simulator, random }: Walk, scenario: Scenario, steps: Scenario): Scenario | undefined {
+  const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
+  return tried.length === steps.length && answerOf(lastOf(tried)) === answerOf(lastOf(scenario)) ? tried : undefined;
+}
+
 /** For each step, the names that it is the first to give. A listed value, such as a currency, may be one. */
 function namesIn({ knowledge }: Walk, scenario: Scenario): Leaf[][] {
   const seen = new Set<unknown>();
@@ -56,7 +62,7 @@ export function withTwin(walk: Walk, scenario: Scenario): Scenario | undefined {
  * a rule uses one customer or tenant throughout, and so shows no fault that takes two.
  */
 export function withStandIn(walk: Walk, scenario: Scenario): Scenario | undefined {
-  const { simulator, random, knowledge } = walk;
+  const { random, knowledge } = walk;
   const names = namesIn(walk, scenario).map((some) => some.filter(({ field }) => field.identifies));
   const made = scenario.map(({ trial }, i) => [...trial.issued, ...(names[i] ?? []).map(({ value }) => value)]);
   const given = scenario.map(({ trial }) => knowledge.leavesOf(trial.call).map(({ value }) => value));
@@ -76,8 +82,7 @@ export function withStandIn(walk: Walk, scenario: Scenario): Scenario | undefine
     const isTaken = index === from || (index > from && (takesAll || uses(index, from)));
     return [isTaken ? { ...withCall(step, replaced(step.trial.call, twins)), isOptional: false } : step];
   });
-  const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
-  return tried.length === steps.length && answerOf(lastOf(tried)) === answerOf(lastOf(scenario)) ? tried : undefined;
+  return ifAlike(walk, scenario, steps);
 }
 
 /** Some steps of a scenario, and the scenario with those made so many more times. */

@@ -14,7 +14,7 @@ import { HORIZON_MS } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
-import { withStandIn, withTwin } from "./copies.js";
+import { ifAlike, withStandIn, withTwin } from "./copies.js";
 import type { Moves } from "./moves.js";
 
 const SPLICE_TRIES = 30;
@@ -59,12 +59,6 @@ function capped(random: Random, field: Field, value: number, larger: number): nu
   return larger <= max
     ? larger
     : Math.max(value, max - (random.chance(0.3) ? 0 : random.below(Math.ceil((max - value) / 2))));
-}
-
-/** The edited steps, tried, if they end as the scenario does. */
-function ifAlike({ simulator, random }: Walk, scenario: Scenario, steps: Scenario): Scenario | undefined {
-  const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
-  return tried.length === scenario.length && answerOf(lastOf(tried)) === answerOf(lastOf(scenario)) ? tried : undefined;
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Trial } from "../search/simulator.js";
 import { bisect, crossingsOf, type Quantity } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Aim } from "../values/arguments.js";
-import { instantsAhead } from "../values/instants.js";
+import { DAY_MS, instantsAhead } from "../values/instants.js";
 import type { Chooser } from "./choose.js";
 
 const TURNING_TRIES = 5;
@@ -64,7 +64,7 @@ export function moveClock(walk: Walk, chooser: Chooser, make?: (trial: Trial) =>
   const { random, simulator, palette } = walk;
   const chosen = chooseDeadline(walk, chooser);
   const until = (instant: number, noticed?: Call): void => walk.wait(instant - walk.snapshot.now, noticed);
-  if (!chosen) return walk.wait(Math.min(random.pick([1, 1, 1000, 61_000, 86_400_000]), palette.longestWaitMs));
+  if (!chosen) return walk.wait(Math.min(random.pick([1, 1, 1000, 61_000, DAY_MS]), palette.longestWaitMs));
   const { deadline, aim, call } = chosen;
   const roll = random.fraction();
   if (roll < 0.15) return walk.wait(Math.ceil((deadline - walk.snapshot.now) * random.fraction()));

@@ -1,6 +1,6 @@
 import { memoised, remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
-import { HORIZON_MS } from "../values/instants.js";
+import { DAY_MS, HORIZON_MS } from "../values/instants.js";
 import { isBoundary, isNumeric, siteOf } from "./comparisons.js";
 import { codeOf, Coverage, featureOf } from "./coverage.js";
 import { answerOf, ownFeaturesOf } from "./features.js";
@@ -10,7 +10,7 @@ import { FailedTrial, type Trial } from "./simulator.js";
 import { type Find, prefixesTo } from "./walk.js";
 
 const LONGEST = 16;
-const LATER_MS = [1, 3, 20, 100].map((days) => days * 86_400_000);
+const LATER_MS = [1, 3, 20, 100].map((days) => days * DAY_MS);
 const TAKEN_A_RUN = 5;
 const MOST_OFFERED = 50;
 const MOST_SCENARIOS = 2000;

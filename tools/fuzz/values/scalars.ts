@@ -84,7 +84,10 @@ function nameKindOf(field: Field): string {
   return root === field ? field.name : `${root.name.replace(/.*(?=[A-Z])/, "").toLowerCase()}-${field.name}`;
 }
 
-function drawText({ random, names }: Palette, field: Field, variant: Variant, isNew: boolean): string {
+function drawText(palette: Palette, field: Field, variant: Variant, isNew: boolean): string {
+  const places = placesOf(field);
+  if (places !== undefined) return drawDecimal(palette, places);
+  const { random, names } = palette;
   const { min, max } = limitsOf(variant).length;
   if (!random.chance(field.identifies ? 0.01 : 0.06))
     return isNew ? names.newName(nameKindOf(field)) : names.name(nameKindOf(field));
@@ -141,13 +144,7 @@ export function drawScalar(palette: Palette, field: Field, variant: Variant, isN
   if (variant.kinds === STRING && timeFormOf(field) && palette.random.chance(0.7))
     return drawInstant(palette, field, palette.now());
   for (let tries = 0; tries < 2; tries++) {
-    const places = variant.kinds === STRING ? placesOf(field) : undefined;
-    const value =
-      places !== undefined
-        ? drawDecimal(palette, places)
-        : variant.kinds === STRING
-          ? drawText(palette, field, variant, isNew)
-          : drawNumber(palette, variant);
+    const value = variant.kinds === STRING ? drawText(palette, field, variant, isNew) : drawNumber(palette, variant);
     if (field.accepts(value)) return value;
   }
   return sampled(palette, field, variant, isNew || variant.kinds !== STRING);
