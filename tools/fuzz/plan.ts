@@ -10,6 +10,8 @@ export interface PlannedCall {
   rule: string;
   /** The values that its reply was the first to show. An implementation may have others there. */
   shows: readonly [path: Path, value: unknown][];
+  succeeds?: boolean;
+  writes?: boolean;
   /** An argument is a near miss of another value, such as a token in upper case. */
   twisted?: boolean;
   /** It comes from a written sequence. */

@@ -5,10 +5,12 @@ import { Random } from "../json/random.js";
 import { withTwin } from "./moves/copies.js";
 import { withExtreme } from "./moves/extremes.js";
 import { toBoundary } from "./moves/to-boundary.js";
+import { changesOf } from "./search/changes.js";
 import { Coverage } from "./search/coverage.js";
 import { Knowledge } from "./search/knowledge.js";
-import { Effect, effectOf, lastOf, minimise, replay, withCall } from "./search/scenario.js";
+import { lastOf, replay, withCall } from "./search/scenario.js";
 import { Search } from "./search/search.js";
+import { minimise } from "./search/simplify.js";
 import { FIRST_SERIAL, simulatorOf } from "./search/simulator.js";
 import { quantityAt } from "./search/solve.js";
 import { Walk } from "./search/walk.js";
@@ -97,7 +99,7 @@ test("a scenario is cut to the writes and waits that its last call needs", () =>
     9,
     ["borrow", card(2), "c"],
   );
-  const cut = minimise(simulator, random, noisy, (steps) => lastOf(steps).rule.id === "in-debt", HORIZON_MS);
+  const cut = minimise(simulator, random, noisy, (steps) => lastOf(steps).rule.id === "in-debt", HORIZON_MS, false);
   expect(cut.map(({ waitMs, trial }) => [waitMs, trial.rule.id])).toEqual([
     [0, "joined"],
     [0, "borrowed"],
@@ -106,14 +108,24 @@ test("a scenario is cut to the writes and waits that its last call needs", () =>
   ]);
 });
 
-test.each([
-  ["None", ["join", "bo"], ["owed", card(1)]],
-  ["Comparisons", ["borrow", card(1), "a"], ["borrow", card(1), "b"]],
-  ["Reply", ["borrow", card(1), "a"], ["loans", card(1)]],
-  ["Answer", ["borrow", card(1), "a"], ["borrow", card(1), "a"]],
-])("an added write's effect may be %s", (effect, write, last) => {
-  const [, added, end] = scenarioOf(["join", "ada"], write, last);
-  expect(effectOf(simulator, random, [{ ...added, added: "call" }, end])).toBe(Effect[effect]);
+test("a thorough cut lets one thing do for two", () => {
+  const wasteful = scenarioOf(["join", "bo"], ["borrow", card(1), "a"], ["join", "ada"], ["borrow", card(3), "a"]);
+  const isLent = (steps) => lastOf(steps).rule.id === "lent";
+  expect(rulesOf(minimise(simulator, random, wasteful, isLent, HORIZON_MS, false))).toHaveLength(4);
+  expect(rulesOf(minimise(simulator, random, wasteful, isLent, HORIZON_MS, true))).toEqual([
+    "joined",
+    "borrowed",
+    "lent",
+  ]);
+});
+
+test("a write's changes tell a field that is raised from one that is left alone", () => {
+  const loan = (...wait) =>
+    lastOf(scenarioOf(["join", "ada"], ["borrow", card(1), "a"], ...wait, ["giveBack", slip(2)]));
+  const [punctual, late] = [changesOf(loan()), changesOf(loan(FORTNIGHT + 1))];
+  expect(changesOf(loan(5))).toEqual(punctual);
+  expect(late).toEqual(expect.arrayContaining(punctual));
+  expect(late).toHaveLength(punctual.length + 1);
 });
 
 describe("the last call is brought to a boundary", () => {

@@ -29,3 +29,20 @@ export function mapParts(value: unknown, replace: (part: unknown, path: Path) =>
     Object.entries(value).map(([key, child]) => [key, mapParts(child, replace, [...path, key])]),
   );
 }
+
+/** The value with each scalar as `replace` gives it. What is untouched is shared. */
+export function withScalars(value: unknown, replace: (scalar: unknown) => unknown): unknown {
+  if (typeof value !== "object" || value === null) return replace(value);
+  let copy = value as Record<string, unknown>;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => withScalars(item, replace));
+    return items.every((item, i) => item === value[i]) ? value : items;
+  }
+  for (const key in value) {
+    const child = withScalars(copy[key], replace);
+    if (child === copy[key]) continue;
+    if (copy === value) copy = { ...value };
+    copy[key] = child;
+  }
+  return copy;
+}

@@ -36,17 +36,14 @@ interface Effort {
   batch: number;
 }
 
-/** Most histories are short, so there are this many for each of `--runs`. */
-const HISTORIES = 2;
-
 const EFFORT: Record<Property["kind"], Effort> = {
   valid: { runs: 1, time: 1, batch: 100 },
   "near-miss": { runs: 2, time: 1, batch: 100 },
   pure: { runs: 3, time: 3, batch: 100 },
   samples: { runs: 0, time: 1, batch: 100 },
-  history: { runs: HISTORIES, time: 8, batch: 50 },
-  race: { runs: HISTORIES / HISTORIES_A_PLAN.race, time: 4, batch: 15 },
-  crash: { runs: HISTORIES / HISTORIES_A_PLAN.crash, time: 6, batch: 6 },
+  history: { runs: 1, time: 8, batch: 50 },
+  race: { runs: 1 / HISTORIES_A_PLAN.race, time: 4, batch: 20 },
+  crash: { runs: 1 / HISTORIES_A_PLAN.crash, time: 6, batch: 6 },
   workload: { runs: 2, time: 30, batch: 1_000_000 },
   // Its runs are for each of its scenarios.
   requests: { runs: 1 / 200, time: 1, batch: 1 },
@@ -56,7 +53,7 @@ const EFFORT: Record<Property["kind"], Effort> = {
 
 /** How many runs of a property one search gives. It is a whole number of batches. */
 export const runsASearch = ({ kind }: Property): number =>
-  kind === "pure" ? CALLS_A_PURE_SEARCH : Math.round((HISTORIES_A_SEARCH * EFFORT[kind].runs) / HISTORIES);
+  kind === "pure" ? CALLS_A_PURE_SEARCH : Math.round(HISTORIES_A_SEARCH * EFFORT[kind].runs);
 
 /** Cases that run side by side wait for each other at the end of a batch, so theirs lasts for a whole search. */
 export function effortOf(property: Property): Effort {

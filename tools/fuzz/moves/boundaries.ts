@@ -4,7 +4,7 @@ import { codeOf, featureOf } from "../search/coverage.js";
 import type { Trial } from "../search/simulator.js";
 import { bisect, type Crossing, crossingsOf, flip, quantityAt, refine, withArgument } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
-import { isMeasure } from "../values/decimals.js";
+import { isMeasure } from "../values/measures.js";
 import { pathOf } from "../values/leaves.js";
 import { nearCall, twistsOf } from "../values/near-call.js";
 import type { Chooser } from "./choose.js";

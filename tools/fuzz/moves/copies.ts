@@ -1,8 +1,9 @@
+import { withValueAt } from "../../json/value.js";
 import { answerOf } from "../search/features.js";
 import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall } from "../search/scenario.js";
 import type { Walk } from "../search/walk.js";
-import { isMeasure } from "../values/decimals.js";
-import type { Leaf } from "../values/leaves.js";
+import { isMeasure } from "../values/measures.js";
+import { type Leaf, pathOf } from "../values/leaves.js";
 import { drawScalar } from "../values/scalars.js";
 
 /** The edited steps, tried, if all are made and they end as the scenario does. */
@@ -38,13 +39,12 @@ function copyOf(
   return { waitMs, trial: { ...trial, call, issued }, isOptional: true };
 }
 
-/** Gives one of a scenario's things a twin, to which the same things happen: a second product in the order, say. */
-export function withTwin(walk: Walk, scenario: Scenario): Scenario | undefined {
+/** Gives the thing that one step makes a twin, to which the same things happen: a second product in the order, say. */
+export function withTwin(walk: Walk, scenario: Scenario, of?: number): Scenario | undefined {
   const { simulator, random, knowledge } = walk;
   const last = scenario.length - 1;
-  const first = random.below(last);
-  // A twin to which nothing happens is there for a change on the way to use.
-  const until = random.pick([first + 1, first + 1, random.integer(first + 1, last), last, last, last]);
+  const first = of ?? random.below(last);
+  const until = random.chance(0.75) ? last : random.integer(first + 1, last);
   const [names, twins] = [namesIn(walk, scenario), new Map<unknown, unknown>()];
   const steps = scenario.flatMap((step, index): Step[] => {
     const isCopied = index === first || knowledge.leavesOf(step.trial.call).some(({ value }) => twins.has(value));
@@ -59,9 +59,10 @@ export function withTwin(walk: Walk, scenario: Scenario): Scenario | undefined {
 
 /**
  * Has a twin take over one of the parts that a thing plays: the bidder is no longer the buyer, say. The shortest way to
- * a rule uses one customer or tenant throughout, and so shows no fault that takes two.
+ * a rule uses one customer or tenant throughout, and so shows no fault that takes two. `chosen` is the step
+ * that makes the thing.
  */
-export function withStandIn(walk: Walk, scenario: Scenario): Scenario | undefined {
+export function withStandIn(walk: Walk, scenario: Scenario, chosen?: number): Scenario | undefined {
   const { random, knowledge } = walk;
   const names = namesIn(walk, scenario).map((some) => some.filter(({ field }) => field.identifies));
   const made = scenario.map(({ trial }, i) => [...trial.issued, ...(names[i] ?? []).map(({ value }) => value)]);
@@ -69,9 +70,9 @@ export function withStandIn(walk: Walk, scenario: Scenario): Scenario | undefine
   const uses = (index: number, of: number): boolean =>
     index > of && !!made[of]?.some((it) => given[index]?.includes(it));
   const places = [...scenario.keys()];
-  const first = random.pick(places.filter((of) => places.filter((index) => uses(index, of)).length > 1));
-  if (first === undefined) return undefined;
+  const first = chosen ?? random.pick(places.filter((of) => places.filter((index) => uses(index, of)).length > 1));
   const from = random.pick(places.filter((index) => uses(index, first)));
+  if (from === undefined) return undefined;
   const takesAll = random.chance(0.3);
   const twins = new Map<unknown, unknown>();
   const steps = scenario.flatMap((step, index): Step[] => {
@@ -82,7 +83,33 @@ export function withStandIn(walk: Walk, scenario: Scenario): Scenario | undefine
     const isTaken = index === from || (index > from && (takesAll || uses(index, from)));
     return [isTaken ? { ...withCall(step, replaced(step.trial.call, twins)), isOptional: false } : step];
   });
-  return ifAlike(walk, scenario, steps);
+  return replay(walk.simulator, random, startOf(scenario[0] as Step), steps);
+}
+
+/** Names a thing where a step gave null: one of the scenario's, or a twin of one that is made just before. */
+export function withNullFilled(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { random, knowledge, simulator } = walk;
+  const nulls = scenario.flatMap(({ trial }, index) =>
+    knowledge.leavesOf(trial.call).flatMap((leaf) => (leaf.value === null ? { leaf, index } : [])),
+  );
+  const { leaf, index } = random.pick(nulls) ?? {};
+  if (!leaf) return undefined;
+  const names = namesIn(walk, scenario).map((some) => some.filter(({ field }) => field.identifies));
+  const things = scenario.slice(0, index + 1).flatMap((maker, at) => {
+    const made = [...maker.trial.issued, ...(names[at] ?? []).map(({ value }) => value)];
+    return made.filter((value) => leaf.field.accepts(value)).map((value) => ({ maker, at, value }));
+  });
+  const thing = random.pick(things);
+  if (!thing) return undefined;
+  const twins = new Map<unknown, unknown>();
+  const renamed = names[thing.at]?.filter(({ value, field }) => value === thing.value || field.mustBeNew) ?? [];
+  const isTwin = thing.at === index || random.chance(0.6);
+  const copy = isTwin ? [{ ...copyOf(walk, thing.maker, renamed, twins), waitMs: 0 }] : [];
+  const step = scenario[index] as Step;
+  const { call } = step.trial;
+  const args = withValueAt(call.args, pathOf(leaf), twins.get(thing.value) ?? thing.value) as unknown[];
+  const filled = { ...withCall(step, { ...call, args }), isOptional: false };
+  return replay(simulator, random, startOf(scenario[0] as Step), scenario.toSpliced(index, 1, ...copy, filled));
 }
 
 /** Some steps of a scenario, and the scenario with those made so many more times. */

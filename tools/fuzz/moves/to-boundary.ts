@@ -9,7 +9,7 @@ import type { Trial } from "../search/simulator.js";
 import { type Crossing, crossingsOf, type Quantity, quantityAt, refine } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Field } from "../values/fields.js";
-import { isMeasure } from "../values/decimals.js";
+import { isMeasure } from "../values/measures.js";
 import { loopIn } from "./copies.js";
 
 const VARIABLES_TRIED = 7;
@@ -43,7 +43,7 @@ function variablesOf({ simulator, random, knowledge }: Walk, scenario: Scenario)
         const rest = edited && replay(simulator, random, startOf(step), [edited, ...scenario.slice(index + 1)]);
         return rest?.length === scenario.length - index ? [...scenario.slice(0, index), ...rest] : undefined;
       }
-      return { key, rate: knowledge.rateOf(key), weight: step.added ? 5 * weight : weight, value, at };
+      return { key, rate: knowledge.rateOf(key), weight, value, at };
     }
     const waited = (waitMs: number): Step | undefined =>
       waitMs >= 0 && waitMs <= knowledge.longestWaitMs ? { ...step, waitMs } : undefined;
@@ -131,20 +131,20 @@ function sidesOf(
 /**
  * Changes an argument or a wait anywhere in a scenario, so that a comparison of its last call is at equality or one
  * beside it. That reaches limits which were set long before, such as a coupon's minimum or a queue's size.
- * `after` names a kind of change that has just been made, and the comparisons that it moved. `onlyNew` looks harder,
- * and only for a side of a comparison that its operation has not been brought to.
+ * `only` names one comparison, which is wanted once in each context. `onlyNew` looks harder, and only for a side of a
+ * comparison that its operation has not been brought to.
  */
 export function toBoundary(
   walk: Walk,
   scenario: Scenario,
-  { after, onlyNew }: { after?: { kind: number; sites: readonly number[] }; onlyNew?: boolean } = {},
+  { only, onlyNew }: { only?: { site: number; context: number }; onlyNew?: boolean } = {},
 ): { scenario: Scenario; isNew: boolean } | undefined {
   const { random, coverage } = walk;
   const last = lastOf(scenario);
   const operation = codeOf(last.call.operation);
   const featuresOf = ({ crossing: { site }, variable }: Option, side: number): [number, number] => [
     featureOf(operation, site, side, 18),
-    featureOf(featureOf(operation, site, side), after?.kind ?? variable.key, answerOf(last)),
+    featureOf(featureOf(operation, site, side), only?.context ?? variable.key, answerOf(last)),
   ];
   const lackOf = (option: Option, side: number): number => {
     const [plain, inContext] = featuresOf(option, side);
@@ -153,7 +153,7 @@ export function toBoundary(
   };
   const effort = onlyNew ? 2 : 1;
   const options = optionsOf(walk, scenario, effort * VARIABLES_TRIED).filter(
-    (option) => (after?.sites.includes(option.crossing.site) ?? true) && lackOf(option, 0) + lackOf(option, 1) > 0,
+    (option) => (!only || only.site === option.crossing.site) && lackOf(option, 0) + lackOf(option, 1) > 0,
   );
   for (let tries = 0; tries < effort * CROSSINGS_TRIED && options.length > 0; tries++) {
     const option = pickWeighted(random, options, (each) => lackOf(each, 0) + lackOf(each, 1)) as Option;

@@ -15,6 +15,8 @@ const MOST_LISTED = 6;
 const [EQUAL, ONE_BELOW, ONE_ABOVE, HOLDS, FAILS, BEFORE, FURTHER] = [0, 1, 2, 3, 4, 5, 6];
 /** From here on, the place of an item in a list. */
 const LISTED = 12;
+/** Two texts that are not the same. */
+const OTHER = 19;
 const RESULTS = 20;
 
 /** Distances are told apart while they are small, so that the search sees a count approach its limit. */
@@ -29,12 +31,14 @@ export const isNumeric = (branch: number): boolean =>
   isBoundary(branch) || (branch % RESULTS >= FURTHER && branch % RESULTS < LISTED);
 export const isBoundary = (branch: number): boolean => branch % RESULTS <= ONE_ABOVE;
 
+/** A lookup passes over other things before it finds its own, which says nothing of the rules. */
+export const isPassedOver = (branch: number, all: readonly number[]): boolean =>
+  branch % RESULTS === OTHER && all.includes(branch - OTHER + HOLDS);
+
 /** What one step of an instrumented reference compared. A branch is a site with one of its results. */
 export class ComparisonLog implements Observer {
   branches: number[] = [];
   lastSite = 0;
-  /** The sum of the differences between the numbers that were compared. */
-  distance = 0;
   /** For each branch, the last row of rules that reached it. Rows are numbered across steps. */
   private readonly stamps: Uint32Array;
   private row = 1;
@@ -50,7 +54,7 @@ export class ComparisonLog implements Observer {
   clear(): void {
     this.branches = [];
     this.firstRow = ++this.row;
-    this.count = this.distance = 0;
+    this.count = 0;
   }
 
   readonly beginRow = (): void => {
@@ -63,32 +67,38 @@ export class ComparisonLog implements Observer {
   }
 
   compare(site: number, left: unknown, right: unknown): void {
-    if (this.kinds[site] === "division") {
+    const kind = this.kinds[site];
+    if (kind === "equal" && typeof left === "string" && typeof right === "string") {
+      this.reach(site, left === right ? HOLDS : OTHER);
+      // Of all that a lookup passes over, the first and the last stand for the rest.
+      const { count, sites, operands } = this;
+      const isPassing = left !== right && sites[count - 1] === site && sites[count - 2] === site;
+      if (isPassing && operands[2 * count - 2] !== operands[2 * count - 1]) this.count--;
+      this.keep(site, left, right);
+    } else if (typeof left === "number" && typeof right === "number" && kind !== "division") {
+      this.reach(site, resultOf(left - right));
+      this.keep(site, left, right);
+    } else this.compareOthers(site, kind, left, right);
+  }
+
+  private compareOthers(site: number, kind: SiteKind | undefined, left: unknown, right: unknown): void {
+    if (kind === "division") {
       if (typeof left === "number" && typeof right === "number" && left > 0 && right > 1)
         this.divide(site, left, right);
-      return;
-    }
-    // Times in one ISO form are in order as texts, and so are often compared as they are.
-    if (this.kinds[site] === "order" && isTimeText(left) && isTimeText(right)) {
-      const measure = left.length === 10 && right.length === 10 ? dayOf : Date.parse;
-      return this.compare(site, measure(left), measure(right));
-    }
-    if (typeof left === "number" && typeof right === "number") {
-      this.reach(site, resultOf(left - right));
-      if (Number.isFinite(left - right)) this.distance += left - right;
-    } else if (this.kinds[site] === "member") {
+    } else if (kind === "member") {
       // In a short list of texts, such as of statuses, each is a case of its own.
       if (typeof right === "string" && Array.isArray(left) && left.length <= MOST_LISTED)
         this.reach(site, LISTED + 1 + left.indexOf(right));
+      this.keep(site, left, right);
+    } else if (isTimeText(left) && isTimeText(right)) {
+      // Times in one ISO form are in order as texts, and so are often compared as they are.
+      const measure = left.length === 10 && right.length === 10 ? dayOf : Date.parse;
+      this.compare(site, measure(left), measure(right));
     } else {
       const areTexts = typeof left === "string" && typeof right === "string";
-      this.reach(
-        site,
-        left === right ? HOLDS : areTexts && this.kinds[site] === "order" && left < right ? BEFORE : FAILS,
-      );
-      if (!areTexts) return;
+      this.reach(site, left === right ? HOLDS : areTexts && left < right ? BEFORE : FAILS);
+      if (areTexts || (left === right && (left ?? null) === null)) this.keep(site, left, right);
     }
-    this.keep(site, left, right);
   }
 
   /** A rounded quotient turns at each multiple of the divisor, so that is what the dividend is compared with. */

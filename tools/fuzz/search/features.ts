@@ -2,7 +2,8 @@ import { isObject } from "../../json/value.js";
 import type { Operation } from "../../schema/manifest.js";
 import type { Entity, History } from "../values/history.js";
 import { collectReply, type Leaf } from "../values/leaves.js";
-import { isBoundary } from "./comparisons.js";
+import { isBoundary, isPassedOver } from "./comparisons.js";
+import { changesOf } from "./changes.js";
 import { codeOf, featureOf } from "./coverage.js";
 import type { Knowledge } from "./knowledge.js";
 import type { Simulator, Trial } from "./simulator.js";
@@ -37,8 +38,11 @@ export function ownFeaturesOf(
   const operation = codeOf(call.operation);
   const rules = permitted.map(({ rule }) => featureOf(operation, codeOf(rule.id)));
   const rule = rules[0] as number;
-  const branches = trial.deciding.map((branch) => featureOf(rule, 1, branch));
+  const branches = trial.deciding.map((branch) =>
+    isPassedOver(branch, trial.branches) ? rule : featureOf(rule, 1, branch),
+  );
   if (succeeds && !writes) branches.push(featureOf(rule, 2, sizeClassOf(listLengthOf(simulator.replyOf(trial)))));
+  if (writes) for (const change of changesOf(trial)) branches.push(featureOf(rule, 13, change));
   for (const { field, value } of succeeds ? leaves : []) {
     const isListed = typeof value === "string" && field.variants[0]?.values !== undefined;
     if (field.depth < 3) branches.push(featureOf(rule, 4, field.id, isListed ? codeOf(value) : value ? 1 : 0));

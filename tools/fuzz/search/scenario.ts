@@ -1,10 +1,11 @@
 import type { Random } from "../../json/random.js";
-import { valueAt, withValueAt } from "../../json/value.js";
-import { mapParts, partsOf } from "../../json/walk.js";
+import { withValueAt } from "../../json/value.js";
+import { withScalars } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
-import { instantAhead, shiftedTime } from "../values/instants.js";
-import { answerOf } from "./features.js";
-import type { Simulator, Snapshot, Trial } from "./simulator.js";
+import { isTimeText } from "../values/instants.js";
+import { measureOf, measuresIn, withMeasure } from "../values/measures.js";
+import type { Comparison } from "./comparisons.js";
+import { isSame, type Simulator, type Snapshot, type Trial } from "./simulator.js";
 import { flip } from "./solve.js";
 
 export interface Step {
@@ -12,21 +13,17 @@ export interface Step {
   waitMs: number;
   /** Its call, as it last fared. */
   trial: Trial;
-  /** The part of it that a variation put in, where that bears on the last call. */
-  added?: "call" | "wait";
   /** Present on a copy of another step. If true, the copy is left out unless it writes. */
   isOptional?: boolean;
+  /** Its call is no longer the one that was tried. */
+  isEdited?: boolean;
 }
 
 /** Calls that lead to the last one. They can be edited anywhere, and tried again on the reference. */
 export type Scenario = readonly Step[];
 
-/** How a change shows in the last call of a scenario, from the least to the most. */
-export const Effect = { None: 0, Comparisons: 1, Reply: 2, Answer: 3 } as const;
-export type Effect = (typeof Effect)[keyof typeof Effect];
-
 const REPAIRS = 3;
-const MOST_LOOSENED = 30;
+const EARLIER_REPAIRS = 2;
 
 export const lastOf = (scenario: Scenario): Trial => (scenario.at(-1) as Step).trial;
 
@@ -34,128 +31,110 @@ export const lastOf = (scenario: Scenario): Trial => (scenario.at(-1) as Step).t
 export const startOf = ({ trial: { before }, waitMs }: Step): Snapshot =>
   waitMs === 0 ? before : { ...before, now: before.now - waitMs };
 
-export const replaced = (call: Call, values: ReadonlyMap<unknown, unknown>): Call =>
-  values.size === 0
-    ? call
-    : { operation: call.operation, args: mapParts(call.args, (part) => values.get(part)) as unknown[] };
+export const scenarioOf = (trials: readonly Trial[], start: number): Scenario =>
+  trials.map((trial, i) => ({ waitMs: trial.before.now - (trials[i - 1]?.before.now ?? start), trial }));
+
+export function replaced(call: Call, values: ReadonlyMap<unknown, unknown>): Call {
+  const args = values.size === 0 ? call.args : withScalars(call.args, (value) => values.get(value) ?? value);
+  return args === call.args ? call : { operation: call.operation, args: args as unknown[] };
+}
 
 /** The step with another call, which is yet to be tried. */
-export const withCall = (step: Step, call: Call): Step => ({ ...step, trial: { ...step.trial, call } });
+export const withCall = (step: Step, call: Call): Step =>
+  call === step.trial.call ? step : { ...step, trial: { ...step.trial, call }, isEdited: true };
 
-/** An edit may have changed the version or the total that a later call must give. */
-function repaired(simulator: Simulator, random: Random, refused: Trial): Trial {
+const holdsSymbol = (value: unknown): boolean =>
+  typeof value === "object" && value !== null ? Object.values(value).some(holdsSymbol) : typeof value === "symbol";
+
+/**
+ * Tries the steps in turn from a state, with the ids that they are now given. A symbol stands for an id to come. It
+ * ends early at a step that used to succeed and is now refused, if `repairs` is false or no number can be found for it.
+ */
+export function replay(simulator: Simulator, random: Random, from: Snapshot, steps: Scenario, repairs = true): Step[] {
+  let made: Step[] = [];
+  const ids = new Map<unknown, unknown>();
+  const last = steps.at(-1)?.trial;
+  let [snapshot, since] = [from, from.now];
+  for (const { waitMs, trial: old, isOptional, isEdited } of steps) {
+    if (waitMs > 0) snapshot = { ...snapshot, now: snapshot.now + waitMs };
+    const call = replaced(old.call, ids);
+    const isCopy = isOptional !== undefined;
+    const isAsTried = call === old.call && !isEdited && !isCopy && isSame(snapshot, old.before);
+    const tried = isAsTried ? old : isCopy && holdsSymbol(call.args) ? undefined : simulator.try(snapshot, call);
+    if (!tried && isOptional) continue;
+    if (!tried) break;
+    const step = { waitMs: snapshot.now - since, trial: tried };
+    // How the last call now fares is the point of an edit, unless it is a copy that has yet to be fitted.
+    const isToFit = repairs && old.succeeds && !tried.succeeds && (old !== last || isCopy);
+    const fitted = isToFit ? repaired(simulator, random, [...made, step]) : undefined;
+    const trial = fitted ? lastOf(fitted) : tried;
+    if (isOptional && !trial.writes) continue;
+    if (fitted) made = fitted;
+    else made.push(step);
+    if (old.succeeds && !trial.succeeds) break;
+    for (const [i, value] of old.issued.slice(0, trial.issued.length).entries())
+      if (value !== trial.issued[i] || ids.has(value)) ids.set(value, trial.issued[i]);
+    [snapshot, since] = [trial.after, snapshot.now];
+  }
+  return made;
+}
+
+/** An edit may have changed the total that the last call must give, or used up a credit that an earlier one gave. */
+function repaired(simulator: Simulator, random: Random, given: Step[]): Step[] {
+  const refused = lastOf(given);
   let trial = refused;
   for (let tries = 0; tries < REPAIRS && !trial.succeeds; tries++) {
     const next = flip(simulator, random, trial, { numbersOnly: true });
     if (!next) break;
     if (simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
   }
-  return simulator.progressOf(trial) > simulator.progressOf(refused) ? trial : refused;
+  const isFurther = simulator.progressOf(trial) > simulator.progressOf(refused);
+  let steps = isFurther ? given.with(-1, { waitMs: (given.at(-1) as Step).waitMs, trial }) : given;
+  for (let tries = 0; tries < EARLIER_REPAIRS && !lastOf(steps).succeeds; tries++) {
+    const last = lastOf(steps);
+    const comparison = simulator.comparisonsOf(last).at(-1);
+    const isLimit = comparison?.site === last.lastSite && comparison.kind === "order";
+    const eased = isLimit ? withOperandMoved(simulator, random, steps, comparison, steps.length - 1) : undefined;
+    if (eased?.length !== steps.length || simulator.progressOf(lastOf(eased)) <= simulator.progressOf(last)) break;
+    steps = eased;
+  }
+  return steps;
+}
+
+/** A number on the far side of `other` from a measure, mostly with room to spare. */
+function wellPast(random: Random, measure: unknown, other: number): number {
+  const side = Math.sign(other - measureOf(measure)) || random.pick([1, 1, -1]);
+  if (isTimeText(measure) || other <= 1 || other >= 2 ** 32) return other + side * random.pick([1, 1, 3]);
+  if (random.chance(0.25)) return other + side;
+  return side > 0 ? Math.ceil(other * (1 + 2 * random.fraction())) : random.integer(1, other - 1);
 }
 
 /**
- * Tries the steps in turn from a state, with the ids that they are now given. It ends early at a step that used to
- * succeed and is now refused. `values` says what else to put in place of what; a symbol stands for an id to come.
+ * The steps with an argument, of one before `end`, that is an operand of the comparison moved to the other operand or
+ * past it. A limit is often compared just as it was given.
  */
-export function replay(
+export function withOperandMoved(
   simulator: Simulator,
   random: Random,
-  from: Snapshot,
   steps: Scenario,
-  values = new Map<unknown, unknown>(),
-): Step[] {
-  const made: Step[] = [];
-  const last = steps.at(-1)?.trial;
-  let [snapshot, since] = [from, from.now];
-  for (const { waitMs, trial: old, added, isOptional } of steps) {
-    if (waitMs > 0) snapshot = { ...snapshot, now: snapshot.now + waitMs };
-    const call = replaced(old.call, values);
-    const lacksId = isOptional !== undefined && partsOf(call.args).some(({ value }) => typeof value === "symbol");
-    let trial = lacksId ? undefined : simulator.try(snapshot, call);
-    // How the last call now fares is the point of an edit, unless it is a copy that has yet to be fitted.
-    const isToFit = old.succeeds && (old !== last || isOptional !== undefined);
-    if (trial && !trial.succeeds && isToFit) trial = repaired(simulator, random, trial);
-    if (isOptional && !trial?.writes) continue;
-    if (!trial) break;
-    made.push({ waitMs: snapshot.now - since, trial, added });
-    since = snapshot.now;
-    if (old.succeeds && !trial.succeeds) break;
-    for (const [i, value] of old.issued.slice(0, trial.issued.length).entries())
-      if (value !== trial.issued[i] || values.has(value)) values.set(value, trial.issued[i]);
-    snapshot = trial.after;
-  }
-  return made;
-}
-
-/** What the `added` part of the first step does to the last. */
-export function effectOf(simulator: Simulator, random: Random, steps: Scenario): Effect {
-  const [first, ...others] = steps as [Step, ...Step[]];
-  const { before, after } = first.trial;
-  // Later ids stay as they are, so that replies differ for no other reason.
-  const without =
-    first.added === "call"
-      ? replay(simulator, random, { ...before, serial: after.serial }, others)
-      : replay(simulator, random, startOf(first), [{ ...first, waitMs: 0 }, ...others]);
-  // A step that cannot do without it is no more than a part of the way.
-  if (without.length < steps.length - Number(first.added === "call") || without.length === 0) return Effect.None;
-  return differenceOf(simulator, lastOf(without), lastOf(steps));
-}
-
-export function differenceOf(simulator: Simulator, a: Trial, b: Trial): Effect {
-  if (answerOf(a) !== answerOf(b)) return Effect.Answer;
-  // Times in a reply differ after any wait.
-  if (a.before.now === b.before.now && !simulator.sameAnswer(a, b)) return Effect.Reply;
-  return a.distance === b.distance ? Effect.None : Effect.Comparisons;
-}
-
-/** Cuts each write and wait without which the scenario still `holds`. No wait grows past `longestWaitMs`. */
-export function minimise(
-  simulator: Simulator,
-  random: Random,
-  scenario: Scenario,
-  holds: (scenario: Scenario) => boolean,
-  longestWaitMs: number,
-): Scenario {
-  let steps = scenario;
-  function attempt(at: number, rest: Scenario): void {
-    const tried = [...steps.slice(0, at), ...replay(simulator, random, startOf(steps[at] as Step), rest)];
-    if (tried.length === at + rest.length && holds(tried)) steps = tried;
-  }
-  for (let at = steps.length - 1; at >= 0; at--) {
-    const [step, next] = [steps[at] as Step, steps[at + 1]];
-    const waitMs = step.waitMs + (next?.waitMs ?? 0);
-    // A read is in a scenario for a value that it shows, which a later call could not do without.
-    if (next && step.trial.writes && step.added !== "call" && waitMs <= longestWaitMs)
-      attempt(at, [{ ...next, waitMs, added: next.added ?? step.added }, ...steps.slice(at + 2)]);
-    const first = steps[at] as Step;
-    if (first.waitMs > 0 && first.added !== "wait") attempt(at, [{ ...first, waitMs: 0 }, ...steps.slice(at + 1)]);
-  }
-  return steps;
-}
-
-/** Empties lists and puts deadlines off, as far as the scenario still `holds`. Either may stand in the way of a change. */
-export function loosen(
-  simulator: Simulator,
-  random: Random,
-  scenario: Scenario,
-  holds: (scenario: Scenario) => boolean,
-  laterMs: number,
-): Scenario {
-  let steps = scenario;
-  for (let at = 0; at < steps.length - 1; at++) {
-    const { call, before } = (steps[at] as Step).trial;
-    for (const { path, value } of partsOf(call.args).slice(1, MOST_LOOSENED)) {
-      const isList = Array.isArray(value) && value.length > 0;
-      const looser = isList ? [] : instantAhead(value, before.now) && shiftedTime(value, before.now, laterMs);
-      const step = steps[at] as Step;
-      if (!looser || valueAt(step.trial.call.args, path) === undefined) continue;
-      const edited = withCall(step, { ...call, args: withValueAt(step.trial.call.args, path, looser) as unknown[] });
-      const tried = [
-        ...steps.slice(0, at),
-        ...replay(simulator, random, startOf(step), [edited, ...steps.slice(at + 1)]),
-      ];
-      if (tried.length === steps.length && holds(tried)) steps = tried;
-    }
-  }
-  return steps;
+  { kind, left, right }: Comparison,
+  end: number = steps.length,
+): Step[] | undefined {
+  const places = steps.slice(0, end).flatMap((step, index) =>
+    measuresIn(step.trial.call.args)
+      .filter(({ value }) => measureOf(value) === left || measureOf(value) === right)
+      .map((part) => ({ step, index, part })),
+  );
+  // What was set last is likeliest to stand.
+  const place = random.chance(0.6) ? places.at(-1) : random.pick(places);
+  if (!place) return undefined;
+  const { step, index, part } = place;
+  const other = (measureOf(part.value) === left ? right : left) as number;
+  const isToMeet = left !== right && (kind !== "order" || (end === steps.length && random.chance(0.3)));
+  const value = withMeasure(part.value, isToMeet ? other : wellPast(random, part.value, other));
+  if (value === undefined) return undefined;
+  const { call } = step.trial;
+  const edited = withCall(step, { ...call, args: withValueAt(call.args, part.path, value) as unknown[] });
+  const rest = replay(simulator, random, startOf(step), [edited, ...steps.slice(index + 1)], false);
+  return [...steps.slice(0, index), ...rest];
 }

@@ -3,20 +3,22 @@ import { Random } from "../../json/random.js";
 import { ReferenceFault } from "../../model/fault.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
+import { Interleaving } from "../interleave/interleaving.js";
+import { Scripts } from "../interleave/scripts.js";
 import { Chooser } from "../moves/choose.js";
 import { planCrashes } from "../moves/crashes.js";
 import { type ArgumentFault, argumentFaultsOf, malformedCall } from "../moves/malformed.js";
 import { Moves } from "../moves/moves.js";
 import { planRaces } from "../moves/races.js";
 import { leadUpTo, planVariation } from "../moves/vary.js";
-import type { Plan } from "../plan.js";
+import type { Plan, PlannedStep } from "../plan.js";
 import { HORIZON_MS } from "../values/instants.js";
 import { Coverage } from "./coverage.js";
 import { Knowledge } from "./knowledge.js";
-import { type Scenario, startOf, type Step } from "./scenario.js";
+import { type Scenario, scenarioOf, startOf, type Step } from "./scenario.js";
 import { Scenarios } from "./scenarios.js";
 import { retrace } from "./seeds.js";
-import { FailedTrial, FIRST_SERIAL, type Simulator } from "./simulator.js";
+import { FailedTrial, FIRST_SERIAL, type Simulator, type Snapshot } from "./simulator.js";
 import { type Find, type Prefix, prefixesTo, Walk } from "./walk.js";
 
 export type PlanKind = "history" | "race" | "crash";
@@ -37,14 +39,35 @@ export interface SearchOptions {
 
 /** In these first runs the reference is frozen, and names are plain so that the search can learn from them. */
 const FIRST_RUNS = 12;
-/** The share of histories that vary a scenario. The others go on from a state at random. */
+/** The share of walks that vary a scenario. The others go on from a state at random. */
 const VARIED_SHARE = 0.75;
+/** The length of an interleaving, by the clock. Real waits leave time for fewer calls. */
+const INTERLEAVED_CALLS = { virtual: 120, real: 40 };
 /** Each near miss of the arguments' schemas is sent within this many histories. */
 const MALFORMED_WITHIN = 200;
 /** Pages are commonly 10 to 100 long at first, and 1,000 at most. */
 const LIST_LENGTHS = [25, 115, 60, 115, 115, 115, 115, 115, 115, 115, 115, 115, 1005];
 /** The share of all steps that may go into filling lists. */
 const LIST_SHARE = 0.04;
+
+/** The share of histories that interleave earlier ones. It grows as the search has less left to find. */
+const interleavedShareAt = (index: number): number => Math.min(0.75, (index - 100) / 600);
+
+/** The plan that `make` leaves in `run`. If the reference fails, it ends in the call that shows it. */
+function planned(start: number, run: { steps: PlannedStep[]; snapshot: Snapshot }, make: () => void): Plan {
+  const plan: Plan = { start, steps: run.steps };
+  try {
+    make();
+  } catch (error) {
+    if (error instanceof FailedTrial) {
+      const { call, before } = error;
+      if (before.now > run.snapshot.now) plan.steps.push({ kind: "wait", ms: before.now - run.snapshot.now });
+      plan.steps.push({ kind: "call", call, now: before.now, rule: "", shows: [] });
+    } else if (!(error instanceof ReferenceFault)) throw error;
+    plan.fault = error instanceof FailedTrial ? error.fault : error;
+  }
+  return plan;
+}
 
 /**
  * Searches the reference for runs worth playing. It never sees the implementation, and what it gives depends only on
@@ -59,6 +82,10 @@ export class Search {
   };
   private readonly scenarios: Scenarios;
   private readonly made: Record<PlanKind, number> = { history: 0, race: 0, crash: 0 };
+  /** Of those, the ones that were no interleavings. */
+  private readonly walked: Record<PlanKind, number> = { history: 0, race: 0, crash: 0 };
+  private readonly scripts: Scripts;
+  private readonly interleaved = new Coverage<never>();
   /** The ends of written sequences that no run has gone on from. */
   private readonly ends: Prefix[] = [];
   private readonly argumentFaults: ArgumentFault[];
@@ -72,6 +99,7 @@ export class Search {
     const random = new Random(options.seed, options.label);
     this.knowledge = new Knowledge(simulator, operations, world, longestWaitMs);
     this.scenarios = new Scenarios(this.knowledge, this.coverage.history);
+    this.scripts = new Scripts(this.knowledge);
     const faults = simulator.model.reference.malformed ? argumentFaultsOf(simulator.contract, operations) : [];
     this.argumentFaults = random.shuffled(faults);
     simulator.model = simulator.models.model;
@@ -91,39 +119,44 @@ export class Search {
   }
 
   next(kind: PlanKind): Plan {
-    const { simulator, options } = this;
+    const { simulator, options, scripts } = this;
     const index = this.made[kind]++;
     const random = new Random(options.seed, `${options.label} ${kind} ${index}`);
     const isEarly = this.made.history <= FIRST_RUNS;
     simulator.model = isEarly ? simulator.models.model : simulator.models.fastModel;
+    if (kind === "history" && scripts.writes.length > 0 && random.chance(interleavedShareAt(index)))
+      return this.interleave(random);
+    const plan = this.walk(kind, random, isEarly);
+    if (kind === "history" && !plan.fault) scripts.add(plan.steps, random);
+    return plan;
+  }
+
+  private interleave(random: Random): Plan {
+    const { knowledge, scenarios } = this;
+    const { snapshot } = this.empty();
+    const run: Interleaving = new Interleaving(knowledge, this.scripts, this.interleaved, random, snapshot, (trial) => {
+      if (!scenarios.hasOneLike(trial)) scenarios.add(random, scenarioOf([...run.writes, trial], snapshot.now));
+    });
+    const length = INTERLEAVED_CALLS[knowledge.longestWaitMs < HORIZON_MS ? "real" : "virtual"];
+    return planned(snapshot.now, run, () => run.run(length));
+  }
+
+  private walk(kind: PlanKind, random: Random, isEarly: boolean): Plan {
+    const index = this.walked[kind]++;
     const varied = !isEarly && random.chance(VARIED_SHARE) ? this.scenarioFor(kind, random) : undefined;
     const { prefix, call } = varied
       ? { prefix: this.empty(startOf(varied[0] as Step).now) }
       : this.startFor(kind, random);
-    const walk = new Walk(
-      this.knowledge,
-      this.coverage[kind],
-      random,
-      prefix,
-      !isEarly && random.chance(varied ? 0.1 : 0.3),
-    );
-    const plan: Plan = { start: prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, steps: walk.steps };
-    try {
+    const isConfusing = !isEarly && random.chance(varied ? 0.1 : 0.3);
+    const walk = new Walk(this.knowledge, this.coverage[kind], random, prefix, isConfusing);
+    return planned(prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, walk, () => {
       const moves = new Moves(walk, varied !== undefined);
       if (varied && kind === "history") planVariation(moves, this.scenarios, varied);
       if (kind === "history") this.planHistory(moves, index, varied ? 0 : random.pick([8, 12, 20, 32]), call);
       else if (kind === "crash") planCrashes(moves, index);
-      else planRaces(moves, this.raceable(), varied ? leadUpTo(moves, this.scenarios, varied) : call);
+      else planRaces(moves, this.raceable(), varied ? leadUpTo(moves, varied) : call);
       moves.finish();
-    } catch (error) {
-      if (error instanceof FailedTrial) {
-        const { call, before } = error;
-        if (before.now > walk.snapshot.now) plan.steps.push({ kind: "wait", ms: before.now - walk.snapshot.now });
-        plan.steps.push({ kind: "call", call, now: before.now, rule: "", shows: [] });
-      } else if (!(error instanceof ReferenceFault)) throw error;
-      plan.fault = error instanceof FailedTrial ? error.fault : error;
-    }
-    return plan;
+    });
   }
 
   /** The ways to the rarest things reached, for another search to inherit. */
@@ -166,7 +199,7 @@ export class Search {
 
   /** Where a run starts and, if that is just before something rare, the call that reached it. */
   private startFor(kind: PlanKind, random: Random): { prefix: Prefix; call?: Call } {
-    const end = kind === "history" && this.made.history % 3 === 0 ? this.ends.pop() : undefined;
+    const end = kind === "history" && this.walked.history % 3 === 0 ? this.ends.pop() : undefined;
     const find =
       end || random.chance(0.15) ? undefined : this.coverage[random.chance(0.7) ? "history" : kind].choose(random);
     if (!find) return { prefix: end ?? this.empty() };

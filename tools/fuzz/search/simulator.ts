@@ -14,6 +14,9 @@ export interface Snapshot {
   serial: number;
 }
 
+export const isSame = (a: Snapshot, b: Snapshot): boolean =>
+  a.state === b.state && a.now === b.now && a.serial === b.serial;
+
 /** Far from the usual counts and amounts, so that a numeric id is not taken for one. */
 export const FIRST_SERIAL = 612;
 
@@ -36,8 +39,9 @@ export interface Trial {
   deciding: readonly number[];
   /** The last comparison or condition that it evaluated. */
   lastSite: number;
-  /** It differs between two calls that compared other numbers. */
-  distance: number;
+  /** These two are kept once they have been asked for. */
+  comparisons: Comparison[] | undefined;
+  changes: readonly number[] | undefined;
 }
 
 /** The reference failed on a call that was only being tried. Once made, that call can be shown and shrunk. */
@@ -92,7 +96,7 @@ export class Simulator {
       const writes = !jsonEqual(next, state);
       const after = writes ? { state: next, now, serial: before.serial + issued.length } : before;
       const succeeds = rule.kind === "rule" && !throws;
-      const { branches, lastSite, distance } = this.log;
+      const { branches, lastSite } = this.log;
       const deciding = succeeds ? branches : this.log.branchesOfRow();
       return (this.latest = {
         call,
@@ -107,7 +111,8 @@ export class Simulator {
         branches,
         deciding,
         lastSite,
-        distance,
+        comparisons: undefined,
+        changes: undefined,
       });
     } catch (error) {
       throw error instanceof ReferenceFault ? new FailedTrial(call, before, error) : error;
@@ -133,9 +138,8 @@ export class Simulator {
   /** Empty where the reference is not instrumented. */
   comparisonsOf(trial: Trial): Comparison[] {
     if (trial.branches.length === 0) return [];
-    if (trial !== this.latest) this.try(trial.before, trial.call);
-    this.latest = trial;
-    return this.log.comparisons();
+    if (!trial.comparisons && trial !== this.latest) this.try(trial.before, trial.call);
+    return (trial.comparisons ??= this.log.comparisons());
   }
 
   /** How far down its operation's rules a call got. */

@@ -1,14 +1,13 @@
 import type { Random } from "../../json/random.js";
 import { isObject, type Path, withValueAt } from "../../json/value.js";
 import { type Part, partsOf } from "../../json/walk.js";
-import { decimalText, isDecimalText, isMeasure, placesIn, unitsOf } from "../values/decimals.js";
-import { dateOf, dayOf, isDate, isTimestamp } from "../values/instants.js";
+import { isDate } from "../values/instants.js";
+import { isMeasure, measureOf, measuresIn, withMeasure } from "../values/measures.js";
 import type { Comparison } from "./comparisons.js";
 import type { Simulator, Trial } from "./simulator.js";
 
 const LONGEST_TEXT = 70_000;
 const LONGEST_LIST = 1100;
-const LAST_DAY = 100_000;
 const MOST_OPTIONS = 6;
 
 /** Something about a call that can be more or less: a number, a time, a length, or the clock. */
@@ -41,22 +40,21 @@ export function quantityAt(
   { path, value }: Part,
   redraw?: Redraw,
 ): Quantity | undefined {
-  const quantity = (present: number, min: number, max: number, make: (next: number) => unknown): Quantity => ({
+  const quantity = (present: number, make: (next: number) => unknown): Quantity => ({
     value: present,
-    at: (next) => (next >= min && next <= max ? withArgument(simulator, trial, path, make(next)) : undefined),
+    at(next) {
+      const made = make(next);
+      return made === undefined ? undefined : withArgument(simulator, trial, path, made);
+    },
   });
-  // A larger integer would reach a module as a bigint.
-  if (typeof value === "number")
-    return quantity(value, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER, (next) => next + 0);
-  if (typeof value === "string" && isDecimalText(value))
-    return quantity(unitsOf(value), -1e14, 1e14, (next) => decimalText(next, placesIn(value)));
-  if (isDate(value)) return quantity(dayOf(value), 0, LAST_DAY, dateOf);
-  if (isTimestamp(value)) return quantity(Date.parse(value), 0, 2 ** 47, (next) => new Date(next).toISOString());
+  const length = (present: number, max: number, make: (next: number) => unknown): Quantity =>
+    quantity(present, (next) => (next >= 0 && next <= max ? make(next) : undefined));
+  if (isMeasure(value)) return quantity(measureOf(value), (next) => withMeasure(value, next));
   if (typeof value === "string" && !/\p{Surrogate}|[^\0-\uffff]/u.test(value))
-    return quantity(value.length, 0, LONGEST_TEXT, (next) => value.slice(0, next).padEnd(next, "x"));
+    return length(value.length, LONGEST_TEXT, (next) => value.slice(0, next).padEnd(next, "x"));
   if (!Array.isArray(value) || value.length === 0) return undefined;
   const items = [...value];
-  return quantity(value.length, 0, LONGEST_LIST, (next) => {
+  return length(value.length, LONGEST_LIST, (next) => {
     for (let tries = 0; items.length < next; tries++) {
       const item = redraw?.(trial, [...path, 0]) ?? value[0];
       if (tries % 4 === 3 || !items.includes(item)) items.push(item);
@@ -73,14 +71,6 @@ function differencesOf(simulator: Simulator, trial: Trial | undefined): Map<numb
     if (!differences.get(site)?.push(left - right)) differences.set(site, [left - right]);
   }
   return differences;
-}
-
-/** The comparisons of numbers that two calls both make, and at which they are not equally far from turning. */
-export function sitesThatDiffer(simulator: Simulator, a: Trial, b: Trial): number[] {
-  const [here, there] = [differencesOf(simulator, a), differencesOf(simulator, b)];
-  return [...here]
-    .filter(([site, all]) => there.has(site) && there.get(site)?.at(-1) !== all.at(-1))
-    .map(([site]) => site);
 }
 
 /** Moves the quantity by one, sees which comparisons move with it, and extends each in a straight line. */
@@ -134,7 +124,7 @@ export function bisect(simulator: Simulator, trial: Trial, { value, at }: Quanti
   return far;
 }
 
-function membersOf(collection: unknown): unknown[] {
+export function membersOf(collection: unknown): unknown[] {
   if (Array.isArray(collection)) return collection;
   if (collection instanceof Set || collection instanceof Map) return [...collection.keys()];
   return isObject(collection) ? Object.keys(collection) : [];
@@ -155,7 +145,7 @@ export function flip(
   trial: Trial,
   { redraw, anywhere, numbersOnly }: FlipOptions = {},
 ): Trial | undefined {
-  const parts = partsOf(trial.call.args);
+  const parts = numbersOnly ? measuresIn(trial.call.args) : partsOf(trial.call.args);
   const numbers = parts.filter(({ value }) => isMeasure(value));
   const comparisons = numbersOnly && numbers.length === 0 ? [] : simulator.comparisonsOf(trial);
   const holding = (value: unknown): Part[] => parts.filter((part) => part.value === value);
@@ -188,7 +178,7 @@ export function flip(
       if (numbers.length > 0) options.push(() => flipNumbers(comparison));
       continue;
     }
-    if (numbersOnly) continue;
+    if (numbersOnly || (kind !== "member" && typeof left !== "string")) continue;
     const part = random.pick(kind === "member" ? holding(right) : [...holding(left), ...holding(right)]);
     // A lookup compares an id with many others before it finds its own.
     if (!part || (found.has(part.value) && !anywhere)) continue;

@@ -12,7 +12,7 @@ import { isBoundary } from "./comparisons.js";
 import { codeOf, type Coverage, featureOf } from "./coverage.js";
 import { type Features, featuresOf, ownFeaturesOf } from "./features.js";
 import type { Knowledge } from "./knowledge.js";
-import type { Simulator, Snapshot, Trial } from "./simulator.js";
+import { isSame, type Simulator, type Snapshot, type Trial } from "./simulator.js";
 
 /** A state of the reference, and the steps that lead to it. Refusals and most reads are no part of them. */
 export interface Prefix {
@@ -101,6 +101,13 @@ export class Walk {
     return call && this.simulator.try(snapshot, call);
   }
 
+  /** A call that was tried before, as it fares now. */
+  again(trial: Trial): Trial | undefined {
+    const { snapshot } = this;
+    if (!isSame(trial.before, snapshot)) return this.try(trial.call);
+    return { ...trial, before: snapshot, after: trial.writes ? trial.after : snapshot };
+  }
+
   operationOf({ operation }: Call): Operation {
     return this.simulator.contract.operations.get(operation) as Operation;
   }
@@ -144,7 +151,15 @@ export class Walk {
     if (history.hidden.size > 0 && leaves.some(({ value }) => history.hidden.has(value))) return undefined;
     const features = this.featuresOf(trial);
     const shows: [Path, unknown][] = [];
-    const planned: PlannedCall = { kind: "call", call, now: before.now, rule: rule.id, shows };
+    const planned: PlannedCall = {
+      kind: "call",
+      call,
+      now: before.now,
+      rule: rule.id,
+      shows,
+      succeeds: trial.succeeds,
+      writes,
+    };
     if (mark !== undefined) planned.twisted = true;
     if (this.retraces) this.knowledge.written.add(call);
     if (this.knowledge.written.has(call)) planned.written = true;
@@ -174,7 +189,7 @@ export class Walk {
   readBack(trial: Trial): void {
     const { call, before, rule, writes } = trial;
     if (writes || this.history.hidden.size > 0 || this.random.chance(0.15)) this.take(trial);
-    else this.steps.push({ kind: "call", call, now: before.now, rule: rule.id, shows: [] });
+    else this.steps.push({ kind: "call", call, now: before.now, rule: rule.id, shows: [], succeeds: trial.succeeds });
   }
 
   /** `noticed` is a call whose answer the wait changes. */

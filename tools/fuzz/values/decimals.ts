@@ -1,6 +1,5 @@
 import { memoised } from "../../json/memo.js";
 import type { Field } from "./fields.js";
-import { isTimeText } from "./instants.js";
 
 // Amounts that are written as text, as money often is. They are counted in units of their last digit.
 
@@ -15,7 +14,3 @@ export const decimalText = (units: number, places: number): string => (units / 1
 export const placesOf = memoised((field: Field): number | undefined =>
   field.accepts("name-1") ? undefined : [2, 1, 3, 4, 6, 8].find((places) => field.accepts((12).toFixed(places))),
 );
-
-/** A number, or a text that stands for one. */
-export const isMeasure = (value: unknown): boolean =>
-  typeof value === "number" || isTimeText(value) || isDecimalText(value);

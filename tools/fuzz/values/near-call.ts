@@ -3,8 +3,9 @@ import { isObject, jsonEqual, type Path, valueAt, withValueAt } from "../../json
 import { partsOf } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
 import type { Random } from "../../json/random.js";
-import { decimalText, isDecimalText, isMeasure, placesIn, unitsOf } from "./decimals.js";
+import { decimalText, isDecimalText, placesIn, unitsOf } from "./decimals.js";
 import { dateOf, dayOf, isDate } from "./instants.js";
+import { isMeasure } from "./measures.js";
 
 // Implementations rightly differ on other spellings of these, so only their value is changed.
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:/;

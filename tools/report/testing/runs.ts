@@ -15,7 +15,7 @@ export const fileWith = (content: unknown, name = "file.json") => join(folderWit
 
 /** A certificate as it would be read from its file. */
 export async function certified(factory: Factory, options: SuiteOptions = {}): Promise<Certificate> {
-  const { certificate } = await certifyCounter(factory, { runs: 30, ...options });
+  const { certificate } = await certifyCounter(factory, { runs: 60, ...options });
   const entries = options.baseline === undefined ? undefined : readBaseline(options.baseline, "counter");
   if (options.shard) certificate.shard = shardRecord(certificate, options.shard, options, entries);
   return JSON.parse(JSON.stringify(certificate));
