@@ -10,6 +10,7 @@ export interface PlannedCall {
   rule: string;
   /** The values that its reply was the first to show. An implementation may have others there. */
   shows: readonly [path: Path, value: unknown][];
+  /** For a call that an interleaving may play again: what came of it. */
   succeeds?: boolean;
   writes?: boolean;
   /** An argument is a near miss of another value, such as a token in upper case. */

@@ -1,59 +1,42 @@
 import type { Random } from "../../json/random.js";
-import { type Path, valueAt } from "../../json/value.js";
-import { withScalars } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
 import type { PlannedCall, PlannedStep } from "../plan.js";
-import { changesOf } from "../search/changes.js";
-import { isBoundary } from "../search/comparisons.js";
-import { type Coverage, featureOf } from "../search/coverage.js";
-import { answerOf, listLengthOf } from "../search/features.js";
+import type { Coverage } from "../search/coverage.js";
 import type { Knowledge } from "../search/knowledge.js";
 import type { Simulator, Snapshot, Trial } from "../search/simulator.js";
 import { crossingsOf, flip } from "../search/solve.js";
-import { shiftedTime } from "../values/instants.js";
-import type { Examples, Kind, Script, Scripts } from "./scripts.js";
-import { type Thing, Things } from "./things.js";
+import { Client } from "./client.js";
+import type { Examples, Script, Scripts } from "./scripts.js";
+import { featuresAfter, signatureOf, Things } from "./things.js";
 
-const TRIES_A_STEP = 8;
+const TRIES_A_CALL = 8;
 const REPAIRS = 2;
 /** A script is given up once so many of its writes have been refused. */
 const MOST_REFUSED = 3;
-/** So many of the writes on a thing count towards what a call on it reaches. */
-const REMEMBERED = 3;
 /** How likely a call is to be made although it reaches nothing rare. A script's own writes always are. */
 const COMMON = { write: 0.25, read: 0.2, refusal: 0.02 };
 const READS_AFTER_A_RARE_WRITE = 3;
 
-/** One playing of a script. */
-interface Client {
-  script: Script;
+/** How far a client has got in its script. */
+interface Progress {
+  client: Client;
   next: number;
   refused: number;
   /** The present time less the script's. */
   shiftMs: number;
-  /** What stands for each of the script's names, ids and times. */
-  values: Map<unknown, unknown>;
-  /** How likely it is to use a thing that is there, in place of the one that its script names. */
-  shareRate: number;
 }
-
-/** Stands for a call's answer, and for the fields of the state that it changed. */
-const signatureOf = (trial: Trial): number => changesOf(trial).reduce((sum, change) => sum + change, answerOf(trial));
 
 /**
  * A long history in which earlier ones are played again, side by side and on the same few things, with stray calls
- * between their steps. No argument is drawn, so a call costs little more than one step of the reference.
+ * between their steps. No argument is drawn, so a call costs a few steps of the reference.
  */
 export class Interleaving {
   readonly steps: PlannedStep[] = [];
-  /** The writes, as the reference answered them. */
-  readonly writes: Trial[] = [];
   private readonly simulator: Simulator;
   private readonly things: Things;
-  private readonly made: [Client, PlannedCall][] = [];
-  /** The kinds of write that its stray calls are taken from. */
-  private readonly strays: Examples[];
-  private readonly enough: number;
+  private readonly writes: { client: Client; planned: PlannedCall; trial: Trial }[] = [];
+  /** What its stray calls are taken from: some kinds of write, and refusals that stand before a rule which has never held. */
+  private readonly strays: { writes: Examples[]; obstacles: Examples[] };
   private calls = 0;
 
   constructor(
@@ -63,74 +46,68 @@ export class Interleaving {
     private readonly coverage: Coverage<never>,
     private readonly random: Random,
     public snapshot: Snapshot,
-    private readonly onCall: (trial: Trial) => void,
+    /** Told of each call before it is made. */
+    private readonly onCall: (trial: Trial, writes: readonly { trial: Trial }[]) => void,
   ) {
     this.simulator = knowledge.simulator;
     this.things = new Things(random);
-    this.enough = random.pick([2, 3, 3, 4, 5]);
-    this.strays = scripts.writes.filter(() => random.chance(0.6));
+    this.strays = {
+      writes: scripts.writes.filter(() => random.chance(0.6)),
+      obstacles: scripts.refusals.filter(({ operation }) => knowledge.hasUnreachedRule(operation)),
+    };
   }
 
   run(length: number): void {
-    const { random, scripts } = this;
+    const { random, scripts, things } = this;
     const first = scripts.choose(random);
     const shareRate = random.pick([0.5, 0.5, 1]);
-    const newClient = (): Client => this.clientOf(random.chance(0.3) ? first : scripts.choose(random), 0, shareRate);
-    const clients = Array.from({ length: random.integer(1, 2) }, newClient);
+    const start = (): Progress => {
+      const script: Script = random.chance(0.3) ? first : scripts.choose(random);
+      const shiftMs = this.snapshot.now - (script.calls[0] as PlannedCall).now;
+      return { client: new Client(script, things, random, shareRate), next: 0, refused: 0, shiftMs };
+    };
+    const playing = Array.from({ length: random.integer(1, 2) }, start);
     const strayRate = random.pick([0.15, 0.5, 0.85]);
-    for (let tries = 0, at = 0; this.calls < length && tries < TRIES_A_STEP * length; tries++) {
-      if (this.made.length > 0 && random.chance(strayRate)) this.stray();
+    for (let tries = 0, at = 0; this.calls < length && tries < TRIES_A_CALL * length; tries++) {
+      if (this.writes.length > 0 && random.chance(strayRate)) this.stray();
       else {
-        if (random.chance(0.3)) at = random.below(clients.length);
-        if (!this.goOn(clients[at] as Client)) clients[at] = newClient();
+        if (random.chance(0.3)) at = random.below(playing.length);
+        if (!this.goOn(playing[at] as Progress)) playing[at] = start();
       }
     }
   }
 
-  private clientOf(script: Script, next: number, shareRate: number): Client {
-    const shiftMs = this.snapshot.now - (script.calls[next] as PlannedCall).now;
-    return { script, next, refused: 0, shiftMs, values: new Map(), shareRate };
-  }
-
   /** Takes a client's next step. False once it has none. */
-  private goOn(client: Client): boolean {
+  private goOn(progress: Progress): boolean {
     const { random } = this;
-    const planned = client.script.calls[client.next] as PlannedCall;
-    const ms = planned.now + client.shiftMs - this.snapshot.now;
+    const { calls } = progress.client.script;
+    const planned = calls[progress.next] as PlannedCall;
+    const ms = planned.now + progress.shiftMs - this.snapshot.now;
     // Other calls may come in the middle of a wait.
     const isSplit = ms > 1000 && random.chance(0.4);
     this.wait(isSplit ? Math.ceil(ms * random.fraction()) : ms);
     if (isSplit) return true;
-    client.shiftMs = this.snapshot.now - planned.now;
-    if (!this.play(client, planned, false) && planned.writes) client.refused++;
-    return ++client.next < client.script.calls.length && client.refused <= MOST_REFUSED;
+    progress.shiftMs = this.snapshot.now - planned.now;
+    if (!this.play(progress.client, planned, false) && planned.writes) progress.refused++;
+    return ++progress.next < calls.length && progress.refused <= MOST_REFUSED;
   }
 
   /** Makes an earlier write again, or a call of any script, on the things that are there. */
   private stray(): void {
     const { random, scripts, strays } = this;
-    if (strays.length === 0 || random.chance(0.4)) {
-      const [client, planned] = random.pick(this.made);
-      // With the client's own values, what the write issues takes the place of what it issued before.
-      const values = random.chance(0.3) ? client.values : new Map([...client.values].filter(() => random.chance(0.7)));
-      this.play({ ...client, values, shareRate: 0.7 }, planned, true);
-    } else this.playAny(random.pick(random.chance(0.3) ? random.pick([scripts.reads, scripts.refusals]) : strays));
+    if (random.chance(0.4)) {
+      const { client, planned } = random.pick(this.writes);
+      // With the same client, what the write issues takes the place of what it issued before.
+      this.play(random.chance(0.3) ? client : client.fellow(), planned, true);
+    } else if (strays.obstacles.length > 0 && random.chance(0.2)) this.playAny(strays.obstacles);
+    else this.playAny(random.chance(0.3) ? random.pick([scripts.reads, scripts.refusals]) : strays.writes);
   }
 
-  private playAny(examples: Examples | undefined): void {
-    if (!examples) return;
-    const [script, index] = this.random.pick(examples.calls);
-    this.play(this.clientOf(script, index, 0.9), script.calls[index] as PlannedCall, true);
-  }
-
-  /** Whether a write would only make one more of a kind that there are enough of. */
-  private isNeedless({ script, values }: Client, { shows }: PlannedCall, names: readonly unknown[]): boolean {
-    const { things } = this;
-    const isKnown = (name: unknown): boolean => things.get(values.get(name) ?? name) !== undefined;
-    const made = [...shows.map(([, value]) => value), ...names.filter((name) => !isKnown(name))];
-    const kinds = made.map((value) => script.kinds.get(value) as Kind);
-    const isPart = names.some((name) => isKnown(name) && !script.kinds.get(name)?.isListed);
-    return !isPart && kinds.some((kind) => !kind.isListed && things.countOf(kind) >= this.enough);
+  private playAny(among: readonly Examples[]): void {
+    const { random, things } = this;
+    if (among.length === 0) return;
+    const [script, index] = random.pick(random.pick(among).calls);
+    this.play(new Client(script, things, random, 0.9), script.calls[index] as PlannedCall, true);
   }
 
   private wait(wanted: number): void {
@@ -141,21 +118,6 @@ export class Interleaving {
     if (last?.kind === "wait" && last.ms + ms <= knowledge.longestWaitMs) last.ms += ms;
     else steps.push({ kind: "wait", ms });
     this.snapshot = { ...this.snapshot, now: this.snapshot.now + ms };
-  }
-
-  /** A script's call with the client's values. `names` gains the script's names and ids in it. */
-  private translate({ script, values, shareRate }: Client, { call, now }: PlannedCall, names: unknown[]): Call {
-    const args = withScalars(call.args, (value) => {
-      const kind = script.kinds.get(value);
-      if (kind) names.push(value);
-      let other = values.get(value);
-      if (other !== undefined) return other;
-      if (!kind) other = shiftedTime(value, now, this.snapshot.now - now);
-      else other = kind.isIssued || this.random.chance(shareRate) ? this.things.recent(kind)?.value : value;
-      if (other !== undefined) values.set(value, other);
-      return other ?? value;
-    });
-    return { operation: call.operation, args: args as unknown[] };
   }
 
   /** The call, changed until it succeeds if it was meant to write. Some are then taken to a limit or a deadline. */
@@ -184,76 +146,37 @@ export class Interleaving {
     return simulator.try(this.snapshot, trial.call);
   }
 
-  /** Makes the call if it is a script's next write, or if its like has seldom followed such a past. True if it wrote. */
+  /** Makes the call if it is a script's next write, or if its like has seldom followed such a past. False unless a write is done. */
   private play(client: Client, planned: PlannedCall, isStray: boolean): boolean {
-    const { random, things, coverage, simulator } = this;
-    const { values, script } = client;
-    const names: unknown[] = [];
-    const given = this.translate(client, planned, names);
-    if (planned.writes && this.isNeedless(client, planned, names)) {
-      for (const name of names)
-        if (!things.get(values.get(name) ?? name))
-          values.set(name, things.recent(script.kinds.get(name) as Kind)?.value);
-      return true;
-    }
+    const { random, coverage, simulator } = this;
+    const { call: given, names } = client.translate(planned, this.snapshot.now);
+    if (planned.writes && client.doesWithout(planned, names)) return true;
     const trial = this.fit(given, planned.writes === true, isStray);
     if (!trial) return false;
-    const { call, rule, writes, succeeds } = trial;
-    const signature = signatureOf(trial);
-    const features = this.featuresOf(
+    const { call, rule, writes, succeeds, before } = trial;
+    const features = featuresAfter(
+      simulator,
       trial,
-      signature,
-      names.map((name) => things.get(values.get(name) ?? name)),
+      names.map((name) => client.thingOf(name)),
     );
     const least = writes ? (isStray ? COMMON.write : 1) : succeeds ? COMMON.read : COMMON.refusal;
     const rarity = coverage.rarityOf(features);
     if (!random.chance(least + rarity)) return false;
     coverage.count(features);
     this.calls++;
-    this.onCall(trial);
-    const named = writes ? names.map((name) => things.meet(script.kinds.get(name)!, values.get(name) ?? name)) : [];
-    const shows: [Path, unknown][] = [];
-    const reply = succeeds && planned.shows.length > 0 ? simulator.replyOf(trial) : undefined;
-    for (const [path, old] of planned.shows) {
-      const value = valueAt(reply, path);
-      if (value === undefined || value === null) continue;
-      shows.push([path, value]);
-      values.set(old, value);
-      named.push(things.meet(script.kinds.get(old)!, value));
-    }
-    this.steps.push({
-      kind: "call",
-      call,
-      now: trial.before.now,
-      rule: rule.id,
-      shows,
-      writes,
-      written: planned.written,
-    });
+    this.onCall(trial, this.writes);
+    const named = writes ? names.map((name) => client.meet(name)) : [];
+    const shown = succeeds && planned.shows.length > 0 ? client.learn(planned, simulator.replyOf(trial)) : [];
+    const shows: PlannedCall["shows"] = shown.map(([path, { value }]) => [path, value]);
+    const made: PlannedCall = { kind: "call", call, now: before.now, rule: rule.id, shows, written: planned.written };
+    this.steps.push(made);
     if (!writes) return false;
-    things.noteWrite(signature, named);
-    this.scripts.noteWrite(rule.id);
-    this.made.push([client, planned]);
-    this.writes.push(trial);
+    this.things.noteWrite(signatureOf(trial), [...named, ...shown.map(([, thing]) => thing)]);
+    this.scripts.noteWrite(made);
+    this.writes.push({ client, planned, trial });
     this.snapshot = trial.after;
     if (random.chance(rarity / 2))
-      for (let left = READS_AFTER_A_RARE_WRITE; left > 0; left--) this.playAny(random.pick(this.scripts.reads));
+      for (let left = READS_AFTER_A_RARE_WRITE; left > 0; left--) this.playAny(this.scripts.reads);
     return true;
-  }
-
-  private featuresOf(trial: Trial, signature: number, named: readonly (Thing | undefined)[]): number[] {
-    const boundary = trial.deciding.findLast(isBoundary) ?? 0;
-    const features = [featureOf(signature, boundary)];
-    if (trial.succeeds && !trial.writes) {
-      const branches = trial.branches.reduce((sum, branch) => sum + branch * branch, 0);
-      features.push(featureOf(signature, listLengthOf(this.simulator.replyOf(trial)), branches, 1));
-    }
-    for (let place = 0; place < named.length; place++) {
-      const past = named[place]?.past ?? [];
-      for (let i = Math.max(0, past.length - REMEMBERED); i < past.length; i++)
-        features.push(featureOf(signature, place, past[i] as number, 2));
-      if (boundary && past.length > 0) features.push(featureOf(signature, boundary, past.at(-1) as number, 3));
-    }
-    return features;
   }
 }

@@ -25,6 +25,7 @@ export interface Script {
 
 /** Some of the calls that have reached one rule. */
 export interface Examples {
+  operation: string;
   calls: [script: Script, index: number][];
   /** How often interleavings have written under that rule. */
   uses: number;
@@ -42,9 +43,9 @@ export class Scripts {
 
   add(steps: readonly PlannedStep[], random: Random): void {
     const script = this.scriptOf(steps.filter((step) => step.kind === "call").slice(0, LONGEST));
-    for (const [index, { rule, writes, succeeds }] of script.calls.entries()) {
-      const { calls } = remembered(this.byRule[writes ? 1 : 0], rule, () => {
-        const examples = { calls: [], uses: 0 };
+    for (const [index, { call, rule, writes, succeeds }] of script.calls.entries()) {
+      const { calls } = remembered(this.byRule[writes ? 1 : 0], `${call.operation} ${rule}`, () => {
+        const examples = { operation: call.operation, calls: [], uses: 0 };
         (writes ? this.writes : succeeds ? this.reads : this.refusals).push(examples);
         return examples;
       });
@@ -52,8 +53,8 @@ export class Scripts {
     }
   }
 
-  noteWrite(rule: string): void {
-    const examples = this.byRule[1].get(rule);
+  noteWrite({ call, rule }: PlannedCall): void {
+    const examples = this.byRule[1].get(`${call.operation} ${rule}`);
     if (examples) examples.uses++;
   }
 

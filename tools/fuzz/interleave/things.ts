@@ -1,9 +1,16 @@
 import { remembered } from "../../json/memo.js";
 import type { Random } from "../../json/random.js";
+import { changesOf } from "../search/changes.js";
+import { isBoundary } from "../search/comparisons.js";
+import { featureOf } from "../search/coverage.js";
+import { answerOf, listLengthOf } from "../search/features.js";
+import type { Simulator, Trial } from "../search/simulator.js";
 import type { Kind } from "./scripts.js";
 
 const RECENT = 5;
 const MOST_LINKS = 4;
+/** So many of the writes on a thing count towards what a call on it reaches. */
+const REMEMBERED = 3;
 
 /** What one name or id of an interleaving stands for. */
 export interface Thing {
@@ -27,7 +34,12 @@ export class Things {
   private readonly byValue = new Map<unknown, Thing>();
   private readonly byKind = new Map<Kind, Thing[]>();
 
-  constructor(private readonly random: Random) {}
+  /** With more of a kind than this, calls seldom meet. */
+  private readonly enough: number;
+
+  constructor(private readonly random: Random) {
+    this.enough = random.pick([2, 3, 3, 4, 5]);
+  }
 
   get(value: unknown): Thing | undefined {
     return this.byValue.get(value);
@@ -40,8 +52,8 @@ export class Things {
     return things?.at(-1 - random.below(random.integer(1, Math.min(things.length, RECENT))));
   }
 
-  countOf(kind: Kind): number {
-    return this.byKind.get(kind)?.length ?? 0;
+  areEnough(kind: Kind): boolean {
+    return (this.byKind.get(kind)?.length ?? 0) >= this.enough;
   }
 
   meet(kind: Kind, value: unknown): Thing {
@@ -75,4 +87,26 @@ export class Things {
       past.push(write + 1 + place);
     }
   }
+}
+
+/** Stands for a call's answer, and for the fields of the state that it changed. */
+export const signatureOf = (trial: Trial): number =>
+  changesOf(trial).reduce((sum, change) => sum + change, answerOf(trial));
+
+/** What a call reaches, together with what has last happened to each thing that it names. */
+export function featuresAfter(simulator: Simulator, trial: Trial, named: readonly (Thing | undefined)[]): number[] {
+  const signature = signatureOf(trial);
+  const boundary = trial.deciding.findLast(isBoundary) ?? 0;
+  const features = [featureOf(signature, boundary)];
+  if (trial.succeeds && !trial.writes) {
+    const branches = trial.branches.reduce((sum, branch) => sum + branch * branch, 0);
+    features.push(featureOf(signature, listLengthOf(simulator.replyOf(trial)), branches, 1));
+  }
+  for (let place = 0; place < named.length; place++) {
+    const past = named[place]?.past ?? [];
+    for (let i = Math.max(0, past.length - REMEMBERED); i < past.length; i++)
+      features.push(featureOf(signature, place, past[i] as number, 2));
+    if (boundary && past.length > 0) features.push(featureOf(signature, boundary, past.at(-1) as number, 3));
+  }
+  return features;
 }

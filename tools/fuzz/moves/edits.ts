@@ -69,7 +69,7 @@ function spread(walk: Walk, scenario: Scenario): Scenario | undefined {
 }
 
 /** The steps with another value in the first: a scalar, a longer list, or an optional part. */
-function withOtherValue(walk: Walk, chooser: Chooser, steps: Scenario): Scenario | undefined {
+export function withOtherValue(walk: Walk, chooser: Chooser, steps: Scenario): Scenario | undefined {
   const { simulator, random, knowledge } = walk;
   const [first, ...others] = steps as [Step, ...Step[]];
   const { call } = first.trial;

@@ -1,18 +1,16 @@
 import type { Call } from "../../model/model.js";
-import { lastOf, replay, type Scenario, type Step } from "../search/scenario.js";
+import { replay, type Scenario, type Step } from "../search/scenario.js";
 import type { Scenarios } from "../search/scenarios.js";
 import type { Trial } from "../search/simulator.js";
 import { flip } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import { edited } from "./edits.js";
 import type { Moves } from "./moves.js";
-import { towardsNew } from "./operands.js";
+import { towardsNew } from "./towards-new.js";
 import { readPages } from "./reads.js";
 import { toBoundary } from "./to-boundary.js";
 
 const FLIPS_AT_THE_END = 3;
-/** Trying an edit costs much less than playing it, so the way to a rule that has never held is looked for among many. */
-const EDITS_TRIED = { near: 10, else: 2 };
 
 /** Makes all of a scenario's calls but the last, and gives that as it then fares. */
 function playUpToLast(walk: Walk, scenario: Scenario, make: (trial: Trial) => void): Trial | undefined {
@@ -62,14 +60,10 @@ function unseenBoundary(walk: Walk, { unexplored }: Scenarios): Scenario | undef
 /** Plays a scenario with edits: towards something new if it can, and else with other values or at a boundary. */
 export function planVariation(moves: Moves, scenarios: Scenarios, chosen: Scenario): void {
   const { walk } = moves;
-  const { random, knowledge } = walk;
+  const { random } = walk;
   const unseen = random.chance(0.4) ? unseenBoundary(walk, scenarios) : undefined;
   if (unseen) return play(moves, unseen, true);
-  const found = towardsNew(
-    moves,
-    chosen,
-    knowledge.isNearUnreached(lastOf(chosen)) ? EDITS_TRIED.near : EDITS_TRIED.else,
-  );
+  const found = towardsNew(moves, chosen);
   if (found) return play(moves, found, true);
   const plain = edited(moves, chosen);
   const edge = random.chance(0.6) ? toBoundary(walk, plain) : undefined;

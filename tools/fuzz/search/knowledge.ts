@@ -90,6 +90,10 @@ export class Knowledge implements Lessons {
     return this.countsOf(operation).some((count) => count < RARE);
   }
 
+  hasUnreachedRule(operation: string): boolean {
+    return this.countsOf(operation).includes(0);
+  }
+
   /** Whether a call came to a rule that has never held, or as near to one as any call has. */
   isNearUnreached(trial: Trial): boolean {
     const counts = this.countsOf(trial.call.operation);

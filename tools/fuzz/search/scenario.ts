@@ -2,9 +2,8 @@ import type { Random } from "../../json/random.js";
 import { withValueAt } from "../../json/value.js";
 import { withScalars } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
-import { isTimeText } from "../values/instants.js";
-import { measureOf, measuresIn, withMeasure } from "../values/measures.js";
 import type { Comparison } from "./comparisons.js";
+import { operandsIn, turnedOperand } from "./operands.js";
 import { isSame, type Simulator, type Snapshot, type Trial } from "./simulator.js";
 import { flip } from "./solve.js";
 
@@ -48,7 +47,7 @@ const holdsSymbol = (value: unknown): boolean =>
 
 /**
  * Tries the steps in turn from a state, with the ids that they are now given. A symbol stands for an id to come. It
- * ends early at a step that used to succeed and is now refused, if `repairs` is false or no number can be found for it.
+ * ends early at a step that used to succeed and is now refused, if `repairs` is false or no value can be found for it.
  */
 export function replay(simulator: Simulator, random: Random, from: Snapshot, steps: Scenario, repairs = true): Step[] {
   let made: Step[] = [];
@@ -79,7 +78,7 @@ export function replay(simulator: Simulator, random: Random, from: Snapshot, ste
   return made;
 }
 
-/** An edit may have changed the total that the last call must give, or used up a credit that an earlier one gave. */
+/** An edit may have changed the total that the last call must give, or what an earlier one must have given for it. */
 function repaired(simulator: Simulator, random: Random, given: Step[]): Step[] {
   const refused = lastOf(given);
   let trial = refused;
@@ -93,48 +92,34 @@ function repaired(simulator: Simulator, random: Random, given: Step[]): Step[] {
   for (let tries = 0; tries < EARLIER_REPAIRS && !lastOf(steps).succeeds; tries++) {
     const last = lastOf(steps);
     const comparison = simulator.comparisonsOf(last).at(-1);
-    const isLimit = comparison?.site === last.lastSite && comparison.kind === "order";
-    const eased = isLimit ? withOperandMoved(simulator, random, steps, comparison, steps.length - 1) : undefined;
+    const isCause =
+      comparison?.site === last.lastSite && (comparison.kind === "order" || typeof comparison.left === "string");
+    const eased = isCause ? withOperandMoved(simulator, random, steps, comparison, steps.length - 1) : undefined;
     if (eased?.length !== steps.length || simulator.progressOf(lastOf(eased)) <= simulator.progressOf(last)) break;
     steps = eased;
   }
   return steps;
 }
 
-/** A number on the far side of `other` from a measure, mostly with room to spare. */
-function wellPast(random: Random, measure: unknown, other: number): number {
-  const side = Math.sign(other - measureOf(measure)) || random.pick([1, 1, -1]);
-  if (isTimeText(measure) || other <= 1 || other >= 2 ** 32) return other + side * random.pick([1, 1, 3]);
-  if (random.chance(0.25)) return other + side;
-  return side > 0 ? Math.ceil(other * (1 + 2 * random.fraction())) : random.integer(1, other - 1);
-}
-
-/**
- * The steps with an argument, of one before `end`, that is an operand of the comparison moved to the other operand or
- * past it. A limit is often compared just as it was given.
- */
+/** The steps with another value for an argument that gave an operand of the comparison, in a step before `end`. */
 export function withOperandMoved(
   simulator: Simulator,
   random: Random,
   steps: Scenario,
-  { kind, left, right }: Comparison,
+  comparison: Comparison,
   end: number = steps.length,
 ): Step[] | undefined {
-  const places = steps.slice(0, end).flatMap((step, index) =>
-    measuresIn(step.trial.call.args)
-      .filter(({ value }) => measureOf(value) === left || measureOf(value) === right)
-      .map((part) => ({ step, index, part })),
-  );
+  if (steps.some(({ trial }) => trial.issued.includes(comparison.left) || trial.issued.includes(comparison.right)))
+    return undefined;
+  const places = steps
+    .slice(0, end)
+    .flatMap((step, index) => operandsIn(step.trial.call.args, comparison).map((part) => ({ step, index, part })));
   // What was set last is likeliest to stand.
-  const place = random.chance(0.6) ? places.at(-1) : random.pick(places);
-  if (!place) return undefined;
-  const { step, index, part } = place;
-  const other = (measureOf(part.value) === left ? right : left) as number;
-  const isToMeet = left !== right && (kind !== "order" || (end === steps.length && random.chance(0.3)));
-  const value = withMeasure(part.value, isToMeet ? other : wellPast(random, part.value, other));
-  if (value === undefined) return undefined;
+  const { step, index, part } = (random.chance(0.6) ? places.at(-1) : random.pick(places)) ?? {};
+  const value = part && turnedOperand(random, part.value, comparison, end === steps.length && random.chance(0.3));
+  if (!step || !part || value === undefined) return undefined;
   const { call } = step.trial;
   const edited = withCall(step, { ...call, args: withValueAt(call.args, part.path, value) as unknown[] });
-  const rest = replay(simulator, random, startOf(step), [edited, ...steps.slice(index + 1)], false);
+  const rest = replay(simulator, random, startOf(step), [edited, ...steps.slice((index as number) + 1)], false);
   return [...steps.slice(0, index), ...rest];
 }

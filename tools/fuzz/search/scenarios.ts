@@ -1,5 +1,6 @@
 import { remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
+import { partsOf } from "../../json/walk.js";
 import { DAY_MS, HORIZON_MS } from "../values/instants.js";
 import { isBoundary, isNumeric, siteOf } from "./comparisons.js";
 import { codeOf, type Coverage, featureOf } from "./coverage.js";
@@ -15,8 +16,21 @@ const LATER_MS = [1, 3, 20, 100].map((days) => days * DAY_MS);
 const TAKEN_A_RUN = 5;
 const BRANCHES_A_FIND = 3;
 const MOST_SCENARIOS = 2000;
-/** What the goals that are near a rule which has never held weigh together, where all goals weigh 1. */
-const URGENCY = 0.6;
+/** What the goals that are near a rule which has never held weigh together, where all goals weigh 1 otherwise. */
+const URGENCY = 2.5;
+/** A goal that has been varied so often may be near a rule that cannot hold. */
+const PATIENCE = 60;
+
+/** The writes on the way to a find, and the reads that showed a value which a later call uses. */
+function scenarioTo({ before, trial: last }: Find): Scenario {
+  const prefixes = prefixesTo(before);
+  const trials = [...prefixes.flatMap(({ trial }) => trial ?? []), last];
+  const used = new Set(trials.flatMap(({ call }) => partsOf(call.args).map(({ value }) => value)));
+  const needed = prefixes.flatMap(({ step, trial }) =>
+    trial && step?.kind === "call" && (trial.writes || step.shows.some(([, value]) => used.has(value))) ? trial : [],
+  );
+  return scenarioOf([...needed, last], prefixes[0]?.snapshot.now ?? 0);
+}
 
 /** Stands for the rules of a scenario, and for where it waits. */
 export const shapeOf = (scenario: Scenario): number =>
@@ -58,8 +72,11 @@ export class Scenarios {
     private readonly finds: Coverage<Find>,
   ) {}
 
-  hasOneLike(last: Trial): boolean {
-    return this.goals.has(answerOf(last));
+  /** Whether a call that was found elsewhere has a new answer, or takes a new branch near a rule that has never held. */
+  wants(last: Trial): boolean {
+    if (!this.hasOneLike(last)) return true;
+    const isNear = !last.succeeds && this.knowledge.isNearUnreached(last);
+    return isNear && this.featuresOf(last).some((each) => !this.reached.has(each));
   }
 
   /** Keeps the shortest forms of a scenario that reach what no other does. */
@@ -82,7 +99,9 @@ export class Scenarios {
     this.takeIn(random);
     const goals = [...this.goals.values()];
     const operationOf = ({ shortest }: Goal): string => lastOf(shortest.scenario).call.operation;
-    const near = goals.filter(({ shortest }) => this.knowledge.isNearUnreached(lastOf(shortest.scenario)));
+    const near = goals.filter(
+      ({ shortest, uses }) => uses < PATIENCE && this.knowledge.isNearUnreached(lastOf(shortest.scenario)),
+    );
     const total = goals.reduce((sum, goal) => sum + weightOf(goal), 0);
     const share = (URGENCY * total) / (new Set(near.map(operationOf)).size + 1);
     const urgencyOf = (goal: Goal): number =>
@@ -106,6 +125,10 @@ export class Scenarios {
     return pickWeighted(random, goal?.entries ?? [], ({ scenario }) => 1 / scenario.length ** 2)?.scenario;
   }
 
+  private hasOneLike(last: Trial): boolean {
+    return this.goals.has(answerOf(last));
+  }
+
   private takeIn(random: Random): void {
     const { taken, finds } = this;
     for (let left = TAKEN_A_RUN; left > 0;) {
@@ -114,9 +137,7 @@ export class Scenarios {
       if (!find) break;
       taken[tier]++;
       if (this.reached.has(feature)) continue;
-      const prefixes = prefixesTo(find.before);
-      const trials = [...prefixes.flatMap((prefix) => prefix.trial ?? []), find.trial];
-      this.add(random, scenarioOf(trials, prefixes[0]?.snapshot.now ?? 0));
+      this.add(random, scenarioTo(find));
       left--;
     }
   }

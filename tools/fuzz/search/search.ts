@@ -134,8 +134,9 @@ export class Search {
   private interleave(random: Random): Plan {
     const { knowledge, scenarios } = this;
     const { snapshot } = this.empty();
-    const run: Interleaving = new Interleaving(knowledge, this.scripts, this.interleaved, random, snapshot, (trial) => {
-      if (!scenarios.hasOneLike(trial)) scenarios.add(random, scenarioOf([...run.writes, trial], snapshot.now));
+    const run = new Interleaving(knowledge, this.scripts, this.interleaved, random, snapshot, (last, writes) => {
+      if (scenarios.wants(last))
+        scenarios.add(random, scenarioOf([...writes.map(({ trial }) => trial), last], snapshot.now));
     });
     const length = INTERLEAVED_CALLS[knowledge.longestWaitMs < HORIZON_MS ? "real" : "virtual"];
     return planned(snapshot.now, run, () => run.run(length));

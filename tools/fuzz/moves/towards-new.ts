@@ -18,10 +18,15 @@ import { shapeOf } from "../search/scenarios.js";
 import { membersOf } from "../search/solve.js";
 import { pathOf } from "../values/leaves.js";
 import { loopIn, withNullFilled, withStandIn, withTwin } from "./copies.js";
+import { withOtherValue } from "./edits.js";
 import type { Moves } from "./moves.js";
 import { toBoundary } from "./to-boundary.js";
 
 const LAST_COMPARISONS = 60;
+/** Trying an edit costs much less than playing it, so the way to a rule that has never held is looked for among many. */
+const EDITS_TRIED = { near: 24, else: 2 };
+/** After so many guesses from one answer, that rule may be one that cannot hold. */
+const HOPELESS = 300;
 
 /** The scenario with a name turned, in one step and mostly in all that follow, to `wanted` or to another of its kind. */
 function renamed({ walk, chooser }: Moves, scenario: Scenario, name: unknown, wanted?: unknown): Scenario | undefined {
@@ -60,7 +65,8 @@ function turned(moves: Moves, scenario: Scenario, comparison: Comparison): Scena
   const others = kind === "member" ? membersOf(left) : [left];
   if (!others.includes(right)) {
     const [from, to] = random.shuffled([right, random.pick(others)]);
-    return renamed(moves, scenario, from, to);
+    const moved = random.chance(0.4) ? withOperandMoved(simulator, random, scenario, comparison) : undefined;
+    return moved ?? renamed(moves, scenario, from, to);
   }
   // Two names are one, so it takes a second thing to tell them apart.
   const first = scenario.findIndex(
@@ -71,11 +77,22 @@ function turned(moves: Moves, scenario: Scenario, comparison: Comparison): Scena
   return random.chance(0.5) ? withStandIn(walk, scenario, first) : withTwin(walk, scenario, first);
 }
 
+/** For a condition whose operands do not show, such as a flag: steps are repeated, one is left out, or a value is another. */
+function guessed({ walk, chooser }: Moves, scenario: Scenario): Scenario | undefined {
+  const { random, simulator } = walk;
+  const [roll, index] = [random.fraction(), random.below(scenario.length)];
+  if (roll < 0.4) return loopIn(walk, scenario)?.repeated(random.pick([1, 1, 2]));
+  if (roll < 0.65 && index < scenario.length - 1)
+    return replay(simulator, random, startOf(scenario[0] as Step), scenario.toSpliced(index, 1));
+  const rest = withOtherValue(walk, chooser, scenario.slice(index));
+  return rest && [...scenario.slice(0, index), ...rest];
+}
+
 /**
- * The first of some edits of a scenario whose last call reaches something new. Most turn one of its comparisons, and
- * the others repeat some steps. That finds a rule which needs a larger budget, a manager or a second bidder.
+ * The first of some edits of a scenario whose last call reaches something new. Most turn one of its comparisons.
+ * That finds a rule which needs a larger budget, a manager or a second bidder.
  */
-export function towardsNew(moves: Moves, scenario: Scenario, tries: number): Scenario | undefined {
+export function towardsNew(moves: Moves, scenario: Scenario): Scenario | undefined {
   const { walk } = moves;
   const { random, coverage, simulator, knowledge } = walk;
   const last = lastOf(scenario);
@@ -83,11 +100,14 @@ export function towardsNew(moves: Moves, scenario: Scenario, tries: number): Sce
   const sites = [...new Set(comparisons.map(({ site }) => site))];
   const rateOf = (site = -1): Rate => knowledge.rateOf(featureOf(answerOf(last), site, 33));
   const weightOf = (site: number): number => rateOf(site).estimate * (site === sites.at(-1) ? 4 : 1);
-  for (; tries > 0; tries--) {
-    const site = random.chance(0.8) ? pickWeighted(random, sites, weightOf) : undefined;
+  const isHopeful = knowledge.isNearUnreached(last) && rateOf().tries < HOPELESS;
+  for (let tries = isHopeful ? EDITS_TRIED.near : EDITS_TRIED.else; tries > 0; tries--) {
+    const site = random.chance(sites.at(-1) === last.lastSite ? 0.7 : 0.5)
+      ? pickWeighted(random, sites, weightOf)
+      : undefined;
     const ofSite = comparisons.filter((each) => each.site === site);
     const comparison = random.chance(0.6) ? ofSite.at(-1) : random.pick(ofSite);
-    const edited = comparison ? turned(moves, scenario, comparison) : loopIn(walk, scenario)?.repeated(1);
+    const edited = comparison ? turned(moves, scenario, comparison) : guessed(moves, scenario);
     const isNew = !!edited?.length && coverage.rarityOf(walk.ownFeaturesOf(lastOf(edited))) >= 1;
     rateOf(site).note(isNew);
     if (isNew) return edited;
