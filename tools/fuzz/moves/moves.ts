@@ -8,7 +8,8 @@ import { atBoundary, nearMiss, sendTwists } from "./boundaries.js";
 import { Chooser } from "./choose.js";
 import { withExtreme } from "./extremes.js";
 import { enable, obstacleTo } from "./prepare.js";
-import { makeAll, readEverything, readOperations, readPages, readsAhead, readsChangedBy, readsFor } from "./reads.js";
+import { readPages } from "./pages.js";
+import { makeAll, readEverything, readOperations, readsAhead, readsChangedBy, readsFor } from "./reads.js";
 import { repeatWrites } from "./repeat.js";
 import { moveClock } from "./waits.js";
 

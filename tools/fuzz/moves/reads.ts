@@ -1,10 +1,8 @@
-import { pickWeighted } from "../../json/random.js";
 import { jsonEqual } from "../../json/value.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import { listLengthOf } from "../search/features.js";
-import type { Rate } from "../search/knowledge.js";
 import type { Trial } from "../search/simulator.js";
 import { withArgument } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
@@ -15,9 +13,6 @@ import type { Chooser } from "./choose.js";
 const MOST_AFTER_A_CALL = 3;
 const MOST_AT_THE_END = 10;
 const MOST_COMPARED = 6;
-const LONG_PAGE = 10;
-const MOST_PAGES = 4;
-const WRITE_TRIES = 10;
 
 export const readOperations = ({ knowledge }: Walk): Operation[] =>
   knowledge.operations.filter(({ name }) => knowledge.isRead(name));
@@ -150,79 +145,4 @@ export function readEverything(walk: Walk, chooser: Chooser): void {
         ({ call }) => call,
       ),
   );
-}
-
-/** Makes a write that changes what a read has shown, or else any write. */
-function writeUnder(walk: Walk, chooser: Chooser, read: Call): void {
-  const { random, simulator, history, knowledge } = walk;
-  const source = history.whole.sources.at(-1)?.call === read ? history.whole.sources.at(-1) : history.whole.lastRead;
-  const shown = source?.leaves.flatMap(({ value }) => history.entities.get(value) ?? []) ?? [];
-  const writing = knowledge.operations.filter(({ name }) => !knowledge.isRead(name));
-  for (let left = WRITE_TRIES; left > 0 && writing.length > 0; left--) {
-    const write = chooser.repair(chooser.draw(random.pick(writing), chooser.aim(random.pick(shown))), false);
-    if (!write?.writes) continue;
-    const without = walk.try(read, { ...walk.snapshot, serial: write.after.serial });
-    if (left < 3 || !simulator.sameAnswer(without, walk.try(read, write.after))) return void walk.take(write);
-  }
-}
-
-/** A read with the same arguments but for its numbers, that shows only a part of its list. */
-function shortened(walk: Walk, chooser: Chooser, read: Trial): Trial {
-  const { random, simulator } = walk;
-  const length = listLengthOf(simulator.replyOf(read));
-  if (length < 2) return read;
-  const size = random.integer(1, Math.min(length - 1, 3));
-  // A page's size is often optional.
-  const fuller = chooser.draw(walk.operationOf(read.call), { verbosity: 100 })?.call ?? read.call;
-  for (const leaf of random.shuffled([...walk.leavesOf(read.call), ...walk.leavesOf(fuller)])) {
-    if (typeof leaf.value !== "number") continue;
-    const page = withArgument(simulator, read, pathOf(leaf), size);
-    if (page?.succeeds && listLengthOf(simulator.replyOf(page)) === size) return page;
-  }
-  return read;
-}
-
-/** A later page of a long list may have another default size than the first. */
-function readWithoutSize(walk: Walk, page: Trial): void {
-  const { simulator } = walk;
-  const bare = walk
-    .leavesOf(page.call)
-    .flatMap((leaf) => (typeof leaf.value === "number" && withArgument(simulator, page, pathOf(leaf), undefined)) || [])
-    .find((each) => each.succeeds && listLengthOf(simulator.replyOf(each)) >= LONG_PAGE);
-  if (bare) walk.take(bare);
-}
-
-/** Makes a read, and then goes on with values from its reply, such as a cursor. Some pages have a write before them. */
-export function readPages(walk: Walk, chooser: Chooser, writeRate = 0.6): void {
-  const { random, history, simulator, knowledge } = walk;
-  // A read that issues a cursor may keep it in the state, and so count as a write.
-  const operations = random.chance(0.8) ? readOperations(walk) : knowledge.operations;
-  const rateOf = ({ name }: Operation): Rate => knowledge.rateOf(`pages ${name}`);
-  const operation = pickWeighted(random, operations, (each) => Math.min(1, each.params.length) * rateOf(each).estimate);
-  if (!operation) return;
-  const written = history.whole.sources.findLast(({ writes }) => writes);
-  const entities = random.shuffled(written ? history.entitiesOf(written) : []);
-  const firsts = [0, 1, 2].flatMap((i) => {
-    const aim = { ...chooser.aim(entities[i]), source: written, verbosity: i === 2 ? 2 : 0.3 };
-    return chooser.repair(chooser.draw(operation, aim)) ?? [];
-  });
-  const sizeOf = (trial: Trial): number =>
-    walk.rarityOf(trial) + trial.issued.length + Math.min(2, listLengthOf(simulator.replyOf(trial)));
-  let [page] = firsts.filter(({ succeeds }) => succeeds).sort((a, b) => sizeOf(b) - sizeOf(a));
-  const whole = page;
-  if (page && random.chance(0.8)) page = shortened(walk, chooser, page);
-  rateOf(operation).note(page !== whole);
-  for (let pages = 0; page && pages < MOST_PAGES; pages++) {
-    const { call } = page;
-    chooser.learnFrom(page);
-    walk.take(page);
-    const source = page.writes ? history.whole.sources.at(-1) : history.whole.lastRead;
-    const continued = (): Trial | undefined =>
-      chooser.draw(operation, { source, example: call.args, fidelity: 10, continues: true });
-    const previous: Trial = page;
-    const next = [continued(), continued()].find((each) => each?.succeeds && !simulator.sameAnswer(each, previous));
-    if (next && pages === 0) readWithoutSize(walk, next);
-    if (next && random.chance(writeRate)) writeUnder(walk, chooser, call);
-    page = walk.try(next?.call);
-  }
 }

@@ -7,7 +7,7 @@ import type { Walk } from "../search/walk.js";
 import { edited } from "./edits.js";
 import type { Moves } from "./moves.js";
 import { towardsNew } from "./towards-new.js";
-import { readPages } from "./reads.js";
+import { readPages } from "./pages.js";
 import { toBoundary } from "./to-boundary.js";
 
 const FLIPS_AT_THE_END = 3;

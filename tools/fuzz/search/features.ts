@@ -14,13 +14,16 @@ export type Features = [rule: number[], branches: number[], combinations: number
 const LAST_BRANCHES = 10;
 const MOST_ENTITIES = 3;
 
-/** The length of the longest list in a reply, or -1. */
-export function listLengthOf(reply: unknown): number {
-  let length = Array.isArray(reply) ? reply.length : -1;
+/** The longest list in a reply. */
+export function listIn(reply: unknown): readonly unknown[] | undefined {
+  if (Array.isArray(reply)) return reply;
+  let list: unknown[] | undefined;
   if (isObject(reply))
-    for (const key in reply) if (Array.isArray(reply[key])) length = Math.max(length, reply[key].length);
-  return length;
+    for (const key in reply) if (Array.isArray(reply[key]) && reply[key].length > (list?.length ?? -1)) list = reply[key];
+  return list;
 }
+
+export const listLengthOf = (reply: unknown): number => listIn(reply)?.length ?? -1;
 
 const sizeClassOf = (length: number): number => (length < 4 ? length : Math.floor(Math.log2(length)) + 2);
 

@@ -8,9 +8,12 @@ import type { Lessons } from "../values/arguments.js";
 import { createFields, type Fields } from "../values/fields.js";
 import { type Leaf, leavesOfArgs } from "../values/leaves.js";
 import { Ways } from "../values/ways.js";
+import { listLengthOf } from "./features.js";
 import type { Simulator, Trial } from "./simulator.js";
+import type { Find } from "./walk.js";
 
 const EXAMPLES_A_RULE = 6;
+const LISTS_KEPT = 12;
 /** A rule that has been reached less often than this is worth a longer search. */
 const RARE = 12;
 
@@ -44,6 +47,8 @@ export class Knowledge implements Lessons {
   readonly limits: number[] = [];
   /** By operation, the arguments of a read whose list was long. */
   readonly fullReads = new Map<string, { args: unknown[]; length: number }>();
+  /** By operation, the latest reads that showed more than one item, and the ways to them. */
+  readonly lists = new Map<string, Find[]>();
   /** How many writes the operation with the most has made. */
   mostWrites = 0;
   private readonly rates = new Map<unknown, Rate>();
@@ -70,6 +75,11 @@ export class Knowledge implements Lessons {
     let rate = this.rates.get(key);
     if (!rate) this.rates.set(key, (rate = new Rate()));
     return rate;
+  }
+
+  /** How often a read of this operation could be cut into pages. */
+  pagingOf(operation: string): Rate {
+    return this.rateOf(`pages ${operation}`);
   }
 
   /** It mostly succeeds without changing the state. A write that mostly finds nothing to do says the same each time. */
@@ -116,6 +126,13 @@ export class Knowledge implements Lessons {
 
   writesBy(operation: string): number {
     return this.writes.get(operation)?.wins ?? 0;
+  }
+
+  noteList(find: Find): void {
+    const { call, succeeds, writes } = find.trial;
+    if (!succeeds || writes || call.args.length === 0 || listLengthOf(this.simulator.replyOf(find.trial)) < 2) return;
+    const finds = remembered(this.lists, call.operation, () => []);
+    if (finds.push(find) > LISTS_KEPT) finds.shift();
   }
 
   noteTaken(trial: Trial): void {

@@ -1,5 +1,5 @@
 import { type Case, type CaseIn, DEFAULT_START } from "../../cases/case.js";
-import { Random } from "../../json/random.js";
+import { pickWeighted, Random } from "../../json/random.js";
 import { ReferenceFault } from "../../model/fault.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
@@ -9,6 +9,7 @@ import { Chooser } from "../moves/choose.js";
 import { planCrashes } from "../moves/crashes.js";
 import { type ArgumentFault, argumentFaultsOf, malformedCall } from "../moves/malformed.js";
 import { Moves } from "../moves/moves.js";
+import { planPages } from "../moves/pages.js";
 import { planRaces } from "../moves/races.js";
 import { leadUpTo, planVariation } from "../moves/vary.js";
 import type { Plan, PlannedStep } from "../plan.js";
@@ -41,6 +42,8 @@ export interface SearchOptions {
 const FIRST_RUNS = 12;
 /** The share of walks that vary a scenario. The others go on from a state at random. */
 const VARIED_SHARE = 0.75;
+/** The share of walks that page through a list. */
+const PAGED_SHARE = 0.035;
 /** The length of an interleaving, by the clock. Real waits leave time for fewer calls. */
 const INTERLEAVED_CALLS = { virtual: 120, real: 40 };
 /** Each near miss of the arguments' schemas is sent within this many histories. */
@@ -144,16 +147,20 @@ export class Search {
 
   private walk(kind: PlanKind, random: Random, isEarly: boolean): Plan {
     const index = this.walked[kind]++;
-    const varied = !isEarly && random.chance(VARIED_SHARE) ? this.scenarioFor(kind, random) : undefined;
+    const list = kind === "history" && random.chance(PAGED_SHARE) ? this.listToPage(random) : undefined;
+    const varied = !isEarly && !list && random.chance(VARIED_SHARE) ? this.scenarioFor(kind, random) : undefined;
     const { prefix, call } = varied
       ? { prefix: this.empty(startOf(varied[0] as Step).now) }
-      : this.startFor(kind, random);
+      : list
+        ? { prefix: list.before }
+        : this.startFor(kind, random);
     const isConfusing = !isEarly && random.chance(varied ? 0.1 : 0.3);
     const walk = new Walk(this.knowledge, this.coverage[kind], random, prefix, isConfusing);
     return planned(prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, walk, () => {
       const moves = new Moves(walk, varied !== undefined);
       if (varied && kind === "history") planVariation(moves, this.scenarios, varied);
-      if (kind === "history") this.planHistory(moves, index, varied ? 0 : random.pick([8, 12, 20, 32]), call);
+      if (list) planPages(walk, moves.chooser, list.trial.call);
+      if (kind === "history") this.planHistory(moves, index, varied || list ? 0 : random.pick([8, 12, 20, 32]), call);
       else if (kind === "crash") planCrashes(moves, index);
       else planRaces(moves, this.raceable(), varied ? leadUpTo(moves, varied) : call);
       moves.finish();
@@ -196,6 +203,14 @@ export class Search {
   private scenarioFor(kind: PlanKind, random: Random): Scenario | undefined {
     if (kind === "history") return this.scenarios.choose(random);
     return kind === "race" && random.chance(0.9) ? this.scenarios.chooseToRace(random) : undefined;
+  }
+
+  /** None where reads have proved to have no pages. */
+  private listToPage(random: Random): Find | undefined {
+    const { knowledge } = this;
+    const hopeOf = ([operation]: [string, Find[]]): number => knowledge.pagingOf(operation).estimate;
+    const lists = pickWeighted(random, [...knowledge.lists], hopeOf);
+    return lists && random.chance(4 * hopeOf(lists)) ? random.pick(lists[1]) : undefined;
   }
 
   /** Where a run starts and, if that is just before something rare, the call that reached it. */

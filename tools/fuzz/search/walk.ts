@@ -177,6 +177,7 @@ export class Walk {
       if (writes) this.focus = history.subjectOf(source, this.random);
     }
     const find = { before: prefix, trial, after: this.prefix, depth: this.prefix.depth, uses: 0 };
+    if (prefix.depth <= DEEPEST_START) knowledge.noteList(find);
     for (const [tier, each] of features.entries()) {
       if (!this.retraces) coverage.count(each);
       if (this.prefix.depth <= DEEPEST_START) coverage.keep(each, tier, find);
