@@ -2,7 +2,7 @@ import { TWIST_NAMES, TWISTS } from "../cases/twists.js";
 import { isJudged } from "../contract/contract.js";
 import type { Random } from "../json/random.js";
 import { valueAt } from "../json/value.js";
-import { mapParts } from "../json/walk.js";
+import { withScalars } from "../json/walk.js";
 import type { Entry } from "../check/entry.js";
 import type { Call } from "../model/model.js";
 import { holdsUnknown } from "../model/placeholder.js";
@@ -63,12 +63,12 @@ export async function playPlan(simulator: Simulator, plan: Plan, driver: Driver,
   /** Undefined if the contract does not judge what the call has become. */
   function adapt(planned: PlannedCall): Call | undefined {
     let { call } = planned;
-    const translated = (part: unknown): unknown => translate(part, planned);
+    const translated = (part: unknown): unknown => translate(part, planned) ?? part;
     if (
       call.args.some((part) => real.has(part) || mayChange(part, planned)) &&
       (real.size > 0 || driver.now !== planned.now)
     )
-      call = { operation: call.operation, args: mapParts(call.args, translated) as unknown[] };
+      call = { operation: call.operation, args: withScalars(call.args, translated) as unknown[] };
     // The driver gives any other call its names as it makes it.
     if (!plan.fixed || planned.shows.length > 0) call = driver.named?.(call) ?? call;
     if (diverged && !plan.fixed) call = reaim(call, planned.rule);

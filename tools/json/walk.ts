@@ -30,19 +30,19 @@ export function mapParts(value: unknown, replace: (part: unknown, path: Path) =>
   );
 }
 
-/** The value with each scalar as `replace` gives it. What is untouched is shared. */
+/** The value with each scalar and each key as `replace` gives it. What is untouched is shared. */
 export function withScalars(value: unknown, replace: (scalar: unknown) => unknown): unknown {
   if (typeof value !== "object" || value === null) return replace(value);
-  let copy = value as Record<string, unknown>;
   if (Array.isArray(value)) {
     const items = value.map((item) => withScalars(item, replace));
     return items.every((item, i) => item === value[i]) ? value : items;
   }
-  for (const key in value) {
-    const child = withScalars(copy[key], replace);
-    if (child === copy[key]) continue;
-    if (copy === value) copy = { ...value };
-    copy[key] = child;
+  const entries = Object.entries(value);
+  let isSame = true;
+  for (const entry of entries) {
+    const [key, child] = entry;
+    [entry[0], entry[1]] = [String(replace(key)), withScalars(child, replace)];
+    isSame &&= entry[0] === key && entry[1] === child;
   }
-  return copy;
+  return isSame ? value : Object.fromEntries(entries);
 }

@@ -39,21 +39,65 @@ function copyOf(
   return { waitMs, trial: { ...trial, call, issued }, isOptional: true };
 }
 
-/** Gives the thing that one step makes a twin, to which the same things happen: a second product in the order, say. */
-export function withTwin(walk: Walk, scenario: Scenario, of?: number): Scenario | undefined {
+/**
+ * Gives the thing that one step makes a twin, to which the same things happen: a second product in the order, say.
+ * With `toTheEnd`, the twin has a last call of its own, which comes second to last.
+ */
+export function withTwin(walk: Walk, scenario: Scenario, of?: number, toTheEnd = false): Scenario | undefined {
   const { simulator, random, knowledge } = walk;
   const last = scenario.length - 1;
   const first = of ?? random.below(last);
-  const until = random.chance(0.75) ? last : random.integer(first + 1, last);
+  const until = toTheEnd ? last + 1 : random.chance(0.75) ? last : random.integer(first + 1, last);
   const [names, twins] = [namesIn(walk, scenario), new Map<unknown, unknown>()];
   const steps = scenario.flatMap((step, index): Step[] => {
     const isCopied = index === first || knowledge.leavesOf(step.trial.call).some(({ value }) => twins.has(value));
     if (index >= until || !isCopied) return [step];
     const isRenamed = random.chance(index === first ? 0.8 : 0.3);
-    const renamed = names[index]?.filter(({ field }) => field.mustBeNew || (isRenamed && random.chance(0.8))) ?? [];
-    return [step, { ...copyOf(walk, step, renamed, twins), waitMs: 0 }];
+    const isNew = ({ field }: Leaf): boolean => (field.mustBeNew && index < last) || (isRenamed && random.chance(0.8));
+    const copy = copyOf(walk, step, names[index]?.filter(isNew) ?? [], twins);
+    return index === last ? [copy, { ...step, waitMs: 0 }] : [step, { ...copy, waitMs: 0 }];
   });
   const tried = replay(simulator, random, startOf(scenario[0] as Step), steps);
+  return tried.length > scenario.length ? tried : undefined;
+}
+
+/** For a step that makes a thing from another of its kind, as a folder in a folder: each that it uses, and what it makes. */
+function linksOf({ knowledge }: Walk, scenario: Scenario, names: Leaf[][], index: number): [unknown, unknown][] {
+  const madeBy = (at: number): [kind: unknown, value: unknown][] => {
+    const { issued, kinds } = (scenario[at] as Step).trial;
+    return [
+      ...issued.map((value, i): [unknown, unknown] => [kinds[i], value]),
+      ...(names[at] ?? []).flatMap(({ field, value }): [unknown, unknown][] => (field.mustBeNew ? [[field, value]] : [])),
+    ];
+  };
+  const [given, made] = [knowledge.leavesOf((scenario[index] as Step).trial.call), new Map(madeBy(index))];
+  return [...scenario.keys()]
+    .slice(0, index)
+    .flatMap(madeBy)
+    .filter(([kind, used]) => made.has(kind) && given.some(({ value }) => value === used))
+    .map(([kind, used]) => [used, made.get(kind)]);
+}
+
+/** Has such a step made again on what it made, once or more. What follows is about the first of the chain, or the last. */
+export function withChain(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { simulator, random } = walk;
+  const names = namesIn(walk, scenario);
+  const linked = [...scenario.keys()].map((index) => ({ index, links: linksOf(walk, scenario, names, index) }));
+  const { index, links } = random.pick(linked.filter((each) => each.links.length > 0)) ?? {};
+  if (!links) return undefined;
+  const step = scenario[index] as Step;
+  const renamed = names[index]?.filter(({ field }) => field.mustBeNew) ?? [];
+  let latest = new Map<unknown, unknown>();
+  const copies = Array.from({ length: random.pick([1, 2, 2, 3, 6]) }, () => {
+    latest = new Map(links.map(([used, made]) => [used, latest.get(made) ?? made]));
+    return { ...copyOf(walk, step, renamed, latest), waitMs: 0 };
+  });
+  for (const [used] of links) latest.delete(used);
+  const takenRate = random.pick([0, 0.5, 1]);
+  const rest = scenario
+    .slice(index + 1)
+    .map((each) => (random.chance(takenRate) ? { ...withCall(each, replaced(each.trial.call, latest)), isOptional: false } : each));
+  const tried = replay(simulator, random, startOf(scenario[0] as Step), [...scenario.slice(0, index + 1), ...copies, ...rest]);
   return tried.length > scenario.length ? tried : undefined;
 }
 

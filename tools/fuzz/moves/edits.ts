@@ -13,7 +13,7 @@ import { HORIZON_MS } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
-import { ifAlike, withStandIn, withTwin } from "./copies.js";
+import { ifAlike, withChain, withStandIn, withTwin } from "./copies.js";
 import type { Moves } from "./moves.js";
 
 /** `larger` or, if the field does not allow that, a number from `value` to its maximum. */
@@ -123,10 +123,12 @@ function withOtherValues(walk: Walk, chooser: Chooser, given: Scenario, tries: n
   return scenario;
 }
 
-/** The scenario with other values, a stand-in or a twin, as chance has it. */
+/** The scenario with other values, a chain, a stand-in or a twin, as chance has it. */
 export function edited({ walk, chooser }: Moves, chosen: Scenario): Scenario {
   const { random } = walk;
   let scenario = chosen;
+  const chained = random.chance(0.3) ? withChain(walk, withOtherValues(walk, chooser, scenario, 2)) : undefined;
+  if (chained) return chained;
   if (random.chance(0.35)) {
     const other = withStandIn(walk, scenario) ?? [];
     if (other.length > scenario.length) scenario = other;

@@ -162,12 +162,13 @@ function raceStrangers(moves: Moves, operations: readonly Operation[]): void {
   );
 }
 
-/** `rare` is a call to race first. */
-export function planRaces(moves: Moves, operations: readonly Operation[], rare?: Call): void {
+/** `rare` is a call to race first, with `rival` if there is one. */
+export function planRaces(moves: Moves, operations: readonly Operation[], rare?: Call, rival?: Call): void {
   const { walk, chooser } = moves;
   const { random } = walk;
   const given = operations.some(({ name }) => name === rare?.operation) ? walk.try(rare) : undefined;
-  if (given?.writes) raceWrite(moves, operations, given);
+  if (given?.writes && rival) race(moves, random.shuffled([[given.call], [rival]]));
+  else if (given?.writes) raceWrite(moves, operations, given);
   for (let left = random.pick(given?.writes ? [0, 1, 2] : [3, 5, 7]); left > 0; left--) {
     // Who takes over what has just expired is a race of its own.
     if (random.chance(0.2)) moveClock(walk, chooser);

@@ -1,9 +1,10 @@
 import type { Call } from "../../model/model.js";
-import { replay, type Scenario, type Step } from "../search/scenario.js";
+import { lastOf, replay, type Scenario, type Step } from "../search/scenario.js";
 import type { Scenarios } from "../search/scenarios.js";
 import type { Trial } from "../search/simulator.js";
 import { flip } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
+import { withTwin } from "./copies.js";
 import { edited } from "./edits.js";
 import type { Moves } from "./moves.js";
 import { towardsNew } from "./towards-new.js";
@@ -11,6 +12,7 @@ import { readPages } from "./pages.js";
 import { toBoundary } from "./to-boundary.js";
 
 const FLIPS_AT_THE_END = 3;
+const TWINS_TRIED = 3;
 
 /** Makes all of a scenario's calls but the last, and gives that as it then fares. */
 function playUpToLast(walk: Walk, scenario: Scenario, make: (trial: Trial) => void): Trial | undefined {
@@ -70,8 +72,21 @@ export function planVariation(moves: Moves, scenarios: Scenarios, chosen: Scenar
   play(moves, edge?.scenario ?? plain, edge !== undefined);
 }
 
-/** Plays all of a scenario but its last call, and gives that. */
-export function leadUpTo(moves: Moves, chosen: Scenario): Call | undefined {
+/** The scenario with a twin whose last call gets in the way of the scenario's own, if it has one. */
+function withRival(walk: Walk, scenario: Scenario): Scenario | undefined {
+  for (let left = scenario.length > 1 ? TWINS_TRIED : 0; left > 0; left--) {
+    const steps = withTwin(walk, scenario, undefined, true);
+    const [twin, last] = steps?.slice(-2).map(({ trial }) => trial) ?? [];
+    if (!twin?.writes || last?.call.operation !== twin.call.operation || last.rule === lastOf(scenario).rule) continue;
+    if (walk.try(last.call, twin.before)?.writes) return steps;
+  }
+  return undefined;
+}
+
+/** Plays all of a scenario but its last call, and gives that. Some come with a rival that has been prepared as it has. */
+export function leadUpTo(moves: Moves, chosen: Scenario): Call[] {
   const { walk } = moves;
-  return playUpToLast(walk, edited(moves, chosen), (trial) => void walk.take(trial))?.call;
+  const rivalled = walk.random.chance(0.4) ? withRival(walk, chosen) : undefined;
+  const last = playUpToLast(walk, rivalled?.slice(0, -1) ?? edited(moves, chosen), (trial) => void walk.take(trial));
+  return last ? [last.call, ...(rivalled ? [lastOf(rivalled).call] : [])] : [];
 }

@@ -162,7 +162,7 @@ export class Search {
       if (list) planPages(walk, moves.chooser, list.trial.call);
       if (kind === "history") this.planHistory(moves, index, varied || list ? 0 : random.pick([8, 12, 20, 32]), call);
       else if (kind === "crash") planCrashes(moves, index);
-      else planRaces(moves, this.raceable(), varied ? leadUpTo(moves, varied) : call);
+      else planRaces(moves, this.raceable(), ...(varied ? leadUpTo(moves, varied) : [call]));
       moves.finish();
     });
   }

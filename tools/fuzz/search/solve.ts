@@ -130,6 +130,8 @@ export function membersOf(collection: unknown): unknown[] {
   return isObject(collection) ? Object.keys(collection) : [];
 }
 
+const isKeyOf = (path: Path, value: unknown): boolean => typeof value === "string" && path.at(-1) === value;
+
 export interface FlipOptions {
   redraw?: Redraw;
   /** The last comparisons made are the likeliest to have decided the call. This gives the earlier ones the same chance. */
@@ -168,6 +170,13 @@ export function flip(
     return quantity.at(root + (root === quantity.value || random.chance(0.4) ? beyond : 0));
   }
 
+  /** The call with a key of a map turned to what it was compared with. */
+  function rekeyed({ path, value }: Part, { kind, left, right }: Comparison): Trial | undefined {
+    const key = kind === "member" ? random.pick(membersOf(left)) : isKeyOf(path, left) ? right : left;
+    const args = withValueAt(withValueAt(trial.call.args, path, undefined), path.with(-1, String(key)), value);
+    return simulator.try(trial.before, { operation: trial.call.operation, args: args as unknown[] });
+  }
+
   const options: (() => Trial | undefined)[] = [];
   const found = new Set<unknown>();
   for (let i = comparisons.length - 1; i >= 0 && (anywhere || options.length < MOST_OPTIONS); i--) {
@@ -180,6 +189,8 @@ export function flip(
     }
     if (numbersOnly || (kind !== "member" && typeof left !== "string")) continue;
     const part = random.pick(kind === "member" ? holding(right) : [...holding(left), ...holding(right)]);
+    const keyed = part ? undefined : parts.find(({ path }) => isKeyOf(path, right) || isKeyOf(path, left));
+    if (keyed && left !== right) options.push(() => rekeyed(keyed, comparison));
     // A lookup compares an id with many others before it finds its own.
     if (!part || (found.has(part.value) && !anywhere)) continue;
     const others = kind === "member" ? membersOf(left) : [part.value === left ? right : left];

@@ -166,15 +166,27 @@ export class ArgumentGenerator {
   }
 
   private object(field: Field, variant: Variant, example: object | undefined): unknown {
-    const { random, names } = this.palette;
     const entries: [string, unknown][] = [];
-    const extras = variant.keys.length === 0 ? random.below(3) : 0;
-    const keys = extras ? [...new Set(Array.from({ length: extras }, () => names.name(field.name)))] : variant.keys;
+    const extras = variant.keys.length === 0 && this.parts <= MOST_PARTS ? this.palette.random.pick([0, 1, 1, 1, 2]) : 0;
+    const keys = extras ? this.keys(field.keysOf(variant), extras) : variant.keys;
     for (const key of keys) {
       const value = this.valueOf(field.member(variant, key), !extras && !variant.required.has(key), example, key);
       if (value !== undefined) entries.push([key, value]);
     }
     return Object.fromEntries(entries);
+  }
+
+  /** The keys of a map often name things that are there, as the products of an order do. */
+  private keys(field: Field, count: number): string[] {
+    const { random } = this.palette;
+    const things = [...this.history.entities.values()].filter((it) => this.suits(field, { value: it.key }));
+    const unused = things.filter(({ key }) => !this.used.includes(key));
+    const keys = Array.from({ length: count }, () => {
+      const key = (random.chance(0.7) && random.pick(random.chance(0.8) ? unused : things)?.key) || this.valueOf(field, false);
+      if (typeof key === "string") this.noteUsed(key, Way.Earlier);
+      return key;
+    });
+    return [...new Set(keys.filter((key) => typeof key === "string"))];
   }
 
   /** A name that came from elsewhere brings its own version, token and total. */
@@ -236,7 +248,7 @@ export class ArgumentGenerator {
     return undefined;
   }
 
-  private suits(field: Field, { value }: Leaf): boolean {
+  private suits(field: Field, { value }: Pick<Leaf, "value">): boolean {
     return field.accepts(value) && !this.history.hidden.has(value);
   }
 }

@@ -1,6 +1,6 @@
 import { memoised, remembered } from "../../json/memo.js";
 import { childOf, isObject, type Json, type Path } from "../../json/value.js";
-import { type Alternative, declaredKeys, requiredKeys, schemasAtIndex, schemasAtKey } from "../../logic/alternative.js";
+import { allOf, type Alternative, declaredKeys, requiredKeys, schemasAtIndex, schemasAtKey } from "../../logic/alternative.js";
 import { ANY, ARRAY, kindOf, type Kinds, OBJECT } from "../../logic/kinds.js";
 import { type Space, spaceOf } from "../../logic/space.js";
 import { VALID } from "../../logic/verdict.js";
@@ -106,6 +106,12 @@ export class Field {
     this.children.set(field, field);
     if (variant.members.size < MOST_MEMBERS + variant.keys.length) variant.members.set(place, field);
     return field;
+  }
+
+  /** The field that the keys of a map are values of. */
+  keysOf(variant: Variant): Field {
+    const schemas = (): Schema[] => [{ type: ["string"] }, ...allOf(variant.alternative, "propertyNames")];
+    return remembered(this.children, variant, () => new Field(this.tree, this.name, schemas(), this));
   }
 
   /** The field of a key, where there is no schema. */

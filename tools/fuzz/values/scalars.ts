@@ -1,12 +1,13 @@
 import { memoised } from "../../json/memo.js";
-import { Random } from "../../json/random.js";
-import { numberRange, sizeRange } from "../../logic/alternative.js";
+import type { Random } from "../../json/random.js";
+import { allOf, numberRange, sizeRange } from "../../logic/alternative.js";
 import { FRACTION, NUMBER, STRING } from "../../logic/kinds.js";
 import type { Sampler } from "../../sample/draw/sampler.js";
 import { decimalText, placesOf } from "./decimals.js";
 import type { Field, Variant } from "./fields.js";
 import { dateOf, DAY_MS } from "./instants.js";
 import type { Names } from "./names.js";
+import { examplesOf, pooledText, sampledText, schemasOf } from "./patterns.js";
 
 const DURATIONS = [
   1,
@@ -28,7 +29,6 @@ const ODD_NUMBERS = [0, 0, 0, -1, 0.5, 1000.5, 2 ** 31, 2 ** 32];
 /** Lengths past the usual widths of a text column. */
 const LONGEST_TEXT = 10_000;
 const LONG_TEXTS = [256, 1100, LONGEST_TEXT];
-const POOL = 4;
 const REAL_WAIT_MS = 60_000;
 
 /** What one run makes its own values with. */
@@ -48,8 +48,7 @@ const limitsOf = memoised(({ alternative }: Variant) => {
     min: Number(min) + Number(minExcluded),
     max: Number(max) - Number(maxExcluded),
     length: sizeRange(alternative, "Length"),
-    schemas: alternative.parts.map(({ schema }) => schema),
-    pool: [] as unknown[],
+    hasPattern: allOf(alternative, "pattern").length > 0,
   };
 });
 
@@ -64,18 +63,6 @@ export const timeFormOf = memoised((field: Field): "date" | "date-time" | undefi
     return undefined;
   return field.accepts("2026-01-15T00:00:00.000Z") ? "date-time" : field.accepts("2026-01-15") ? "date" : undefined;
 });
-
-function sampled({ sampler, random }: Palette, field: Field, variant: Variant, isNew: boolean): unknown {
-  const { pool, schemas } = limitsOf(variant);
-  if (isNew) return sampler(schemas)(random, 2);
-  // The same few values each time, so that calls meet.
-  const fixed = pool.length === 0 ? new Random(0, field.name) : undefined;
-  for (let tries = 0; fixed && pool.length < POOL && tries < 4 * POOL; tries++) {
-    const value = sampler(schemas)(fixed, 1);
-    if (!pool.includes(value)) pool.push(value);
-  }
-  return pool[random.below(random.integer(1, pool.length))];
-}
 
 /** The ids of a show and of a booking may both be called `id`, and must not be taken for each other. */
 function nameKindOf(field: Field): string {
@@ -139,15 +126,22 @@ export function drawInstant({ random, longestWaitMs }: Palette, field: Field, no
 
 /** A scalar that owes nothing to earlier calls. `isNew` asks for one that the run has not used. */
 export function drawScalar(palette: Palette, field: Field, variant: Variant, isNew: boolean): unknown {
-  if (variant.values) return palette.random.pick(variant.values);
+  const { random, sampler } = palette;
+  if (variant.values) return random.pick(variant.values);
+  const isText = variant.kinds === STRING;
   // One from the far past or future would be refused before it showed anything.
-  if (variant.kinds === STRING && timeFormOf(field) && palette.random.chance(0.7))
-    return drawInstant(palette, field, palette.now());
-  for (let tries = 0; tries < 2; tries++) {
-    const value = variant.kinds === STRING ? drawText(palette, field, variant, isNew) : drawNumber(palette, variant);
+  if (isText && timeFormOf(field))
+    return random.chance(0.7) ? drawInstant(palette, field, palette.now()) : sampler(schemasOf(variant))(random, 2);
+  const example = isText && !isNew && examplesOf(variant).length > 0 && random.chance(0.4) && random.pick(examplesOf(variant));
+  if (example && field.accepts(example)) return example;
+  // A pattern that takes a plain name may have other forms too.
+  const isPlain = !(isText && limitsOf(variant).hasPattern && random.chance(0.06));
+  for (let tries = 0; isPlain && tries < 2; tries++) {
+    const value = isText ? drawText(palette, field, variant, isNew) : drawNumber(palette, variant);
     if (field.accepts(value)) return value;
   }
-  return sampled(palette, field, variant, isNew || variant.kinds !== STRING);
+  if (!isText) return sampler(schemasOf(variant))(random, 2);
+  return (isNew ? sampledText : pooledText)(sampler, random, field, variant);
 }
 
 /** The values of a variant that storage is likeliest to change: long, empty, padded, or past 32 bits. */
