@@ -463,6 +463,13 @@ export type RuleCoverage = {
   reached: number;
   /** It only permits a choice. */
   optional?: true;
+  /**
+   * For a rule that was not reached, the calls that a later rule answered.
+   *
+   * @integer
+   * @minimum 1
+   */
+  passedOver?: number;
   blockedBy?: Blocker;
 };
 export declare const RuleCoverage: $Schema<RuleCoverage>;

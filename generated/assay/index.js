@@ -1121,6 +1121,11 @@ function RuleCoverage$1(value) {
   if (!(typeof item === "string")) return false;
   item = value.reached;
   if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 0)) return false;
+  item = value.passedOver;
+  if (item !== void 0) {
+    count++;
+    if (!((Number.isInteger(item) || typeof item === "bigint") && item >= 1)) return false;
+  }
   item = value.blockedBy;
   if (item !== void 0) {
     count++;
@@ -1133,7 +1138,7 @@ function check$RuleCoverage(value) {
   return isObject(value) && RuleCoverage$1(value);
 }
 function about$RuleCoverage() {
-  return [check$RuleCoverage, '{"type":["object"],"properties":{"id":{"type":["string"],"minLength":1},"sentence":{"type":["string"]},"reached":{"type":["integer"],"minimum":0},"optional":{"enum":[true]},"blockedBy":{"$ref":"Blocker"}},"required":["id","sentence","reached"],"additionalProperties":false}', { "Blocker": about$Blocker }];
+  return [check$RuleCoverage, '{"type":["object"],"properties":{"id":{"type":["string"],"minLength":1},"sentence":{"type":["string"]},"reached":{"type":["integer"],"minimum":0},"optional":{"enum":[true]},"passedOver":{"type":["integer"],"minimum":1},"blockedBy":{"$ref":"Blocker"}},"required":["id","sentence","reached"],"additionalProperties":false}', { "Blocker": about$Blocker }];
 }
 function Blocker$1(value) {
   let item;

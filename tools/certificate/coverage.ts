@@ -22,6 +22,18 @@ export function coverageOf(
       .filter(([id]) => before === undefined || ids.indexOf(id) < ids.indexOf(before))
       .map(([rule, calls]) => ({ rule, calls }));
   }
+  /** How many calls came to a rule, and were answered by a later one. */
+  function passedOver(id: string): { passedOver?: number } {
+    const counts = covered.flatMap(({ name }) => {
+      const rules = model.rulesOf(name);
+      const place = rules.findIndex((rule) => rule.id === id);
+      const countOf = (later: (typeof rules)[number]): number | undefined =>
+        (later.kind === "rule" ? tally.rules : tally.generated.get(name)?.refusals)?.get(later.id);
+      return place < 0 ? [] : rules.slice(place + 1).map(countOf);
+    });
+    const total = counts.reduce((sum: number, count) => sum + (count ?? 0), 0);
+    return total > 0 ? { passedOver: total } : {};
+  }
   const rules = new Map(covered.flatMap(({ name }) => model.rulesOf(name)).map((rule) => [rule.id, rule]));
   const transitions = [...tally.transitions].sort().map(([key, count]) => {
     const [from, to] = JSON.parse(key) as [string | null, string];
@@ -52,6 +64,7 @@ export function coverageOf(
       sentence,
       reached: tally.rules.get(id) ?? 0,
       ...(kind === "may" && { optional: true as const }),
+      ...(!tally.rules.has(id) && passedOver(id)),
       ...(!tally.rules.has(id) && mergeBlockers(covered.flatMap(({ name }) => refusalsOf(name, id)))),
     })),
     lifecycle: lifecycle && { name: lifecycle.name, transitions },

@@ -22,7 +22,12 @@ export function gapsIn({ operations, rules }: Coverage): string[] {
       .map(({ name, blockedBy }) => `No generated call of ${name} succeeded${because(blockedBy)}.`),
     ...rules
       .filter(({ reached, optional }) => reached === 0 && !optional)
-      .map(({ id, blockedBy }) => `The rule ${id} was not reached${because(blockedBy)}.`),
+      .map(({ id, blockedBy, passedOver }) => {
+        const untrue = passedOver
+          ? ` Its condition was false in the ${counted(passedOver, "call")} that got as far.`
+          : "";
+        return `The rule ${id} was not reached${because(blockedBy)}.${untrue}`;
+      }),
   ];
 }
 

@@ -134,9 +134,10 @@ function mergeCoverage(parts: readonly ShardCertificate[]): Partial<Certificate>
     parts.flatMap((part) => part.rules),
     ({ id }) => id,
   ).map((same) => {
-    const [{ blockedBy: _, ...rule }] = same;
-    const reached = sum(same, (each) => each.reached);
-    return { ...rule, reached, ...(reached === 0 && mergeBlockers(same.map(({ blockedBy }) => blockedBy))) };
+    const [{ blockedBy: _, passedOver: __, ...rule }] = same;
+    const [reached, passedOver] = [sum(same, (each) => each.reached), sum(same, (each) => each.passedOver ?? 0)];
+    const why = { ...(passedOver > 0 && { passedOver }), ...mergeBlockers(same.map(({ blockedBy }) => blockedBy)) };
+    return { ...rule, reached, ...(reached === 0 && why) };
   });
   const keyOf = ({ from, to }: { from: string | null; to: string }): string => JSON.stringify([from, to]);
   const transitions = grouped(
