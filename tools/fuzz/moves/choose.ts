@@ -1,5 +1,5 @@
 import { pickWeighted } from "../../json/random.js";
-import { valueAt } from "../../json/value.js";
+import { valueAt, withValueAt } from "../../json/value.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import { codeOf, featureOf } from "../search/coverage.js";
@@ -16,6 +16,7 @@ import { pathOf } from "../values/leaves.js";
 import { drawScalar } from "../values/scalars.js";
 
 const REPAIRS = 5;
+const FULLER_TRIES = 4;
 /** After this many draws in a row that break the schemas, the reference's `draw` is wrong, not unlucky. */
 const MALFORMED_IN_A_ROW = 500;
 /** How often an argument is tested, under each rule, for whether the answer depends on it. */
@@ -127,6 +128,34 @@ export class Chooser {
   vary(call: Call): Trial | undefined {
     const { walk } = this;
     return this.repair(this.draw(walk.operationOf(call), { ...this.aim(), example: call.args, fidelity: EXACT }));
+  }
+
+  /** The arguments with a part that they left out. */
+  withOptionalPart({ call, before }: Trial): unknown[] | undefined {
+    const { walk } = this;
+    const given = walk.leavesOf(call).map(({ field }) => field);
+    const other = this.draw(
+      walk.operationOf(call),
+      { ...this.aim(), example: call.args, fidelity: 1, verbosity: 30 },
+      before,
+    )?.call;
+    const added = other && walk.random.pick(walk.leavesOf(other).filter(({ field }) => !given.includes(field)));
+    if (!added) return undefined;
+    const path = pathOf(added).filter((_, i, all) => i === 0 || valueAt(call.args, all.slice(0, i)) !== undefined);
+    return withValueAt(call.args, path, valueAt(other.args, path)) as unknown[];
+  }
+
+  /** The write with an optional part, if that reaches something rarer. Such a part often names an earlier thing. */
+  fuller(write: Trial): Trial {
+    const { walk } = this;
+    const rate = walk.knowledge.rateOf(`fuller ${write.call.operation}`);
+    for (let left = FULLER_TRIES; left > 0 && walk.random.chance(3 * rate.estimate); left--) {
+      const args = this.withOptionalPart(write);
+      rate.note(args !== undefined);
+      const trial = args && this.repair(walk.try({ ...write.call, args }));
+      if (trial?.writes && walk.rarityOf(trial) > walk.rarityOf(write)) return trial;
+    }
+    return write;
   }
 
   /** The rarest of a few writes. */

@@ -61,13 +61,25 @@ export function withTwin(walk: Walk, scenario: Scenario, of?: number, toTheEnd =
   return tried.length > scenario.length ? tried : undefined;
 }
 
+/** Has a write come twice, so that what the scenario goes on with has replaced something. */
+export function withForerunner(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { random } = walk;
+  const index = scenario.length - 1 - random.integer(1, random.integer(1, scenario.length - 1));
+  const step = scenario[index];
+  if (!step?.trial.writes) return undefined;
+  const copy = { ...copyOf(walk, step, [], new Map()), isOptional: false };
+  return ifAlike(walk, scenario, scenario.toSpliced(index, 1, copy, { ...step, waitMs: 0 }));
+}
+
 /** For a step that makes a thing from another of its kind, as a folder in a folder: each that it uses, and what it makes. */
 function linksOf({ knowledge }: Walk, scenario: Scenario, names: Leaf[][], index: number): [unknown, unknown][] {
   const madeBy = (at: number): [kind: unknown, value: unknown][] => {
     const { issued, kinds } = (scenario[at] as Step).trial;
     return [
       ...issued.map((value, i): [unknown, unknown] => [kinds[i], value]),
-      ...(names[at] ?? []).flatMap(({ field, value }): [unknown, unknown][] => (field.mustBeNew ? [[field, value]] : [])),
+      ...(names[at] ?? []).flatMap(({ field, value }): [unknown, unknown][] =>
+        field.mustBeNew ? [[field, value]] : [],
+      ),
     ];
   };
   const [given, made] = [knowledge.leavesOf((scenario[index] as Step).trial.call), new Map(madeBy(index))];
@@ -96,8 +108,14 @@ export function withChain(walk: Walk, scenario: Scenario): Scenario | undefined 
   const takenRate = random.pick([0, 0.5, 1]);
   const rest = scenario
     .slice(index + 1)
-    .map((each) => (random.chance(takenRate) ? { ...withCall(each, replaced(each.trial.call, latest)), isOptional: false } : each));
-  const tried = replay(simulator, random, startOf(scenario[0] as Step), [...scenario.slice(0, index + 1), ...copies, ...rest]);
+    .map((each) =>
+      random.chance(takenRate) ? { ...withCall(each, replaced(each.trial.call, latest)), isOptional: false } : each,
+    );
+  const tried = replay(simulator, random, startOf(scenario[0] as Step), [
+    ...scenario.slice(0, index + 1),
+    ...copies,
+    ...rest,
+  ]);
   return tried.length > scenario.length ? tried : undefined;
 }
 

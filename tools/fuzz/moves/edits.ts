@@ -1,6 +1,6 @@
 import { remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
-import { valueAt, withValueAt } from "../../json/value.js";
+import { withValueAt } from "../../json/value.js";
 import { partsOf } from "../../json/walk.js";
 import { featureOf } from "../search/coverage.js";
 import { answerOf } from "../search/features.js";
@@ -9,11 +9,11 @@ import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall }
 import { quantityAt } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Field } from "../values/fields.js";
-import { HORIZON_MS } from "../values/instants.js";
+import { DAY_MS, HORIZON_MS } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
-import { ifAlike, withChain, withStandIn, withTwin } from "./copies.js";
+import { ifAlike, withChain, withForerunner, withStandIn, withTwin } from "./copies.js";
 import type { Moves } from "./moves.js";
 
 /** `larger` or, if the field does not allow that, a number from `value` to its maximum. */
@@ -54,18 +54,23 @@ function scaled(walk: Walk, scenario: Scenario): Scenario | undefined {
   return tried;
 }
 
-/** The scenario with a moment between its steps, so that a time which is counted from the wrong one shows. */
-function spread(walk: Walk, scenario: Scenario): Scenario | undefined {
+/** The scenario with time between its steps, so that a span which is counted from the wrong one shows. */
+export function spread(walk: Walk, scenario: Scenario): Scenario {
   const { random, knowledge } = walk;
   // Real waits would take too long.
-  if (knowledge.longestWaitMs < HORIZON_MS) return undefined;
-  const longest = random.pick([3, 500, 20_000]);
-  const later = (step: Step): Step => ({ ...step, waitMs: step.waitMs + random.integer(1, longest) });
-  return ifAlike(
-    walk,
-    scenario,
-    scenario.map((step, i) => (i > 0 && i < scenario.length - 1 ? later(step) : step)),
-  );
+  if (knowledge.longestWaitMs < HORIZON_MS || scenario.length < 3) return scenario;
+  const last = scenario.length - 1;
+  // A day is the least that shows where only dates count.
+  for (const ms of random.chance(0.6)
+    ? [DAY_MS, random.integer(1, 500)]
+    : [random.integer(1, random.pick([3, 20_000]))]) {
+    for (const from of ms === DAY_MS ? [1, random.integer(1, last - 1), last - 1] : [1]) {
+      const later = scenario.map((step, i) => (i >= from && i < last ? { ...step, waitMs: step.waitMs + ms } : step));
+      const tried = ifAlike(walk, scenario, later);
+      if (tried) return tried;
+    }
+  }
+  return scenario;
 }
 
 /** The steps with another value in the first: a scalar, a longer list, or an optional part. */
@@ -92,17 +97,7 @@ export function withOtherValue(walk: Walk, chooser: Chooser, steps: Scenario): S
     const isName = leaf.field.identifies || (leaf.field.variantOf(value)?.values !== undefined && random.chance(0.8));
     if (isName && typeof value === "string") renamed.set(leaf.value, value);
     args = withValueAt(call.args, pathOf(leaf), value) as unknown[];
-  } else {
-    const aim = { ...chooser.aim(), example: call.args, fidelity: 1, verbosity: 30 };
-    const other = chooser.draw(walk.operationOf(call), aim, first.trial.before)?.call;
-    const added =
-      other &&
-      random.pick(knowledge.leavesOf(other).filter(({ field }) => !leaves.some((each) => each.field === field)));
-    const path =
-      added && pathOf(added).filter((_, i, all) => i === 0 || valueAt(call.args, all.slice(0, i)) !== undefined);
-    if (!added || !path) return undefined;
-    args = withValueAt(call.args, path, valueAt(other.args, path)) as unknown[];
-  }
+  } else args = chooser.withOptionalPart(first.trial);
   if (!args) return undefined;
   const edited = [
     withCall(first, { ...call, args }),
@@ -136,5 +131,7 @@ export function edited({ walk, chooser }: Moves, chosen: Scenario): Scenario {
   if (random.chance(0.6)) scenario = scaled(walk, scenario) ?? scaled(walk, scenario) ?? scenario;
   scenario = withOtherValues(walk, chooser, scenario, random.pick([0, 0.5, 1, 1.5]) * scenario.length);
   if (scenario.length > 1 && random.chance(0.35)) scenario = withTwin(walk, scenario) ?? scenario;
-  return (random.chance(0.25) && spread(walk, scenario)) || scenario;
+  const isTimed = scenario.some(({ waitMs }) => waitMs > 0);
+  if (random.chance(isTimed ? 0.35 : 0.1)) scenario = withForerunner(walk, scenario) ?? scenario;
+  return random.chance(isTimed ? 0.7 : 0.25) ? spread(walk, scenario) : scenario;
 }

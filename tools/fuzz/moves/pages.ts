@@ -22,7 +22,12 @@ const itemsOf = ({ simulator }: Walk, read: Trial | undefined): readonly unknown
   (read?.succeeds && listIn(simulator.replyOf(read))) || [];
 
 /** Makes a write after which a read's answer is as wanted. It is about what the read shows, or like an earlier write. */
-function writeUnder(walk: Walk, chooser: Chooser, read: Call, isWanted: (before: Trial, after: Trial) => boolean): void {
+function writeUnder(
+  walk: Walk,
+  chooser: Chooser,
+  read: Call,
+  isWanted: (before: Trial, after: Trial) => boolean,
+): void {
   const { random, history, knowledge } = walk;
   const source = history.whole.sources.at(-1)?.call === read ? history.whole.sources.at(-1) : history.whole.lastRead;
   const shown = source?.leaves.flatMap(({ value }) => history.entities.get(value) ?? []) ?? [];
@@ -34,7 +39,10 @@ function writeUnder(walk: Walk, chooser: Chooser, read: Call, isWanted: (before:
       ? chooser.vary(like.call)
       : chooser.repair(chooser.draw(random.pick(writing), chooser.aim(random.pick(shown))), false);
     if (!write?.writes) continue;
-    const [before, after] = [walk.try(read, { ...walk.snapshot, serial: write.after.serial }), walk.try(read, write.after)];
+    const [before, after] = [
+      walk.try(read, { ...walk.snapshot, serial: write.after.serial }),
+      walk.try(read, write.after),
+    ];
     if (before && after && isWanted(before, after)) return void walk.take(write);
   }
 }

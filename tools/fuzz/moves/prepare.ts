@@ -33,7 +33,7 @@ function enablerOf(walk: Walk, chooser: Chooser, refused: Trial, amount?: number
   const rateOf = (operation: string) => knowledge.rateOf(featureOf(codeOf(refused.rule.id), codeOf(operation), 3));
   const writing = knowledge.operations.filter(({ name }) => !knowledge.isRead(name));
   for (let tries = 0; tries < TRIES; tries++) {
-    const operation = pickWeighted(random, writing, ({ name }) => rateOf(name).estimate ** 2);
+    const operation = pickWeighted(random, writing, ({ name }) => rateOf(name).estimate ** 2 / (rateOf(name).wins + 1));
     if (!operation || !random.chance(0.15 + 4 * rateOf(operation.name).estimate)) return undefined;
     const aim = { entity: random.pick(entities), source: random.chance(0.5) ? source : undefined };
     let write = chooser.repair(chooser.draw(operation, aim), false);

@@ -100,8 +100,9 @@ export function repeatWrites(
     if (other && variant) values.set(other.value, drawScalar(walk.palette, other.field, variant, true));
     let made = 0;
     for (const step of cycle) {
-      const trial = again(walk, chooser, step, values, renamed, step !== cycle.at(-1) && cycle.length > 2);
-      if (!trial) continue;
+      const plain = again(walk, chooser, step, values, renamed, step !== cycle.at(-1) && cycle.length > 2);
+      if (!plain) continue;
+      const trial = step === cycle.at(-1) && rounds <= 3 && random.chance(0.6) ? chooser.fuller(plain) : plain;
       made++;
       for (const [path, value] of step.shows) values.set(value, valueAt(simulator.replyOf(trial), path));
       make(trial);

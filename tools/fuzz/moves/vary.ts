@@ -42,7 +42,8 @@ function play(moves: Moves, scenario: Scenario, isExact: boolean): void {
   if (!base?.succeeds && random.chance(0.4)) moves.overcome(walk.try(last.call));
   const { depth } = walk.prefix;
   if (base?.succeeds && !isExact && random.chance(0.4)) moves.meetBoundaryOf(base);
-  if (base?.writes && walk.prefix.depth === depth && (isExact || !moves.stretch(walk.try(base.call)))) moves.make(base);
+  if (base?.writes && walk.prefix.depth === depth && (isExact || !moves.stretch(walk.try(base.call))))
+    moves.make(isExact || random.chance(0.6) ? base : chooser.fuller(base));
   moves.tryRareRules(last.call);
   const roll = random.fraction();
   if (roll < 0.25) moves.repeat(random.chance(0.6) ? scenario.length : random.integer(1, scenario.length));

@@ -19,7 +19,8 @@ export function listIn(reply: unknown): readonly unknown[] | undefined {
   if (Array.isArray(reply)) return reply;
   let list: unknown[] | undefined;
   if (isObject(reply))
-    for (const key in reply) if (Array.isArray(reply[key]) && reply[key].length > (list?.length ?? -1)) list = reply[key];
+    for (const key in reply)
+      if (Array.isArray(reply[key]) && reply[key].length > (list?.length ?? -1)) list = reply[key];
   return list;
 }
 

@@ -167,7 +167,8 @@ export class ArgumentGenerator {
 
   private object(field: Field, variant: Variant, example: object | undefined): unknown {
     const entries: [string, unknown][] = [];
-    const extras = variant.keys.length === 0 && this.parts <= MOST_PARTS ? this.palette.random.pick([0, 1, 1, 1, 2]) : 0;
+    const extras =
+      variant.keys.length === 0 && this.parts <= MOST_PARTS ? this.palette.random.pick([0, 1, 1, 1, 2]) : 0;
     const keys = extras ? this.keys(field.keysOf(variant), extras) : variant.keys;
     for (const key of keys) {
       const value = this.valueOf(field.member(variant, key), !extras && !variant.required.has(key), example, key);
@@ -182,7 +183,8 @@ export class ArgumentGenerator {
     const things = [...this.history.entities.values()].filter((it) => this.suits(field, { value: it.key }));
     const unused = things.filter(({ key }) => !this.used.includes(key));
     const keys = Array.from({ length: count }, () => {
-      const key = (random.chance(0.7) && random.pick(random.chance(0.8) ? unused : things)?.key) || this.valueOf(field, false);
+      const key =
+        (random.chance(0.7) && random.pick(random.chance(0.8) ? unused : things)?.key) || this.valueOf(field, false);
       if (typeof key === "string") this.noteUsed(key, Way.Earlier);
       return key;
     });

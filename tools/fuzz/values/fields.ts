@@ -1,6 +1,13 @@
 import { memoised, remembered } from "../../json/memo.js";
 import { childOf, isObject, type Json, type Path } from "../../json/value.js";
-import { allOf, type Alternative, declaredKeys, requiredKeys, schemasAtIndex, schemasAtKey } from "../../logic/alternative.js";
+import {
+  allOf,
+  type Alternative,
+  declaredKeys,
+  requiredKeys,
+  schemasAtIndex,
+  schemasAtKey,
+} from "../../logic/alternative.js";
 import { ANY, ARRAY, kindOf, type Kinds, OBJECT } from "../../logic/kinds.js";
 import { type Space, spaceOf } from "../../logic/space.js";
 import { VALID } from "../../logic/verdict.js";

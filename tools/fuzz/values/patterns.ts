@@ -35,7 +35,9 @@ export function pooledText(sampler: Sampler, random: Random, field: Field, varia
   const pool = poolOf(variant);
   const fixed = pool.length === 0 ? new Random(0, field.name) : undefined;
   for (let tries = 0; fixed && pool.length < POOL && tries < 4 * POOL; tries++) {
-    const text = withSmallNumbers(field, sampler(schemasOf(variant))(fixed, 1) as string, () => fixed.pick([1, 1, 1, 2]));
+    const text = withSmallNumbers(field, sampler(schemasOf(variant))(fixed, 1) as string, () =>
+      fixed.pick([1, 1, 1, 2]),
+    );
     if (!pool.includes(text)) pool.push(text);
   }
   // The plainest is the likeliest.

@@ -132,7 +132,8 @@ export function drawScalar(palette: Palette, field: Field, variant: Variant, isN
   // One from the far past or future would be refused before it showed anything.
   if (isText && timeFormOf(field))
     return random.chance(0.7) ? drawInstant(palette, field, palette.now()) : sampler(schemasOf(variant))(random, 2);
-  const example = isText && !isNew && examplesOf(variant).length > 0 && random.chance(0.4) && random.pick(examplesOf(variant));
+  const example =
+    isText && !isNew && examplesOf(variant).length > 0 && random.chance(0.4) && random.pick(examplesOf(variant));
   if (example && field.accepts(example)) return example;
   // A pattern that takes a plain name may have other forms too.
   const isPlain = !(isText && limitsOf(variant).hasPattern && random.chance(0.06));
