@@ -75,16 +75,22 @@ export function nearMiss(walk: Walk, chooser: Chooser, trial: Trial): { near: Tr
   return { near, mark: simulator.progressOf(near) < 0 ? 0 : featureOf(codeOf(changed.field), random.below(4), 2) };
 }
 
-/** The first time that a field is given a known name or token with success, it is also given each twist of it. */
+/**
+ * The first time that a field is given a known name or token under a rule, it is also given each twist of it. The
+ * reference may tell a twist from the name, or take it for the same, as it does an address in upper case.
+ */
 export function sendTwists(walk: Walk, trial: Trial): void {
   const { simulator, coverage, history } = walk;
-  for (const leaf of trial.succeeds ? walk.leavesOf(trial.call) : []) {
+  for (const leaf of simulator.progressOf(trial) >= 0 ? walk.leavesOf(trial.call) : []) {
     const mark = featureOf(codeOf(trial.rule.id), leaf.field.id, 24);
-    if (typeof leaf.value !== "string" || !history.entities.has(leaf.value) || coverage.countOf(mark) > 0) continue;
+    if (typeof leaf.value !== "string" || !history.holders.has(leaf.value) || coverage.countOf(mark) > 0) continue;
+    if (trial.succeeds && !history.entities.has(leaf.value)) continue;
     coverage.count([mark]);
-    for (const twisted of twistsOf(leaf.value)) {
-      const near = withArgument(simulator, trial, pathOf(leaf), twisted);
-      if (near && !near.writes && !simulator.sameAnswer(trial, near)) walk.take(near, mark);
-    }
+    const nears = twistsOf(leaf.value).flatMap((text) => withArgument(simulator, trial, pathOf(leaf), text) ?? []);
+    const judged = nears.filter((near) => simulator.progressOf(near) >= 0);
+    const alike = judged.filter((near) => simulator.sameAnswer(trial, near));
+    const others = trial.succeeds ? nears.filter((near) => !alike.includes(near)) : [];
+    for (const near of [...others, ...(alike.length < judged.length ? alike : [])])
+      if (!near.writes) walk.take(near, mark);
   }
 }

@@ -1,7 +1,7 @@
 import { remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
 import { withValueAt } from "../../json/value.js";
-import { partsOf } from "../../json/walk.js";
+import { partsOf, withScalars } from "../../json/walk.js";
 import { featureOf } from "../search/coverage.js";
 import { answerOf } from "../search/features.js";
 import type { Rate } from "../search/knowledge.js";
@@ -9,7 +9,7 @@ import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall }
 import { quantityAt } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Field } from "../values/fields.js";
-import { DAY_MS, HORIZON_MS } from "../values/instants.js";
+import { calendarEdgesAfter, DAY_MS, HORIZON_MS, shiftedTime } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
@@ -55,7 +55,7 @@ function scaled(walk: Walk, scenario: Scenario): Scenario | undefined {
 }
 
 /** The scenario with time between its steps, so that a span which is counted from the wrong one shows. */
-export function spread(walk: Walk, scenario: Scenario): Scenario {
+function spread(walk: Walk, scenario: Scenario): Scenario {
   const { random, knowledge } = walk;
   // Real waits would take too long.
   if (knowledge.longestWaitMs < HORIZON_MS || scenario.length < 3) return scenario;
@@ -71,6 +71,24 @@ export function spread(walk: Walk, scenario: Scenario): Scenario {
     }
   }
   return scenario;
+}
+
+/** The scenario at a later time, so that a new day, month and year begin between two of its steps. */
+function acrossNewYear(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { random, knowledge } = walk;
+  if (knowledge.longestWaitMs < HORIZON_MS || scenario.length < 2) return undefined;
+  const next = scenario.length - random.integer(1, random.integer(1, scenario.length - 1));
+  const { now } = (scenario[next - 1] as Step).trial.before;
+  const earlyMs = random.pick([1, 1, 30_000]);
+  const ms = calendarEdgesAfter(now)[0] - earlyMs - now;
+  const steps = scenario.map((step, i) => {
+    const { call, before } = step.trial;
+    const args = withScalars(call.args, (value) => shiftedTime(value, before.now, ms) ?? value) as unknown[];
+    const waitMs = i === 0 ? step.waitMs + ms : i === next ? Math.max(step.waitMs, earlyMs) : step.waitMs;
+    return { ...withCall(step, { ...call, args }), waitMs };
+  });
+  const tried = replay(walk.simulator, random, startOf(scenario[0] as Step), steps);
+  return tried.length === steps.length ? tried : undefined;
 }
 
 /** The steps with another value in the first: a scalar, a longer list, or an optional part. */
@@ -133,5 +151,7 @@ export function edited({ walk, chooser }: Moves, chosen: Scenario): Scenario {
   if (scenario.length > 1 && random.chance(0.35)) scenario = withTwin(walk, scenario) ?? scenario;
   const isTimed = scenario.some(({ waitMs }) => waitMs > 0);
   if (random.chance(isTimed ? 0.35 : 0.1)) scenario = withForerunner(walk, scenario) ?? scenario;
+  const later = random.chance(0.12) ? acrossNewYear(walk, scenario) : undefined;
+  if (later) return later;
   return random.chance(isTimed ? 0.7 : 0.25) ? spread(walk, scenario) : scenario;
 }

@@ -13,7 +13,7 @@ import { planPages } from "../moves/pages.js";
 import { planRaces } from "../moves/races.js";
 import { leadUpTo, planVariation } from "../moves/vary.js";
 import type { Plan, PlannedStep } from "../plan.js";
-import { HORIZON_MS } from "../values/instants.js";
+import { calendarEdgesAfter, DAY_MS, HORIZON_MS } from "../values/instants.js";
 import { Coverage } from "./coverage.js";
 import { Knowledge } from "./knowledge.js";
 import { type Scenario, scenarioOf, startOf, type Step } from "./scenario.js";
@@ -46,6 +46,8 @@ const VARIED_SHARE = 0.75;
 const PAGED_SHARE = 0.035;
 /** The length of an interleaving, by the clock. Real waits leave time for fewer calls. */
 const INTERLEAVED_CALLS = { virtual: 120, real: 40 };
+/** The share of interleavings that start on the last day of a year or a month. */
+const CALENDAR_SHARE = 0.25;
 /** Each near miss of the arguments' schemas is sent within this many histories. */
 const MALFORMED_WITHIN = 200;
 /** Pages are commonly 10 to 100 long at first, and 1,000 at most. */
@@ -136,12 +138,15 @@ export class Search {
 
   private interleave(random: Random): Plan {
     const { knowledge, scenarios } = this;
-    const { snapshot } = this.empty();
+    const isVirtual = knowledge.longestWaitMs >= HORIZON_MS;
+    const edges = calendarEdgesAfter(DEFAULT_START);
+    const edge = isVirtual && random.chance(CALENDAR_SHARE) ? random.pick([edges[0], ...edges]) : undefined;
+    const { snapshot } = this.empty(edge && edge - random.pick([60_000, DAY_MS / 2, DAY_MS / 2]));
     const run = new Interleaving(knowledge, this.scripts, this.interleaved, random, snapshot, (last, writes) => {
       if (scenarios.wants(last))
         scenarios.add(random, scenarioOf([...writes.map(({ trial }) => trial), last], snapshot.now));
     });
-    const length = INTERLEAVED_CALLS[knowledge.longestWaitMs < HORIZON_MS ? "real" : "virtual"];
+    const length = INTERLEAVED_CALLS[isVirtual ? "virtual" : "real"];
     return planned(snapshot.now, run, () => run.run(length));
   }
 

@@ -37,6 +37,12 @@ export function instantsAhead(value: unknown, now: number): number[] {
   return [...found].sort((a, b) => a - b);
 }
 
+/** The next instants at which calendars go wrong: a new year, the day after a month's 31st, and the day after a leap day. */
+export function calendarEdgesAfter(now: number): [newYear: number, ...others: number[]] {
+  const year = new Date(now).getUTCFullYear() + 1;
+  return [Date.UTC(year, 0, 1), Date.UTC(year, 1, 1), Date.UTC(4 * Math.ceil(year / 4), 2, 1)];
+}
+
 const YEAR_SECONDS = 365 * 86_400;
 
 /** A time near `now`, moved by `ms`, in the form that it has. Undefined for any other value. */
