@@ -10,8 +10,17 @@ export type Lookup = (name: string) => unknown;
 
 const FROM_KEYS = ["$from", "$with", "$without", "$twist"];
 
+const isPair = (entry: unknown): entry is [unknown, unknown] => Array.isArray(entry) && entry.length === 2;
+
+/** The pairs of an `$entries` form. With no form among its keys, such an object is plain data. */
+function entriesOf({ $entries }: Record<string, unknown>): [unknown, unknown][] | undefined {
+  return Array.isArray($entries) && $entries.every(isPair) && $entries.some(([key]) => isForm(key))
+    ? $entries
+    : undefined;
+}
+
 export function isForm(value: unknown): value is Record<string, unknown> {
-  return isObject(value) && (Object.hasOwn(value, "$from") || Object.hasOwn(value, "$literal"));
+  return isObject(value) && (Object.hasOwn(value, "$from") || Object.hasOwn(value, "$literal") || !!entriesOf(value));
 }
 
 function resolveFrom(form: Record<string, unknown>, lookup: Lookup): unknown {
@@ -42,11 +51,15 @@ function resolveFrom(form: Record<string, unknown>, lookup: Lookup): unknown {
   throw new CaseMistake(`unknown twist "${String($twist)}".${suggest(String($twist), TWIST_NAMES)}`, ["$twist"]);
 }
 
-/** The value with its `$from` and `$literal` forms worked out. */
+/** The value with its forms worked out. */
 export function resolve(template: unknown, lookup: Lookup): unknown {
   return mapParts(template, (part, path) => {
     if (!isForm(part)) return undefined;
-    return Object.hasOwn(part, "$literal") ? part.$literal : within(path, () => resolveFrom(part, lookup));
+    if (Object.hasOwn(part, "$literal")) return part.$literal;
+    if (Object.hasOwn(part, "$from")) return within(path, () => resolveFrom(part, lookup));
+    return Object.fromEntries(
+      within([...path, "$entries"], () => resolve(part.$entries, lookup) as [string, unknown][]),
+    );
   });
 }
 

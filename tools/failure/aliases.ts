@@ -1,5 +1,5 @@
 import type { Contract } from "../contract/contract.js";
-import { mapParts } from "../json/walk.js";
+import { mapParts, withScalars } from "../json/walk.js";
 import type { Entry } from "../check/entry.js";
 import { kindOf } from "../model/placeholder.js";
 import { type Chosen, isShort, sourceOf } from "./chosen.js";
@@ -27,26 +27,19 @@ export function createAliases(contract: Contract): Aliases {
       chosen.push(...added);
       return added.map(aliasOf);
     },
-    apply: (entry) =>
-      mapParts(entry.args, (part, path) => {
+    apply(entry) {
+      const args = mapParts(entry.args, (part, path) => {
         const { source, twist } = (typeof part === "string" && sourceOf(contract, chosen, entry, part, path)) || {};
         return source && `${aliasOf(source)}${twist ? ` (${twist})` : ""}`;
-      }) as unknown[],
-    hide: (reply) => (chosen.length === 0 ? reply : hidden(reply)),
+      });
+      // The keys of a map may be chosen values too.
+      return withScalars(args, (part) => (typeof part === "string" ? hidden(part) : part)) as unknown[];
+    },
+    hide: (reply) => (chosen.length === 0 ? reply : withScalars(reply, hidden)),
   };
 
-  /** Shares what holds no chosen value, since a reply may be very large. */
-  function hidden(part: unknown): unknown {
-    if (typeof part !== "object" || part === null) {
-      const source = isShort(part) ? undefined : chosen.findLast(({ value }) => value === part);
-      return source ? aliasOf(source) : part;
-    }
-    let copy: object | undefined;
-    for (const key of Array.isArray(part) ? part.keys() : Object.keys(part)) {
-      const child: unknown = Reflect.get(part, key);
-      const shown = hidden(child);
-      if (shown !== child) Reflect.set((copy ??= Array.isArray(part) ? [...part] : { ...part }), key, shown);
-    }
-    return copy ?? part;
+  function hidden(scalar: unknown): unknown {
+    const source = isShort(scalar) ? undefined : chosen.findLast(({ value }) => value === scalar);
+    return source ? aliasOf(source) : scalar;
   }
 }

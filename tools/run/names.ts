@@ -117,7 +117,10 @@ export class Names {
     if (!variant) return value;
     for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value as object)) {
       const renamed = this.renamedAt(call, field.member(variant, key), child, [...path, key]);
-      if (renamed !== child) value = withValueAt(value, [key], renamed);
+      // A key of a map may be a name that an earlier call gave.
+      const name = typeof key === "string" && !variant.keys.includes(key) ? (this.renamed.get(key) ?? key) : key;
+      if (name !== key) value = withValueAt(withValueAt(value, [key], undefined), [String(name)], renamed);
+      else if (renamed !== child) value = withValueAt(value, [key], renamed);
     }
     return value;
   }

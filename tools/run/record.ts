@@ -1,4 +1,5 @@
 import type { CallStep, Step } from "../../generated/assay/index.js";
+import { isForm } from "../cases/template.js";
 import type { Entry } from "../check/entry.js";
 import { type Called, calledIn } from "../check/log.js";
 import { type Chosen, fieldAt, isShort, outcomesIn, sourceOf } from "../failure/chosen.js";
@@ -12,9 +13,6 @@ import type { Twist } from "../cases/twists.js";
 import { issuerOf } from "./rest/sources.js";
 
 const POSITION = /cursor|after|before|since|next|offset|page|token|etag|version|revision/i;
-
-const looksLikeForm = (part: unknown): boolean =>
-  isObject(part) && ["$from", "$literal"].some((key) => Object.hasOwn(part, key));
 
 /** For each string and number among the arguments, the first and the last call that has it. */
 function usesIn(calls: readonly Called[]): Map<unknown, { first: number; last: number }> {
@@ -64,15 +62,39 @@ export function recordSteps({ log, entries, names, harness: { contract, fault } 
     return found ?? { source: isObject(part) ? passedBack(part) : renamed(entry, part, path) };
   }
 
-  function record({ entry, unknown }: Called): CallStep {
-    const args = mapParts(entry.args, (part, path) => {
-      if (looksLikeForm(part)) return { $literal: part };
-      const { source, twist } = originOf(entry, part, path);
-      if (!source) return typeof part === "object" ? undefined : names?.plain(part);
-      const name = `reply${source.entry.id}`;
-      (stepOfEntry.get(source.entry.id) as CallStep).as = name;
-      return { $from: [name, ...source.path].join("."), ...(twist && { $twist: twist }) };
+  function formFor(source: Chosen, twist?: Twist): object {
+    const name = `reply${source.entry.id}`;
+    (stepOfEntry.get(source.entry.id) as CallStep).as = name;
+    return { $from: [name, ...source.path].join("."), ...(twist && { $twist: twist }) };
+  }
+
+  /** The keys of a map may be chosen values, or names. */
+  function mapTemplateOf(entry: Entry, map: object, path: Path): object {
+    const entries = Object.entries(map).map(([key, part]) => {
+      const source = chosen.findLast(
+        ({ value, placeholder }) => String(value) === key && (placeholder || !isShort(value)),
+      );
+      return [source ? formFor(source) : (names?.plain(key) ?? key), templateOf(entry, part, [...path, key])];
     });
+    return entries.some(([key]) => isForm(key)) ? { $entries: entries } : Object.fromEntries(entries);
+  }
+
+  function templateOf(entry: Entry, value: unknown, at: Path): unknown {
+    const replace = (part: unknown, path: Path): unknown => {
+      if (isForm(part)) return { $literal: part };
+      const { source, twist } = originOf(entry, part, path);
+      if (source) return formFor(source, twist);
+      return isObject(part)
+        ? mapTemplateOf(entry, part, path)
+        : typeof part === "object"
+          ? undefined
+          : names?.plain(part);
+    };
+    return mapParts(value, replace, at);
+  }
+
+  function record({ entry, unknown }: Called): CallStep {
+    const args = templateOf(entry, entry.args, []);
     const step = { call: entry.operation, args, ...(unknown && !fault && { unknown }) } as CallStep;
     stepOfEntry.set(entry.id, step);
     return step;

@@ -29,9 +29,12 @@ interface Entry {
 /** Past this count, a feature keeps the start that it has. */
 const COMMON = 200;
 const TOURNAMENT = 12;
+const LISTS_KEPT = 12;
 
 /** How often each feature has been planned, and the corpus: the shortest known way to each. Its size is bounded. */
 export class Coverage<Start extends Entry> {
+  /** By operation, the ways to the latest reads that showed more than one item. */
+  readonly lists = new Map<string, Start[]>();
   private readonly counts = new Uint16Array(2 ** BITS);
   private readonly starts = new Map<number, Start>();
   /** Features by tier: first rules, then branches, then the many combinations. Each tier gets its turn. */
@@ -67,6 +70,10 @@ export class Coverage<Start extends Entry> {
       if (!known || start.depth < known.depth || (known.uses > 2 && start.depth < known.depth + 4))
         this.starts.set(feature, start);
     }
+  }
+
+  keepList(operation: string, start: Start): void {
+    this.lists.set(operation, [...(this.lists.get(operation) ?? []), start].slice(-LISTS_KEPT));
   }
 
   /** The feature of a tier that was reached after `index` others, and the way to it. */

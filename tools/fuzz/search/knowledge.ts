@@ -8,12 +8,9 @@ import type { Lessons } from "../values/arguments.js";
 import { createFields, type Fields } from "../values/fields.js";
 import { type Leaf, leavesOfArgs } from "../values/leaves.js";
 import { Ways } from "../values/ways.js";
-import { listLengthOf } from "./features.js";
 import type { Simulator, Trial } from "./simulator.js";
-import type { Find } from "./walk.js";
 
 const EXAMPLES_A_RULE = 6;
-const LISTS_KEPT = 12;
 /** A rule that has been reached less often than this is worth a longer search. */
 const RARE = 12;
 
@@ -47,8 +44,6 @@ export class Knowledge implements Lessons {
   readonly limits: number[] = [];
   /** By operation, the arguments of a read whose list was long. */
   readonly fullReads = new Map<string, { args: unknown[]; length: number }>();
-  /** By operation, the latest reads that showed more than one item, and the ways to them. */
-  readonly lists = new Map<string, Find[]>();
   /** How many writes the operation with the most has made. */
   mostWrites = 0;
   private readonly rates = new Map<unknown, Rate>();
@@ -126,13 +121,6 @@ export class Knowledge implements Lessons {
 
   writesBy(operation: string): number {
     return this.writes.get(operation)?.wins ?? 0;
-  }
-
-  noteList(find: Find): void {
-    const { call, succeeds, writes } = find.trial;
-    if (!succeeds || writes || call.args.length === 0 || listLengthOf(this.simulator.replyOf(find.trial)) < 2) return;
-    const finds = remembered(this.lists, call.operation, () => []);
-    if (finds.push(find) > LISTS_KEPT) finds.shift();
   }
 
   noteTaken(trial: Trial): void {

@@ -214,7 +214,7 @@ export class Search {
   private listToPage(random: Random): Find | undefined {
     const { knowledge } = this;
     const hopeOf = ([operation]: [string, Find[]]): number => knowledge.pagingOf(operation).estimate;
-    const lists = pickWeighted(random, [...knowledge.lists], hopeOf);
+    const lists = pickWeighted(random, [...this.coverage.history.lists], hopeOf);
     return lists && random.chance(4 * hopeOf(lists)) ? random.pick(lists[1]) : undefined;
   }
 

@@ -10,7 +10,7 @@ import { createNames } from "../values/names.js";
 import type { Palette } from "../values/scalars.js";
 import { isBoundary } from "./comparisons.js";
 import { codeOf, type Coverage, featureOf } from "./coverage.js";
-import { type Features, featuresOf, ownFeaturesOf } from "./features.js";
+import { type Features, featuresOf, listLengthOf, ownFeaturesOf } from "./features.js";
 import type { Knowledge } from "./knowledge.js";
 import { isSame, type Simulator, type Snapshot, type Trial } from "./simulator.js";
 
@@ -177,7 +177,9 @@ export class Walk {
       if (writes) this.focus = history.subjectOf(source, this.random);
     }
     const find = { before: prefix, trial, after: this.prefix, depth: this.prefix.depth, uses: 0 };
-    if (prefix.depth <= DEEPEST_START) knowledge.noteList(find);
+    const isRead = trial.succeeds && !writes && call.args.length > 0;
+    if (isRead && prefix.depth <= DEEPEST_START && listLengthOf(this.simulator.replyOf(trial)) > 1)
+      coverage.keepList(call.operation, find);
     for (const [tier, each] of features.entries()) {
       if (!this.retraces) coverage.count(each);
       if (this.prefix.depth <= DEEPEST_START) coverage.keep(each, tier, find);

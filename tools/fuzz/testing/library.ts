@@ -1,27 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { assay } from "../../testing/assay.js";
+import { method, ref, result, workspaceOf } from "./workspace.js";
 
 // A lending library with no hints and no cases. No parameter is named after the field that its values come from.
 
-const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
-const object = (properties, optional = []) => ({
-  type: "object",
-  properties,
-  required: Object.keys(properties).filter((key) => !optional.includes(key)),
-  additionalProperties: false,
-});
-const result = (properties) => ({ anyOf: [object(properties), object({ error: { type: "string" } })] });
-const method = (name, params, schema, optional = []) => ({
-  name,
-  params: Object.entries(params).map(([param, each]) => ({
-    name: param,
-    required: !optional.includes(param),
-    schema: each,
-  })),
-  result: { name: "reply", schema },
-});
 const COUNT = { type: "integer", minimum: 0 };
 
 const DOCUMENT = {
@@ -119,14 +99,7 @@ export default defineReference({
   },
 });`;
 
-export async function libraryWorkspace() {
-  const folder = mkdtempSync(join(tmpdir(), "assay test "));
-  for (const part of ["schemas", "reference"]) mkdirSync(join(folder, part, "library"), { recursive: true });
-  writeFileSync(join(folder, "schemas/library/openrpc.json"), JSON.stringify(DOCUMENT));
-  writeFileSync(join(folder, "reference/library/index.js"), REFERENCE);
-  await assay(folder, "gen");
-  return { folder, remove: () => rmSync(folder, { recursive: true }) };
-}
+export const libraryWorkspace = () => workspaceOf(DOCUMENT, REFERENCE);
 
 const FORTNIGHT = 14 * 86_400_000;
 
