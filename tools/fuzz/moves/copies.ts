@@ -71,6 +71,23 @@ export function withForerunner(walk: Walk, scenario: Scenario): Scenario | undef
   return ifAlike(walk, scenario, scenario.toSpliced(index, 1, copy, { ...step, waitMs: 0 }));
 }
 
+/** Has one or two early steps made again just before the last, so that another thing takes the room that it needs. */
+export function withLatecomer(walk: Walk, scenario: Scenario): Scenario | undefined {
+  const { simulator, random } = walk;
+  const last = scenario.at(-1) as Step;
+  if (scenario.length < 3) return undefined;
+  const first = random.below(scenario.length - 2);
+  const [names, values, renameRate] = [namesIn(walk, scenario), new Map<unknown, unknown>(), random.pick([0, 0.5, 1])];
+  const copies = scenario.slice(first, first + random.pick([1, 1, 2, 3])).flatMap((step, i) => {
+    const renamed = names[first + i]?.filter(({ field }) => field.mustBeNew || random.chance(renameRate)) ?? [];
+    return step === last ? [] : { ...copyOf(walk, step, renamed, values), waitMs: i === 0 ? last.waitMs : 0 };
+  });
+  const tried = replay(simulator, random, startOf(last), [...copies, { ...last, waitMs: 0 }]);
+  return tried.length > 1 && lastOf(tried).call.operation === last.trial.call.operation
+    ? [...scenario.slice(0, -1), ...tried]
+    : undefined;
+}
+
 /** For a step that makes a thing from another of its kind, as a folder in a folder: each that it uses, and what it makes. */
 function linksOf({ knowledge }: Walk, scenario: Scenario, names: Leaf[][], index: number): [unknown, unknown][] {
   const madeBy = (at: number): [kind: unknown, value: unknown][] => {

@@ -13,7 +13,7 @@ import { calendarEdgesAfter, DAY_MS, HORIZON_MS, shiftedTime } from "../values/i
 import { pathOf } from "../values/leaves.js";
 import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
-import { ifAlike, withChain, withForerunner, withStandIn, withTwin } from "./copies.js";
+import { ifAlike, withChain, withForerunner, withLatecomer, withStandIn, withTwin } from "./copies.js";
 import type { Moves } from "./moves.js";
 
 /** `larger` or, if the field does not allow that, a number from `value` to its maximum. */
@@ -149,6 +149,7 @@ export function edited({ walk, chooser }: Moves, chosen: Scenario): Scenario {
   if (random.chance(0.6)) scenario = scaled(walk, scenario) ?? scaled(walk, scenario) ?? scenario;
   scenario = withOtherValues(walk, chooser, scenario, random.pick([0, 0.5, 1, 1.5]) * scenario.length);
   if (scenario.length > 1 && random.chance(0.35)) scenario = withTwin(walk, scenario) ?? scenario;
+  else if (random.chance(0.25)) scenario = withLatecomer(walk, scenario) ?? scenario;
   const isTimed = scenario.some(({ waitMs }) => waitMs > 0);
   if (random.chance(isTimed ? 0.35 : 0.1)) scenario = withForerunner(walk, scenario) ?? scenario;
   const later = random.chance(0.12) ? acrossNewYear(walk, scenario) : undefined;

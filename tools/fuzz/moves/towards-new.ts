@@ -17,7 +17,7 @@ import {
 import { shapeOf } from "../search/scenarios.js";
 import { membersOf } from "../search/solve.js";
 import { pathOf } from "../values/leaves.js";
-import { loopIn, withNullFilled, withStandIn, withTwin } from "./copies.js";
+import { loopIn, withLatecomer, withNullFilled, withStandIn, withTwin } from "./copies.js";
 import { withOtherValue } from "./edits.js";
 import type { Moves } from "./moves.js";
 import { toBoundary } from "./to-boundary.js";
@@ -58,8 +58,11 @@ function turned(moves: Moves, scenario: Scenario, comparison: Comparison): Scena
   const { random, simulator, knowledge } = walk;
   const { site, kind, left, right } = comparison;
   if (typeof left === "number") {
-    const moved = withOperandMoved(simulator, random, scenario, comparison);
-    return moved ?? toBoundary(walk, scenario, { only: { site, context: shapeOf(scenario) } })?.scenario;
+    const crowded = random.chance(0.3) ? withLatecomer(walk, scenario) : undefined;
+    if (crowded && lastOf(crowded).rule !== lastOf(scenario).rule) return crowded;
+    const moved = crowded ? undefined : withOperandMoved(simulator, random, scenario, comparison);
+    const steps = crowded ?? scenario;
+    return moved ?? toBoundary(walk, steps, { only: { site, context: shapeOf(steps) } })?.scenario;
   }
   if (right === null || right === undefined) return withNullFilled(walk, scenario);
   const others = kind === "member" ? membersOf(left) : [left];
@@ -81,7 +84,8 @@ function turned(moves: Moves, scenario: Scenario, comparison: Comparison): Scena
 function guessed({ walk, chooser }: Moves, scenario: Scenario): Scenario | undefined {
   const { random, simulator } = walk;
   const [roll, index] = [random.fraction(), random.below(scenario.length)];
-  if (roll < 0.4) return loopIn(walk, scenario)?.repeated(random.pick([1, 1, 2]));
+  if (roll < 0.2) return withLatecomer(walk, scenario);
+  if (roll < 0.45) return loopIn(walk, scenario)?.repeated(random.pick([1, 1, 2]));
   if (roll < 0.65 && index < scenario.length - 1)
     return replay(simulator, random, startOf(scenario[0] as Step), scenario.toSpliced(index, 1));
   const rest = withOtherValue(walk, chooser, scenario.slice(index));
