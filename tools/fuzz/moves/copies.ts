@@ -71,11 +71,12 @@ export function withForerunner(walk: Walk, scenario: Scenario): Scenario | undef
   return ifAlike(walk, scenario, scenario.toSpliced(index, 1, copy, { ...step, waitMs: 0 }));
 }
 
-/** Has one or two early steps made again just before the last, so that another thing takes the room that it needs. */
+/** Has another thing take the room that the last call needs: a twin that gets there first, or early steps made again. */
 export function withLatecomer(walk: Walk, scenario: Scenario): Scenario | undefined {
   const { simulator, random } = walk;
   const last = scenario.at(-1) as Step;
   if (scenario.length < 3) return undefined;
+  if (last.trial.writes && random.chance(0.5)) return withTwin(walk, scenario, undefined, true);
   const first = random.below(scenario.length - 2);
   const [names, values, renameRate] = [namesIn(walk, scenario), new Map<unknown, unknown>(), random.pick([0, 0.5, 1])];
   const copies = scenario.slice(first, first + random.pick([1, 1, 2, 3])).flatMap((step, i) => {

@@ -1,12 +1,12 @@
 import { pickWeighted } from "../../json/random.js";
-import { partsOf } from "../../json/walk.js";
+import { type Part, partsOf } from "../../json/walk.js";
 import { siteOf } from "../search/comparisons.js";
 import { codeOf, featureOf } from "../search/coverage.js";
 import { answerOf } from "../search/features.js";
 import type { Rate } from "../search/knowledge.js";
 import { lastOf, replay, type Scenario, startOf, type Step, withCall } from "../search/scenario.js";
-import type { Trial } from "../search/simulator.js";
-import { type Crossing, crossingsOf, type Quantity, quantityAt, refine } from "../search/solve.js";
+import type { Simulator, Trial } from "../search/simulator.js";
+import { type Crossing, crossingsOf, type Quantity, quantityAt, refine, withArgument } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Field } from "../values/fields.js";
 import { isMeasure } from "../values/measures.js";
@@ -27,6 +27,12 @@ interface Variable {
   value: number;
   at(value: number): Scenario | undefined;
 }
+
+/** Listed values are often in order, as grades, tiers and roles are, and stand for numbers that a rule compares. */
+const rankIn = (simulator: Simulator, trial: Trial, { path, value }: Part, listed: readonly unknown[]): Quantity => ({
+  value: listed.indexOf(value),
+  at: (rank) => (rank in listed ? withArgument(simulator, trial, path, listed[rank]) : undefined),
+});
 
 function variablesOf({ simulator, random, knowledge }: Walk, scenario: Scenario): Variable[] {
   const last = codeOf(lastOf(scenario).call.operation);
@@ -52,8 +58,9 @@ function variablesOf({ simulator, random, knowledge }: Walk, scenario: Scenario)
     for (const part of partsOf(step.trial.call.args).slice(1)) {
       const field = leaves.find(({ value }) => value === part.value)?.field;
       const isText = typeof part.value === "string" && !isMeasure(part.value);
-      if (isText && (!field || field.identifies || field.variantOf(part.value)?.values)) continue;
-      const quantity = quantityAt(simulator, step.trial, part);
+      const listed = isText ? field?.variantOf(part.value)?.values : undefined;
+      if (isText && !listed && (!field || field.identifies)) continue;
+      const quantity = listed ? rankIn(simulator, step.trial, part, listed) : quantityAt(simulator, step.trial, part);
       if (!quantity) continue;
       const weight = isText ? 0.5 : 1;
       const place = part.path

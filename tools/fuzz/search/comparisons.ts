@@ -1,5 +1,6 @@
 import type { Observer, SiteKind } from "../../contract/instrument.js";
 import { dayOf, isTimeText } from "../values/instants.js";
+import { isTimeOfDay, measureOf } from "../values/measures.js";
 
 export interface Comparison {
   site: number;
@@ -94,7 +95,8 @@ export class ComparisonLog implements Observer {
       // Times in one ISO form are in order as texts, and so are often compared as they are.
       const measure = left.length === 10 && right.length === 10 ? dayOf : Date.parse;
       this.compare(site, measure(left), measure(right));
-    } else {
+    } else if (isTimeOfDay(left) && isTimeOfDay(right)) this.compare(site, measureOf(left), measureOf(right));
+    else {
       const areTexts = typeof left === "string" && typeof right === "string";
       this.reach(site, left === right ? HOLDS : areTexts && left < right ? BEFORE : FAILS);
       if (areTexts || (left === right && (left ?? null) === null)) this.keep(site, left, right);
