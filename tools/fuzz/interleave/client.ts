@@ -19,6 +19,10 @@ export class Client {
     private readonly values = new Map<unknown, unknown>(),
   ) {}
 
+  get shares(): boolean {
+    return this.shareRate > 0;
+  }
+
   /** One that has some of the same things. */
   fellow(): Client {
     const { script, things, random, values } = this;
@@ -35,7 +39,8 @@ export class Client {
       let other = values.get(value);
       if (other !== undefined) return other;
       if (!kind) other = shiftedTime(value, planned.now, now - planned.now);
-      else other = kind.isIssued || random.chance(shareRate) ? things.recent(kind)?.value : value;
+      else if (kind.isIssued || random.chance(shareRate)) other = things.recent(kind)?.value;
+      else other = kind.isListed || !things.get(value) ? value : kind.names.find((name) => !things.get(name));
       if (other !== undefined) values.set(value, other);
       return other ?? value;
     });

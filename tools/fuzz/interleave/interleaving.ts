@@ -1,12 +1,14 @@
-import type { Random } from "../../json/random.js";
+import { pickWeighted, type Random } from "../../json/random.js";
 import type { Call } from "../../model/model.js";
 import type { PlannedCall, PlannedStep } from "../plan.js";
 import type { Coverage } from "../search/coverage.js";
 import type { Knowledge } from "../search/knowledge.js";
 import type { Simulator, Snapshot, Trial } from "../search/simulator.js";
-import { crossingsOf, flip } from "../search/solve.js";
+import { crossingsOf, flip, quantityAt } from "../search/solve.js";
+import { isTimeText } from "../values/instants.js";
+import { measuresIn } from "../values/measures.js";
 import { Client } from "./client.js";
-import type { Examples, Script, Scripts } from "./scripts.js";
+import type { Examples, Scripts } from "./scripts.js";
 import { featuresAfter, signatureOf, Things } from "./things.js";
 
 const TRIES_A_CALL = 8;
@@ -26,6 +28,14 @@ interface Progress {
   shiftMs: number;
 }
 
+interface Write {
+  client: Client;
+  planned: PlannedCall;
+  trial: Trial;
+  /** How likely it is to be made again. */
+  weight: number;
+}
+
 /**
  * A long history in which earlier ones are played again, side by side and on the same few things, with stray calls
  * between their steps. No argument is drawn, so a call costs a few steps of the reference.
@@ -34,9 +44,9 @@ export class Interleaving {
   readonly steps: PlannedStep[] = [];
   private readonly simulator: Simulator;
   private readonly things: Things;
-  private readonly writes: { client: Client; planned: PlannedCall; trial: Trial }[] = [];
-  /** What its stray calls are taken from: some kinds of write, and refusals that stand before a rule which has never held. */
-  private readonly strays: { writes: Examples[]; obstacles: Examples[] };
+  private readonly writes: Write[] = [];
+  /** The refusals of operations that have a rule which has never held. */
+  private readonly obstacles: Examples[];
   private calls = 0;
 
   constructor(
@@ -51,62 +61,70 @@ export class Interleaving {
   ) {
     this.simulator = knowledge.simulator;
     this.things = new Things(random);
-    this.strays = {
-      writes: scripts.writes.filter(() => random.chance(0.6)),
-      obstacles: scripts.refusals.filter(({ operation }) => knowledge.hasUnreachedRule(operation)),
-    };
+    this.obstacles = scripts.refusals.filter(({ operation }) => knowledge.hasUnreachedRule(operation));
   }
 
   run(length: number): void {
     const { random, scripts, things } = this;
-    const first = scripts.choose(random);
     const shareRate = random.pick([0.5, 0.5, 1]);
-    const start = (): Progress => {
-      const script: Script = random.chance(0.3) ? first : scripts.choose(random);
-      const shiftMs = this.snapshot.now - (script.calls[0] as PlannedCall).now;
-      return { client: new Client(script, things, random, shareRate), next: 0, refused: 0, shiftMs };
-    };
+    const start = (): Progress => this.begin(new Client(scripts.choose(random), things, random, shareRate));
     const playing = Array.from({ length: random.integer(1, 2) }, start);
-    const strayRate = random.pick([0.15, 0.5, 0.85]);
+    const strayRate = random.pick([0.5, 0.7, 0.85]);
     for (let tries = 0, at = 0; this.calls < length && tries < TRIES_A_CALL * length; tries++) {
       if (this.writes.length > 0 && random.chance(strayRate)) this.stray();
       else {
         if (random.chance(0.3)) at = random.below(playing.length);
-        if (!this.goOn(playing[at] as Progress)) playing[at] = start();
+        const progress = playing[at] as Progress;
+        const { client } = progress;
+        if (this.goOn(progress)) continue;
+        // What the others have left, such as a deadline that has passed, may be what stopped it.
+        const isStopped = progress.next < client.script.calls.length && client.shares;
+        playing[at] =
+          isStopped && random.chance(0.3) ? this.begin(new Client(client.script, things, random, 0)) : start();
       }
     }
   }
 
-  /** Takes a client's next step. False once it has none. */
+  private begin(client: Client): Progress {
+    return { client, next: 0, refused: 0, shiftMs: this.snapshot.now - (client.script.calls[0] as PlannedCall).now };
+  }
+
+  /** Takes a client's next step. False once it has none, or gives up. */
   private goOn(progress: Progress): boolean {
-    const { random } = this;
-    const { calls } = progress.client.script;
-    const planned = calls[progress.next] as PlannedCall;
-    const ms = planned.now + progress.shiftMs - this.snapshot.now;
+    const { random, snapshot, simulator, knowledge } = this;
+    const { client } = progress;
+    const planned = client.script.calls[progress.next] as PlannedCall;
+    const ms = Math.min(planned.now + progress.shiftMs - snapshot.now, knowledge.longestWaitMs);
+    if (ms > 1000 && planned.writes) {
+      // A wait ends much else, so none is made for a write that would then be refused.
+      const later = { ...snapshot, now: snapshot.now + ms };
+      if (!simulator.try(later, client.translate(planned, later.now).call)?.succeeds) return false;
+    }
     // Other calls may come in the middle of a wait.
     const isSplit = ms > 1000 && random.chance(0.4);
     this.wait(isSplit ? Math.ceil(ms * random.fraction()) : ms);
     if (isSplit) return true;
     progress.shiftMs = this.snapshot.now - planned.now;
-    if (!this.play(progress.client, planned, false) && planned.writes) progress.refused++;
-    return ++progress.next < calls.length && progress.refused <= MOST_REFUSED;
+    if (!this.play(client, planned, false) && planned.writes) progress.refused++;
+    return ++progress.next < client.script.calls.length && progress.refused <= MOST_REFUSED;
   }
 
-  /** Makes an earlier write again, or a call of any script, on the things that are there. */
+  /** Makes an earlier write again, or a call of any script, on the things that are there. Rare writes are favoured. */
   private stray(): void {
-    const { random, scripts, strays } = this;
-    if (random.chance(0.4)) {
-      const { client, planned } = random.pick(this.writes);
+    const { random, scripts, obstacles } = this;
+    if (random.chance(0.35)) {
+      const { client, planned } = pickWeighted(random, this.writes, ({ weight }) => weight) as Write;
       // With the same client, what the write issues takes the place of what it issued before.
       this.play(random.chance(0.3) ? client : client.fellow(), planned, true);
-    } else if (strays.obstacles.length > 0 && random.chance(0.2)) this.playAny(strays.obstacles);
-    else this.playAny(random.chance(0.3) ? random.pick([scripts.reads, scripts.refusals]) : strays.writes);
+    } else if (obstacles.length > 0 && random.chance(0.2)) this.playAny(obstacles);
+    else this.playAny(random.chance(0.3) ? random.pick([scripts.reads, scripts.refusals]) : scripts.writes);
   }
 
   private playAny(among: readonly Examples[]): void {
     const { random, things } = this;
-    if (among.length === 0) return;
-    const [script, index] = random.pick(random.pick(among).calls);
+    const examples = pickWeighted(random, among, ({ uses }) => 1 / (uses + 50));
+    if (!examples) return;
+    const [script, index] = random.pick(examples.calls);
     this.play(new Client(script, things, random, 0.9), script.calls[index] as PlannedCall, true);
   }
 
@@ -129,11 +147,21 @@ export class Interleaving {
       if (!next) break;
       if (simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
     }
+    if (trial?.writes && random.chance(0.2)) trial = this.withOtherAmount(trial);
     if (trial && random.chance(isStray ? 0.5 : 0.25)) {
       const other = flip(simulator, random, trial, { anywhere: true, numbersOnly: true });
       if (other && (other.writes || isStray)) trial = other;
     }
     return trial && isStray && random.chance(0.05) ? this.atDeadline(trial) : trial;
+  }
+
+  /** Scripts have few amounts, and equal ones hide a mix-up. */
+  private withOtherAmount(write: Trial): Trial {
+    const { simulator, random } = this;
+    const part = random.pick(measuresIn(write.call.args).filter(({ value }) => !isTimeText(value)));
+    const amount = part && quantityAt(simulator, write, part);
+    const other = amount?.at(Math.ceil(amount.value * (0.5 + 1.5 * random.fraction())));
+    return other?.writes ? other : write;
   }
 
   private atDeadline(trial: Trial): Trial | undefined {
@@ -150,7 +178,7 @@ export class Interleaving {
   private play(client: Client, planned: PlannedCall, isStray: boolean): boolean {
     const { random, coverage, simulator } = this;
     const { call: given, names } = client.translate(planned, this.snapshot.now);
-    if (planned.writes && client.doesWithout(planned, names)) return true;
+    if (planned.writes && client.shares && client.doesWithout(planned, names)) return true;
     const trial = this.fit(given, planned.writes === true, isStray);
     if (!trial) return false;
     const { call, rule, writes, succeeds, before } = trial;
@@ -159,7 +187,14 @@ export class Interleaving {
       trial,
       names.map((name) => client.thingOf(name)),
     );
-    const least = writes ? (isStray ? COMMON.write : 1) : succeeds ? COMMON.read : COMMON.refusal;
+    const commonness = writes ? this.scripts.commonnessOf(call.operation, rule.id) : 0;
+    const least = writes
+      ? isStray
+        ? COMMON.write / Math.max(1, commonness ** 2)
+        : 1
+      : succeeds
+        ? COMMON.read
+        : COMMON.refusal;
     const rarity = coverage.rarityOf(features);
     if (!random.chance(least + rarity)) return false;
     coverage.count(features);
@@ -173,7 +208,7 @@ export class Interleaving {
     if (!writes) return false;
     this.things.noteWrite(signatureOf(trial), [...named, ...shown.map(([, thing]) => thing)]);
     this.scripts.noteWrite(made);
-    this.writes.push({ client, planned, trial });
+    this.writes.push({ client, planned, trial, weight: 1 / (0.2 + commonness) });
     this.snapshot = trial.after;
     if (random.chance(rarity / 2))
       for (let left = READS_AFTER_A_RARE_WRITE; left > 0; left--) this.playAny(this.scripts.reads);

@@ -7,6 +7,7 @@ import type { Field } from "../values/fields.js";
 
 const LONGEST = 60;
 const KEPT_A_RULE = 30;
+const NAMES_KEPT = 40;
 
 /** What a name or an id names. It is told by the place where it first stood. */
 export interface Kind {
@@ -14,6 +15,8 @@ export interface Kind {
   isIssued: boolean;
   /** Its schema lists its values. */
   isListed: boolean;
+  /** Some that scripts have given. */
+  names: unknown[];
 }
 
 /** The calls of an earlier history. */
@@ -58,6 +61,12 @@ export class Scripts {
     if (examples) examples.uses++;
   }
 
+  /** How often interleavings have written under a rule, as a multiple of the mean. */
+  commonnessOf(operation: string, rule: string): number {
+    const mean = this.writes.reduce((sum, { uses }) => sum + uses, 20) / this.writes.length;
+    return (this.byRule[1].get(`${operation} ${rule}`)?.uses ?? 0) / mean;
+  }
+
   /** Mostly one that has a write which interleavings have seldom made. There must be a write. */
   choose(random: Random): Script {
     const examples = random.chance(0.8)
@@ -69,7 +78,9 @@ export class Scripts {
   private scriptOf(calls: readonly PlannedCall[]): Script {
     const kinds = new Map<unknown, Kind>();
     function note(value: unknown, kind: Kind): void {
-      if (!kinds.has(value)) kinds.set(value, kind);
+      if (kinds.has(value)) return;
+      kinds.set(value, kind);
+      if (kind.names.length < NAMES_KEPT && !kind.names.includes(value)) kind.names.push(value);
     }
     for (const { call, shows, writes } of calls) {
       for (const { field, value } of writes ? this.knowledge.leavesOf(call) : []) {
@@ -77,14 +88,14 @@ export class Scripts {
         if (typeof value === "string" && !isMeasure(value) && (isListed || field.identifies))
           note(
             value,
-            remembered(this.kinds, field, () => ({ isIssued: false, isListed })),
+            remembered(this.kinds, field, () => ({ isIssued: false, isListed, names: [] })),
           );
       }
       for (const [path, value] of shows) {
         const place = [call.operation, ...path.filter((key) => typeof key === "string")].join();
         note(
           value,
-          remembered(this.kinds, place, () => ({ isIssued: true, isListed: false })),
+          remembered(this.kinds, place, () => ({ isIssued: true, isListed: false, names: [] })),
         );
       }
     }

@@ -7,7 +7,7 @@ import { answerOf, listLengthOf } from "../search/features.js";
 import type { Simulator, Trial } from "../search/simulator.js";
 import type { Kind } from "./scripts.js";
 
-const RECENT = 5;
+const RECENT = 7;
 const MOST_LINKS = 4;
 /** So many of the writes on a thing count towards what a call on it reaches. */
 const REMEMBERED = 3;

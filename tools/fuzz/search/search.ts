@@ -45,7 +45,7 @@ const VARIED_SHARE = 0.75;
 /** The share of walks that page through a list. */
 const PAGED_SHARE = 0.035;
 /** The length of an interleaving, by the clock. Real waits leave time for fewer calls. */
-const INTERLEAVED_CALLS = { virtual: 120, real: 40 };
+const INTERLEAVED_CALLS = { virtual: 160, real: 40 };
 /** The share of interleavings that start on the last day of a year or a month. */
 const CALENDAR_SHARE = 0.25;
 /** Each near miss of the arguments' schemas is sent within this many histories. */
@@ -56,7 +56,7 @@ const LIST_LENGTHS = [25, 115, 60, 115, 115, 115, 115, 115, 115, 115, 115, 115, 
 const LIST_SHARE = 0.04;
 
 /** The share of histories that interleave earlier ones. It grows as the search has less left to find. */
-const interleavedShareAt = (index: number): number => Math.min(0.75, (index - 100) / 600);
+const interleavedShareAt = (index: number): number => Math.min(0.75, (index - 100) / 800);
 
 /** The plan that `make` leaves in `run`. If the reference fails, it ends in the call that shows it. */
 function planned(start: number, run: { steps: PlannedStep[]; snapshot: Snapshot }, make: () => void): Plan {
