@@ -1,5 +1,5 @@
 // The CPU time and calls until each sequential fault of a contract first shows, beside fc.commands. One checker judges both.
-// Run: npx tsx bench/catch.ts [--contract ledger | shop] [--seeds 5] [--seconds 20] [--kind deep]
+// Run: npx tsx bench/catch.ts [--contract NAME] [--seeds 5] [--seconds 20] [--kind deep]
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -16,6 +16,7 @@ import type { Faults } from "./contracts/planted.js";
 import type { sequencesOf } from "./fuzz/peer.js";
 import { scratch } from "./process.js";
 
+const WITH_A_PEER = ["ledger", "shop", "helpdesk", "loyalty"];
 const { values: flags } = parseArgs({
   options: {
     contract: { type: "string", default: "ledger" },
@@ -25,7 +26,7 @@ const { values: flags } = parseArgs({
   },
 });
 const name = flags.contract;
-if (!["ledger", "shop"].includes(name)) throw new Error("--contract must be ledger or shop, which have a peer.");
+if (!WITH_A_PEER.includes(name)) throw new Error(`--contract must be one that has a peer: ${WITH_A_PEER.join(", ")}.`);
 const workspace = fileURLToPath(new URL(`contracts/${name}`, import.meta.url));
 execFileSync(process.execPath, [fileURLToPath(new URL("../dist/cli/main.js", import.meta.url)), "gen"], {
   cwd: workspace,

@@ -14,7 +14,7 @@ for name in "${@:-${all[@]}}"; do
   echo "== $name"
   case $name in
     report) bash .ci/checks/report.sh ;;
-    catch) npx tsx bench/catch.ts && npx tsx bench/catch.ts --contract shop ;;
+    catch) for name in ledger shop helpdesk loyalty; do npx tsx bench/catch.ts --contract "$name"; done ;;
     conformance) npm ci --silent --prefix examples/proposals-postgres && npx tsx bench/conformance.ts ;;
     *) npx tsx "bench/$name.ts" ;;
   esac || status=1

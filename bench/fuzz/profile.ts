@@ -6,7 +6,7 @@ const PARTS: [name: string, url: RegExp][] = [
   ["the checker, with the reference's step", /\/check\//],
   ["the store", /\/examples\//],
   ["copying arguments and replies", /\/targets\//],
-  ["searching the reference", /\/fuzz\/(search|moves|values)\//],
+  ["searching the reference", /\/fuzz\/(search|moves|values|interleave)\//],
   ["bookkeeping, garbage collection and the rest", /^/],
 ];
 
