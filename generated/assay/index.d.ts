@@ -464,7 +464,7 @@ export type RuleCoverage = {
   /** It only permits a choice. */
   optional?: true;
   /**
-   * For a rule that was not reached, the calls that a later rule answered.
+   * For a rule that was not reached, the generated calls that a later rule answered.
    *
    * @integer
    * @minimum 1

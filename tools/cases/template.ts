@@ -1,4 +1,5 @@
 import { suggest } from "../io/suggest.js";
+import { isNumber } from "../json/number.js";
 import { isObject, valueAt, withValueAt } from "../json/value.js";
 import { mapParts, partsOf } from "../json/walk.js";
 import { CaseMistake, within } from "./mistake.js";
@@ -51,15 +52,22 @@ function resolveFrom(form: Record<string, unknown>, lookup: Lookup): unknown {
   throw new CaseMistake(`unknown twist "${String($twist)}".${suggest(String($twist), TWIST_NAMES)}`, ["$twist"]);
 }
 
+function resolveEntries(form: Record<string, unknown>, lookup: Lookup): unknown {
+  const stray = Object.keys(form).find((key) => key !== "$entries");
+  if (stray) throw new CaseMistake(`"${stray}" cannot stand beside $entries. Make it one of them.`, [stray]);
+  const entries = within(["$entries"], () => resolve(form.$entries, lookup) as [string, unknown][]);
+  const wrong = entries.findIndex(([key]) => typeof key !== "string" && !isNumber(key));
+  if (wrong >= 0) throw new CaseMistake("a key must be a string or a number.", ["$entries", wrong, 0]);
+  return Object.fromEntries(entries);
+}
+
 /** The value with its forms worked out. */
 export function resolve(template: unknown, lookup: Lookup): unknown {
   return mapParts(template, (part, path) => {
     if (!isForm(part)) return undefined;
     if (Object.hasOwn(part, "$literal")) return part.$literal;
     if (Object.hasOwn(part, "$from")) return within(path, () => resolveFrom(part, lookup));
-    return Object.fromEntries(
-      within([...path, "$entries"], () => resolve(part.$entries, lookup) as [string, unknown][]),
-    );
+    return within(path, () => resolveEntries(part, lookup));
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Blocker, Certificate, Result } from "../../generated/assay/index.js";
 import type { Contract } from "../contract/contract.js";
 import { namesOperation } from "../failure/signature.js";
+import type { AnyRule } from "../model/model.js";
 import type { Operation } from "../schema/manifest.js";
 import type { Tally } from "../run/tally.js";
 import { mergeBlockers } from "./gaps.js";
@@ -15,23 +16,25 @@ export function coverageOf(
   Certificate,
   "calls" | "overlappingCalls" | "crashes" | "undecidedCases" | "operations" | "rules" | "lifecycle"
 > {
+  /** How many generated calls of an operation each of its rules answered, in their order. */
+  const answersOf = (name: string): { rule: AnyRule; calls: number }[] =>
+    model.rulesOf(name).map((rule) => ({ rule, calls: tally.generated.get(name)?.answers.get(rule.id) ?? 0 }));
   /** The refusals of an operation's generated calls, by the rules that stand before `before`. */
   function refusalsOf(name: string, before?: string): Blocker[] {
-    const ids = model.rulesOf(name).map(({ id }) => id);
-    return [...(tally.generated.get(name)?.refusals ?? [])]
-      .filter(([id]) => before === undefined || ids.indexOf(id) < ids.indexOf(before))
-      .map(([rule, calls]) => ({ rule, calls }));
+    const answers = answersOf(name);
+    const end = before === undefined ? Infinity : answers.findIndex(({ rule }) => rule.id === before);
+    return answers
+      .filter(({ rule, calls }, i) => i < end && calls > 0 && (before === undefined || rule.kind === "refuse"))
+      .map(({ rule, calls }) => ({ rule: rule.id, calls }));
   }
-  /** How many calls came to a rule, and were answered by a later one. */
+  /** How many generated calls came to a rule, and were answered by a later one. */
   function passedOver(id: string): { passedOver?: number } {
-    const counts = covered.flatMap(({ name }) => {
-      const rules = model.rulesOf(name);
-      const place = rules.findIndex((rule) => rule.id === id);
-      const countOf = (later: (typeof rules)[number]): number | undefined =>
-        (later.kind === "rule" ? tally.rules : tally.generated.get(name)?.refusals)?.get(later.id);
-      return place < 0 ? [] : rules.slice(place + 1).map(countOf);
+    const later = covered.flatMap(({ name }) => {
+      const answers = answersOf(name).filter(({ rule }) => rule.id !== model.reference.malformed?.id);
+      const place = answers.findIndex(({ rule }) => rule.id === id);
+      return place < 0 ? [] : answers.slice(place + 1);
     });
-    const total = counts.reduce((sum: number, count) => sum + (count ?? 0), 0);
+    const total = later.reduce((sum, { calls }) => sum + calls, 0);
     return total > 0 ? { passedOver: total } : {};
   }
   const rules = new Map(covered.flatMap(({ name }) => model.rulesOf(name)).map((rule) => [rule.id, rule]));

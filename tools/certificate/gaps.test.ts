@@ -43,10 +43,10 @@ test("a rule that nothing reached withholds the proof, and is listed with what b
   const certificate = await certify(counter(), ...neverHolds("refuse"));
   expect([certificate.verdict, certificate.runtimeEnforcementProven]).toEqual(["conforms", false]);
   expect(summaryText(certificate)).toMatch(
-    /The rule add\.never was not reached; add\.no-lease refused most often, in \d+ calls\. Its condition was false in the [\d,]+ calls that got as far\.\n +Write a sequence/,
+    /The rule add\.never was not reached; add\.no-lease refused most often, in \d+ calls\. In [\d,]+ calls that got as far, a later rule held\.\n +Write a sequence/,
   );
   const ruleOf = (id) => certificate.rules.find((rule) => rule.id === id);
-  expect(ruleOf("add.never").passedOver).toBe(ruleOf("add.added").reached);
+  expect(ruleOf("add.never").passedOver).toBe(certificate.operations.find(({ name }) => name === "add").generated);
 });
 
 test("a case that was left undecided is shown and withholds the proof, and more than one in a hundred the verdict", async () => {

@@ -23,10 +23,8 @@ export function gapsIn({ operations, rules }: Coverage): string[] {
     ...rules
       .filter(({ reached, optional }) => reached === 0 && !optional)
       .map(({ id, blockedBy, passedOver }) => {
-        const untrue = passedOver
-          ? ` Its condition was false in the ${counted(passedOver, "call")} that got as far.`
-          : "";
-        return `The rule ${id} was not reached${because(blockedBy)}.${untrue}`;
+        const passed = passedOver ? ` In ${counted(passedOver, "call")} that got as far, a later rule held.` : "";
+        return `The rule ${id} was not reached${because(blockedBy)}.${passed}`;
       }),
   ];
 }

@@ -33,7 +33,7 @@ export function createAliases(contract: Contract): Aliases {
         return source && `${aliasOf(source)}${twist ? ` (${twist})` : ""}`;
       });
       // The keys of a map may be chosen values too.
-      return withScalars(args, (part) => (typeof part === "string" ? hidden(part) : part)) as unknown[];
+      return withScalars(args, hidden) as unknown[];
     },
     hide: (reply) => (chosen.length === 0 ? reply : withScalars(reply, hidden)),
   };

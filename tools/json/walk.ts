@@ -30,7 +30,14 @@ export function mapParts(value: unknown, replace: (part: unknown, path: Path) =>
   );
 }
 
-/** The value with each scalar and each key as `replace` gives it. What is untouched is shared. */
+/** A key that is a plain word names a field, and a short number is a grade or the like. Others may be ids, of either type. */
+function keyAs(key: string, replace: (scalar: unknown) => unknown): string {
+  if (/^([A-Za-z_]*|\d\d?)$/.test(key)) return key;
+  const text = replace(key);
+  return String(text === key && /^[1-9]\d{2,14}$/.test(key) ? replace(Number(key)) : text);
+}
+
+/** The value with each scalar, and each key of a map, as `replace` gives it. What is untouched is shared. */
 export function withScalars(value: unknown, replace: (scalar: unknown) => unknown): unknown {
   if (typeof value !== "object" || value === null) return replace(value);
   if (Array.isArray(value)) {
@@ -41,7 +48,7 @@ export function withScalars(value: unknown, replace: (scalar: unknown) => unknow
   let isSame = true;
   for (const entry of entries) {
     const [key, child] = entry;
-    [entry[0], entry[1]] = [String(replace(key)), withScalars(child, replace)];
+    [entry[0], entry[1]] = [keyAs(key, replace), withScalars(child, replace)];
     isSame &&= entry[0] === key && entry[1] === child;
   }
   return isSame ? value : Object.fromEntries(entries);

@@ -39,11 +39,7 @@ export function recordSteps({ log, entries, names, harness: { contract, fault } 
     if (!source) return undefined;
     if (POSITION.test(fieldAt(contract, entry, path)) && POSITION.test(String(source.path.at(-1) ?? "next")))
       return source;
-    const ruleFor = (call: Entry): unknown => outcomesIn(contract, state, call)[0]?.rule;
-    const decides = variantsOf(part)
-      .map((other) => ({ ...entry, args: withValueAt(entry.args, path, other) as unknown[] }))
-      .some((call) => contract.isWellFormed(call) && ruleFor(call) !== ruleFor(entry));
-    return decides ? source : undefined;
+    return decides(entry, part, (other) => withValueAt(entry.args, path, other)) ? source : undefined;
   }
 
   /** An object that was passed back whole. Another implementation's may have other keys. */
@@ -68,11 +64,21 @@ export function recordSteps({ log, entries, names, harness: { contract, fault } 
     return { $from: [name, ...source.path].join("."), ...(twist && { $twist: twist }) };
   }
 
+  /** Whether the call would meet another rule with other values for a part. That tells a short id from a coincidence. */
+  function decides(entry: Entry, part: unknown, argsWith: (other: unknown) => unknown): boolean {
+    const ruleFor = (call: Entry): unknown => outcomesIn(contract, state, call)[0]?.rule;
+    return variantsOf(part)
+      .map((other) => ({ ...entry, args: argsWith(other) as unknown[] }))
+      .some((call) => contract.isWellFormed(call) && ruleFor(call) !== ruleFor(entry));
+  }
+
   /** The keys of a map may be chosen values, or names. */
   function mapTemplateOf(entry: Entry, map: object, path: Path): object {
     const entries = Object.entries(map).map(([key, part]) => {
+      const argsWith = (other: unknown): unknown =>
+        withValueAt(withValueAt(entry.args, [...path, key], undefined), [...path, String(other)], part);
       const source = chosen.findLast(
-        ({ value, placeholder }) => String(value) === key && (placeholder || !isShort(value)),
+        ({ value }) => String(value) === key && (!isShort(value) || decides(entry, value, argsWith)),
       );
       return [source ? formFor(source) : (names?.plain(key) ?? key), templateOf(entry, part, [...path, key])];
     });

@@ -15,8 +15,8 @@ export interface Tally {
   operations: Map<string, { calls: number; succeeded: number; wrote: number }>;
   /** By operation, the calls whose outcome was unknown. */
   unknown: Map<string, number>;
-  /** By operation, how many generated calls succeeded, and how many each rule refused. */
-  generated: Map<string, { succeeded: number; refusals: Map<string, number> }>;
+  /** By operation, how many generated calls succeeded, and how many each rule answered. */
+  generated: Map<string, { succeeded: number; answers: Map<string, number> }>;
   /** Keyed by the JSON of `[from, to]`. */
   transitions: Map<string, number>;
 }
@@ -44,14 +44,14 @@ function operationIn({ operations }: Tally, name: string): { calls: number; succ
   return remembered(operations, name, () => ({ calls: 0, succeeded: 0, wrote: 0 }));
 }
 
-const generatedIn = ({ generated }: Tally, name: string): { succeeded: number; refusals: Map<string, number> } =>
-  remembered(generated, name, () => ({ succeeded: 0, refusals: new Map() }));
+const generatedIn = ({ generated }: Tally, name: string): { succeeded: number; answers: Map<string, number> } =>
+  remembered(generated, name, () => ({ succeeded: 0, answers: new Map() }));
 
 export function addTally(into: Tally, other: Tally): void {
-  for (const [name, { succeeded, refusals }] of other.generated) {
+  for (const [name, { succeeded, answers }] of other.generated) {
     const counts = generatedIn(into, name);
     counts.succeeded += succeeded;
-    for (const [id, count] of refusals) raise(counts.refusals, id, count);
+    for (const [id, count] of answers) raise(counts.answers, id, count);
   }
   for (const [name, count] of other.unknown) raise(into.unknown, name, count);
   for (const name of other.withheld) into.withheld.add(name);
@@ -105,7 +105,7 @@ const succeeds = ({ before, outcome: { rule, throws, next } }: Effect): boolean 
 export function countGenerated(tally: Tally, effect: Effect): void {
   const counts = generatedIn(tally, effect.entry.operation);
   if (succeeds(effect)) counts.succeeded++;
-  else raise(counts.refusals, effect.outcome.rule.id);
+  raise(counts.answers, effect.outcome.rule.id);
 }
 
 /** Where several rules hold, each is reached, whichever the implementation goes by. */

@@ -56,7 +56,7 @@ export function certifyCommand(program: Command): void {
     .option("--only <layers>", "of shape, state, sequence, property, concurrency and crash", commaList)
     .option("--require <profiles>", "fail unless these profiles are covered", commaList)
     .option("--seed <n>", "what the generated cases follow from (default: 1)", wholeNumber)
-    .option("--runs <n>", "how many histories to generate; other properties scale with it (default: 300)", wholeNumber)
+    .option("--runs <n>", "how many histories to generate; other properties scale with it (default: 600)", wholeNumber)
     .option("--time <time>", "generate cases for this long in all, in place of --runs", duration)
     .option("--baseline <file>", "tolerate the failures that this file names")
     .option("--write-baseline <file>", "write the failures of this run as a baseline")

@@ -55,7 +55,7 @@ export class Interleaving {
     /** How often each answer has followed each kind of write on one thing. */
     private readonly coverage: Coverage<never>,
     private readonly random: Random,
-    public snapshot: Snapshot,
+    private snapshot: Snapshot,
     /** Told of each call before it is made. */
     private readonly onCall: (trial: Trial, writes: readonly { trial: Trial }[]) => void,
   ) {

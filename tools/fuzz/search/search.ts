@@ -1,6 +1,5 @@
 import { type Case, type CaseIn, DEFAULT_START } from "../../cases/case.js";
 import { pickWeighted, Random } from "../../json/random.js";
-import { ReferenceFault } from "../../model/fault.js";
 import type { Call } from "../../model/model.js";
 import type { Operation } from "../../schema/manifest.js";
 import { Interleaving } from "../interleave/interleaving.js";
@@ -12,14 +11,15 @@ import { Moves } from "../moves/moves.js";
 import { planPages } from "../moves/pages.js";
 import { planRaces } from "../moves/races.js";
 import { leadUpTo, planVariation } from "../moves/vary.js";
-import type { Plan, PlannedStep } from "../plan.js";
+import type { Plan } from "../plan.js";
 import { calendarEdgesAfter, DAY_MS, HORIZON_MS } from "../values/instants.js";
 import { Coverage } from "./coverage.js";
 import { Knowledge } from "./knowledge.js";
+import { planned } from "./planned.js";
 import { type Scenario, scenarioOf, startOf, type Step } from "./scenario.js";
 import { Scenarios } from "./scenarios.js";
 import { retrace } from "./seeds.js";
-import { FailedTrial, FIRST_SERIAL, type Simulator, type Snapshot } from "./simulator.js";
+import { FIRST_SERIAL, type Simulator } from "./simulator.js";
 import { type Find, type Prefix, prefixesTo, Walk } from "./walk.js";
 
 export type PlanKind = "history" | "race" | "crash";
@@ -57,22 +57,6 @@ const LIST_SHARE = 0.04;
 
 /** The share of histories that interleave earlier ones. It grows as the search has less left to find. */
 const interleavedShareAt = (index: number): number => Math.min(0.75, (index - 100) / 800);
-
-/** The plan that `make` leaves in `run`. If the reference fails, it ends in the call that shows it. */
-function planned(start: number, run: { steps: PlannedStep[]; snapshot: Snapshot }, make: () => void): Plan {
-  const plan: Plan = { start, steps: run.steps };
-  try {
-    make();
-  } catch (error) {
-    if (error instanceof FailedTrial) {
-      const { call, before } = error;
-      if (before.now > run.snapshot.now) plan.steps.push({ kind: "wait", ms: before.now - run.snapshot.now });
-      plan.steps.push({ kind: "call", call, now: before.now, rule: "", shows: [] });
-    } else if (!(error instanceof ReferenceFault)) throw error;
-    plan.fault = error instanceof FailedTrial ? error.fault : error;
-  }
-  return plan;
-}
 
 /**
  * Searches the reference for runs worth playing. It never sees the implementation, and what it gives depends only on
@@ -147,7 +131,7 @@ export class Search {
         scenarios.add(random, scenarioOf([...writes.map(({ trial }) => trial), last], snapshot.now));
     });
     const length = INTERLEAVED_CALLS[isVirtual ? "virtual" : "real"];
-    return planned(snapshot.now, run, () => run.run(length));
+    return planned(snapshot.now, run.steps, () => run.run(length));
   }
 
   private walk(kind: PlanKind, random: Random, isEarly: boolean): Plan {
@@ -161,7 +145,7 @@ export class Search {
         : this.startFor(kind, random);
     const isConfusing = !isEarly && random.chance(varied ? 0.1 : 0.3);
     const walk = new Walk(this.knowledge, this.coverage[kind], random, prefix, isConfusing);
-    return planned(prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, walk, () => {
+    return planned(prefixesTo(prefix)[0]?.snapshot.now ?? DEFAULT_START, walk.steps, () => {
       const moves = new Moves(walk, varied !== undefined);
       if (varied && kind === "history") planVariation(moves, this.scenarios, varied);
       if (list) planPages(walk, moves.chooser, list.trial.call);

@@ -1,6 +1,6 @@
 import { type Contract, isJudged, openInstrumented } from "../../contract/contract.js";
 import { memoised, remembered } from "../../json/memo.js";
-import { jsonEqual } from "../../json/value.js";
+import { childOf, jsonEqual } from "../../json/value.js";
 import { ReferenceFault } from "../../model/fault.js";
 import { type AnyRule, type Call, type Model, type Permitted, replyOf } from "../../model/model.js";
 import type { Choices } from "../../model/placeholder.js";
@@ -12,6 +12,8 @@ export interface Snapshot {
   now: number;
   /** The serial number of the last fresh value. */
   serial: number;
+  /** The write that led to it. */
+  madeBy?: Trial;
 }
 
 export const isSame = (a: Snapshot, b: Snapshot): boolean =>
@@ -19,6 +21,17 @@ export const isSame = (a: Snapshot, b: Snapshot): boolean =>
 
 /** Far from the usual counts and amounts, so that a numeric id is not taken for one. */
 export const FIRST_SERIAL = 612;
+
+/** Far above what the search adds call by call. Only a write that multiplies, such as a copy, gets there. */
+const MOST = { items: 20_000, characters: 2_000_000 };
+
+function hasOutgrown(before: unknown, after: unknown): boolean {
+  if (typeof after === "string") return after.length > MOST.characters;
+  if (before === after || typeof after !== "object" || after === null) return false;
+  if (Array.isArray(after)) return after.length > MOST.items;
+  const keys = Object.keys(after);
+  return keys.length > MOST.items || keys.some((key) => hasOutgrown(childOf(before, key), childOf(after, key)));
+}
 
 /** A call tried on the reference alone. */
 export interface Trial {
@@ -67,7 +80,7 @@ export class Simulator {
     this.model = models.fastModel;
   }
 
-  /** Undefined for a call that the contract does not judge. */
+  /** Undefined for a call that the contract does not judge, or that would make the state too large. */
   try(before: Snapshot, call: Call): Trial | undefined {
     if (!isJudged(this.contract, call)) return undefined;
     const { state, now } = before;
@@ -94,11 +107,12 @@ export class Simulator {
       );
       const [{ rule, next, throws }] = permitted;
       const writes = !jsonEqual(next, state);
-      const after = writes ? { state: next, now, serial: before.serial + issued.length } : before;
+      if (writes && hasOutgrown(state, next)) return undefined;
+      const after: Snapshot = writes ? { state: next, now, serial: before.serial + issued.length } : before;
       const succeeds = rule.kind === "rule" && !throws;
       const { branches, lastSite } = this.log;
       const deciding = succeeds ? branches : this.log.branchesOfRow();
-      return (this.latest = {
+      const trial: Trial = {
         call,
         before,
         after,
@@ -113,7 +127,9 @@ export class Simulator {
         lastSite,
         comparisons: undefined,
         changes: undefined,
-      });
+      };
+      if (writes) after.madeBy = trial;
+      return (this.latest = trial);
     } catch (error) {
       throw error instanceof ReferenceFault ? new FailedTrial(call, before, error) : error;
     }

@@ -167,11 +167,13 @@ export class ArgumentGenerator {
 
   private object(field: Field, variant: Variant, example: object | undefined): unknown {
     const entries: [string, unknown][] = [];
-    const extras =
-      variant.keys.length === 0 && this.parts <= MOST_PARTS ? this.palette.random.pick([0, 1, 1, 1, 2]) : 0;
-    const keys = extras ? this.keys(field.keysOf(variant), extras) : variant.keys;
-    for (const key of keys) {
-      const value = this.valueOf(field.member(variant, key), !extras && !variant.required.has(key), example, key);
+    const { random } = this.palette;
+    const takesOthers = variant.keys.length === 0 || (variant.typesOtherKeys && random.chance(0.4));
+    const count = takesOthers && this.parts <= MOST_PARTS ? random.pick([0, 1, 1, 1, 2]) : 0;
+    const others = count > 0 ? this.keys(field.keysOf(variant), count) : [];
+    for (const key of others.length > 0 ? new Set([...variant.keys, ...others]) : variant.keys) {
+      const isOptional = !others.includes(key) && !variant.required.has(key);
+      const value = this.valueOf(field.member(variant, key), isOptional, example, key);
       if (value !== undefined) entries.push([key, value]);
     }
     return Object.fromEntries(entries);
@@ -180,11 +182,15 @@ export class ArgumentGenerator {
   /** The keys of a map often name things that are there, as the products of an order do. */
   private keys(field: Field, count: number): string[] {
     const { random } = this.palette;
-    const things = [...this.history.entities.values()].filter((it) => this.suits(field, { value: it.key }));
-    const unused = things.filter(({ key }) => !this.used.includes(key));
+    const { entities, hidden } = this.history;
+    const things = [...entities.keys()]
+      .filter((it) => !hidden.has(it))
+      .map(String)
+      .filter((it) => field.accepts(it));
+    const unused = things.filter((it) => !this.used.includes(it));
     const keys = Array.from({ length: count }, () => {
       const key =
-        (random.chance(0.7) && random.pick(random.chance(0.8) ? unused : things)?.key) || this.valueOf(field, false);
+        (random.chance(0.7) && random.pick(random.chance(0.8) ? unused : things)) || this.valueOf(field, false);
       if (typeof key === "string") this.noteUsed(key, Way.Earlier);
       return key;
     });
@@ -250,7 +256,7 @@ export class ArgumentGenerator {
     return undefined;
   }
 
-  private suits(field: Field, { value }: Pick<Leaf, "value">): boolean {
+  private suits(field: Field, { value }: Leaf): boolean {
     return field.accepts(value) && !this.history.hidden.has(value);
   }
 }

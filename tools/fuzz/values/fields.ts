@@ -27,6 +27,8 @@ export interface Variant {
   /** For an object, its declared keys. */
   keys: readonly string[];
   required: ReadonlySet<string>;
+  /** It gives a schema for the values of keys that it does not declare. */
+  typesOtherKeys: boolean;
   members: Map<string | number, Field>;
   /** For an object, the keys whose values tell it from the other variants. */
   tags?: [key: string, field: Field][];
@@ -143,7 +145,16 @@ function variantsOf({ of, split }: Space, schemas: readonly Schema[]): Variant[]
       const kinds = values?.reduce((all: Kinds, value) => all | kindOf(value), 0) ?? alternative.kinds;
       const required = requiredKeys(alternative);
       const keys = kinds === OBJECT ? [...new Set([...declaredKeys(alternative), ...required])] : [];
-      variants.push({ alternative, kinds, values, keys, required: new Set(required), members: new Map() });
+      const typesOtherKeys = allOf(alternative, "additionalProperties").some(isObject);
+      variants.push({
+        alternative,
+        kinds,
+        values,
+        keys,
+        required: new Set(required),
+        typesOtherKeys,
+        members: new Map(),
+      });
     }
   }
   return variants;
