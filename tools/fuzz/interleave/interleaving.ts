@@ -5,7 +5,7 @@ import type { Coverage } from "../search/coverage.js";
 import type { Knowledge } from "../search/knowledge.js";
 import type { Simulator, Snapshot, Trial } from "../search/simulator.js";
 import { crossingsOf, flip, quantityAt } from "../search/solve.js";
-import { isTimeText } from "../values/instants.js";
+import { DAY_MS, HORIZON_MS, isTimeText } from "../values/instants.js";
 import { measuresIn } from "../values/measures.js";
 import { Client } from "./client.js";
 import type { Examples, Scripts } from "./scripts.js";
@@ -18,6 +18,7 @@ const MOST_REFUSED = 3;
 /** How likely a call is to be made although it reaches nothing rare. A script's own writes always are. */
 const COMMON = { write: 0.25, read: 0.2, refusal: 0.02 };
 const READS_AFTER_A_RARE_WRITE = 3;
+const PAUSES_MS = [0, 1, 1000, 60_000, DAY_MS / 24, DAY_MS, DAY_MS, 10 * DAY_MS];
 
 /** How far a client has got in its script. */
 interface Progress {
@@ -47,6 +48,8 @@ export class Interleaving {
   private readonly writes: Write[] = [];
   /** The refusals of operations that have a rule which has never held. */
   private readonly obstacles: Examples[];
+  /** About how long its own pauses last, so that things differ in age. It has none where waits are real. */
+  private readonly pauseMs: number;
   private calls = 0;
 
   constructor(
@@ -61,6 +64,7 @@ export class Interleaving {
   ) {
     this.simulator = knowledge.simulator;
     this.things = new Things(random);
+    this.pauseMs = knowledge.longestWaitMs < HORIZON_MS ? 0 : random.pick(PAUSES_MS);
     this.obstacles = scripts.refusals.filter(({ operation }) => knowledge.hasUnreachedRule(operation));
   }
 
@@ -109,10 +113,11 @@ export class Interleaving {
     return ++progress.next < client.script.calls.length && progress.refused <= MOST_REFUSED;
   }
 
-  /** Makes an earlier write again, or a call of any script, on the things that are there. Rare writes are favoured. */
+  /** Pauses, or makes an earlier write again or a call of any script, on the things that are there. It favours rare writes. */
   private stray(): void {
     const { random, scripts, obstacles } = this;
-    if (random.chance(0.35)) {
+    if (this.pauseMs > 0 && random.chance(0.06)) this.wait(Math.ceil(this.pauseMs * (0.5 + random.fraction())));
+    else if (random.chance(0.35)) {
       const { client, planned } = pickWeighted(random, this.writes, ({ weight }) => weight) as Write;
       // With the same client, what the write issues takes the place of what it issued before.
       this.play(random.chance(0.3) ? client : client.fellow(), planned, true);
