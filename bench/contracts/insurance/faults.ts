@@ -1,0 +1,43 @@
+import type { Faults } from "../planted.js";
+
+export const faults = {
+  "backdated-quote": ["shallow", "A quote may start in the past."],
+  "flood-not-priced": ["shallow", "Flood cover adds nothing to the premium."],
+  "odd-pence-dropped": ["shallow", "Quarterly instalments are rounded down, and do not add up to the premium."],
+  "overpayment-swallowed": ["shallow", "A payment of more than is outstanding is accepted."],
+  "endorsement-skips-underwriting": ["shallow", "An endorsement may raise the sum insured past what is ever quoted."],
+  "future-loss": ["shallow", "A claim may be filed for a day that has not come."],
+  "assessed-above-claimed": ["shallow", "A loss may be assessed at more than was claimed."],
+  "adjuster-approves": ["shallow", "The adjuster may approve their own assessment."],
+  "terminated-blocks-property": [
+    "deep",
+    "A property cannot be insured again after its policy terminated for non-payment.",
+  ],
+  "reinstatement-covers-gap": ["deep", "Once a policy is reinstated, losses during its lapse are covered."],
+  "endorsement-invoice-paid-last": [
+    "deep",
+    "Payments settle invoices in the order that they were raised, not that they fall due.",
+  ],
+  "endorsement-from-original": ["deep", "A later endorsement is priced against the premium at binding."],
+  "refund-repeats-credit": ["deep", "A cancellation refunds again what an endorsement has refunded."],
+  "denied-claim-forfeits-refund": ["deep", "A denied claim still forfeits the cancellation refund."],
+  "limit-as-of-today": ["deep", "A claim is limited by the current sum insured, not that on the day of the loss."],
+  "theft-cap-before-deductible": ["deep", "The deductible is taken off after the cap on theft."],
+  "reassessment-keeps-approval": ["deep", "A first approval survives a new assessment."],
+  "denial-keeps-reserve": ["deep", "A claim denied after its approval still uses up the sum insured."],
+  "set-off-not-posted": ["deep", "Premium withheld from a payout is not posted to the invoices."],
+  "deductible-returned-twice": ["deep", "Each recovery pays the customer's deductible afresh."],
+  "bind-at-expiry": ["boundary", "A quote can be bound at the instant that it expires."],
+  "month-end-overflows": ["boundary", "A due day that its month lacks spills into the next month."],
+  "grace-day-short": ["boundary", "A policy lapses on the last day of grace."],
+  "cooling-off-day-short": ["boundary", "The fourteenth day after binding is outside the cooling-off period."],
+  "loss-at-deductible": ["boundary", "A loss of exactly the deductible does not close the claim."],
+  "second-approver-at-limit": ["boundary", "A settlement of exactly £10,000 needs two approvers."],
+  "bind-locks-quote": ["race", "Binding locks the quote and not the property, so two policies cover it."],
+  "premium-unlocked": ["race", "A payment and its retry, sent at once, are both taken."],
+  "approval-locks-claim": [
+    "race",
+    "Approval locks the claim and not the policy, so two claims exceed the sum insured.",
+  ],
+  "payout-unlocked": ["race", "Two payouts of one claim at once both go through."],
+} as const satisfies Faults;
