@@ -1,26 +1,14 @@
 // The helpdesk's peer. It keeps the last reply about each ticket and agent, mostly picks a ticket that suits the call,
 // names its real version, assignee and requester, and waits until the deadlines that the replies give.
 import fc from "fast-check";
-import { type Command, type Made, sequencesOf, wait } from "./peer.js";
+import { chooser, type Made, type Of, rarely, sequencesOf, times, wait, weighted } from "./peer.js";
 
 type Row = Record<string, unknown>;
 type Ticket = { number: number; version: number; requester: string; cc: string[]; sla: Row | null } & Row;
-type Of = <T>(...choices: T[]) => T;
 type Suits = (ticket: Ticket) => unknown;
 const [HOUR, NOBODY] = [3_600_000, "99999999-9999-4999-8999-999999999999"];
 
-/** Takes one choice after another from a drawn number, so that a choice can depend on the replies so far. */
-function chooser(dice: number): Of {
-  return (...choices) => {
-    const index = dice % choices.length;
-    dice = Math.floor(dice / (choices.length || 1));
-    return choices[index] as never;
-  };
-}
-const times = <T>(count: number, each: T): T[] => Array<T>(count).fill(each);
-const rarely = (of: Of, oneIn: number) => of(...times(oneIn - 1, false), true);
 const some = (of: Of, fields: Row) => Object.fromEntries(Object.entries(fields).filter(() => of(true, false)));
-const weighted = (weight: number, make: (dice: number) => Command) => times(weight, fc.maxSafeNat().map(make));
 
 const step = (weight: number, operation: string, argsIn: (of: Of, made: Made) => unknown[]) =>
   weighted(weight, (dice) => ({

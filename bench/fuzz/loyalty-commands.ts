@@ -1,24 +1,12 @@
 // The loyalty scheme's peer. It starts with two members and a reward, mostly gives the real PIN, owner and amount left,
 // takes sums from near the contract's limits, and waits until the deadlines that the replies give.
 import fc from "fast-check";
-import { type Command, type Made, sequencesOf, wait } from "./peer.js";
+import { chooser, type Made, type Of, rarely, sequencesOf, times, wait, weighted } from "./peer.js";
 
 type Row = Record<string, unknown>;
-type Of = <T>(...choices: T[]) => T;
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 
-/** Takes one choice after another from a drawn number, so that a choice can depend on the replies so far. */
-function chooser(dice: number): Of {
-  return (...choices) => {
-    const index = dice % choices.length;
-    dice = Math.floor(dice / (choices.length || 1));
-    return choices[index] as never;
-  };
-}
-const times = <T>(count: number, each: T): T[] => Array<T>(count).fill(each);
-const rarely = (of: Of, oneIn: number) => of(...times(oneIn - 1, false), true);
 const some = (of: Of, fields: Row) => Object.fromEntries(Object.entries(fields).filter(() => rarely(of, 3)));
-const weighted = (weight: number, make: (dice: number) => Command) => times(weight, fc.maxSafeNat().map(make));
 
 /** Keeps each reply that is no refusal, with the call's first argument as `asked`. */
 const step = (weight: number, operation: string, argsIn: (of: Of, made: Made, now: number) => unknown[], count = 1) =>

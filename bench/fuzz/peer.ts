@@ -33,3 +33,17 @@ export const wait = (...durations: number[]): fc.Arbitrary<Command> =>
 
 export const sequencesOf = (commands: fc.Arbitrary<Command>[]) =>
   fc.commands(commands, { maxCommands: 100, size: "max" });
+
+export type Of = <T>(...choices: T[]) => T;
+
+/** Takes one choice after another from a drawn number, so that a choice can depend on the replies so far. */
+export function chooser(dice: number): Of {
+  return (...choices) => {
+    const index = dice % choices.length;
+    dice = Math.floor(dice / (choices.length || 1));
+    return choices[index] as never;
+  };
+}
+export const times = <T>(count: number, each: T): T[] => Array<T>(count).fill(each);
+export const rarely = (of: Of, oneIn: number) => of(...times(oneIn - 1, false), true);
+export const weighted = (weight: number, make: (dice: number) => Command) => times(weight, fc.maxSafeNat().map(make));

@@ -13,15 +13,12 @@ const FROM_KEYS = ["$from", "$with", "$without", "$twist"];
 
 const isPair = (entry: unknown): entry is [unknown, unknown] => Array.isArray(entry) && entry.length === 2;
 
-/** The pairs of an `$entries` form. With no form among its keys, such an object is plain data. */
-function entriesOf({ $entries }: Record<string, unknown>): [unknown, unknown][] | undefined {
-  return Array.isArray($entries) && $entries.every(isPair) && $entries.some(([key]) => isForm(key))
-    ? $entries
-    : undefined;
-}
+/** With no form among its keys, an object with `$entries` is plain data. */
+const isEntriesForm = ({ $entries }: Record<string, unknown>): boolean =>
+  Array.isArray($entries) && $entries.every(isPair) && $entries.some(([key]) => isForm(key));
 
 export function isForm(value: unknown): value is Record<string, unknown> {
-  return isObject(value) && (Object.hasOwn(value, "$from") || Object.hasOwn(value, "$literal") || !!entriesOf(value));
+  return isObject(value) && (Object.hasOwn(value, "$from") || Object.hasOwn(value, "$literal") || isEntriesForm(value));
 }
 
 function resolveFrom(form: Record<string, unknown>, lookup: Lookup): unknown {

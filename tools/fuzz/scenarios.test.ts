@@ -131,9 +131,7 @@ test("a write's changes tell a field that is raised from one that is left alone"
 describe("the last call is brought to a boundary", () => {
   function boundariesOf(scenario) {
     const walk = newWalk();
-    return Array.from({ length: 40 })
-      .flatMap(() => toBoundary(walk, scenario) ?? [])
-      .map((edge) => edge.scenario);
+    return Array.from({ length: 40 }, () => toBoundary(walk, scenario)).filter(Boolean);
   }
 
   test("by an earlier wait, at equality and one past it", () => {

@@ -35,6 +35,10 @@ export function withValueAt(value: unknown, path: Path, part: unknown): unknown 
   return copy;
 }
 
+/** A copy in which `part` stands under another key, in place of the one at `path`. */
+export const withKeyAt = (value: unknown, path: Path, key: unknown, part: unknown): unknown =>
+  withValueAt(withValueAt(value, path, undefined), path.with(-1, String(key)), part);
+
 /** Equality of JSON values: key order does not count, and a key that holds undefined is absent. */
 export function jsonEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;

@@ -4,7 +4,7 @@ import { createFields, type Field } from "../fuzz/values/fields.js";
 import { isTimestamp } from "../fuzz/values/instants.js";
 import { memoised } from "../json/memo.js";
 import { Random } from "../json/random.js";
-import { isObject, jsonEqual, type Path, withValueAt } from "../json/value.js";
+import { isObject, jsonEqual, type Path, withKeyAt, withValueAt } from "../json/value.js";
 import { mapParts, partsOf } from "../json/walk.js";
 import { ReferenceFault } from "../model/fault.js";
 import type { Call } from "../model/model.js";
@@ -119,7 +119,7 @@ export class Names {
       const renamed = this.renamedAt(call, field.member(variant, key), child, [...path, key]);
       // A key of a map may be a name that an earlier call gave.
       const name = typeof key === "string" && !variant.keys.includes(key) ? (this.renamed.get(key) ?? key) : key;
-      if (name !== key) value = withValueAt(withValueAt(value, [key], undefined), [String(name)], renamed);
+      if (name !== key) value = withKeyAt(value, [key], name, renamed);
       else if (renamed !== child) value = withValueAt(value, [key], renamed);
     }
     return value;

@@ -5,7 +5,7 @@ import { type Called, calledIn } from "../check/log.js";
 import { type Chosen, fieldAt, isShort, outcomesIn, sourceOf } from "../failure/chosen.js";
 import { responseOf } from "../failure/violation.js";
 import { isNumber } from "../json/number.js";
-import { isObject, jsonEqual, type Path, valueAt, withValueAt } from "../json/value.js";
+import { isObject, jsonEqual, type Path, valueAt, withKeyAt, withValueAt } from "../json/value.js";
 import { mapParts, partsOf } from "../json/walk.js";
 import { observedIn, variantsOf } from "./observed.js";
 import type { Session } from "./session.js";
@@ -75,8 +75,7 @@ export function recordSteps({ log, entries, names, harness: { contract, fault } 
   /** The keys of a map may be chosen values, or names. */
   function mapTemplateOf(entry: Entry, map: object, path: Path): object {
     const entries = Object.entries(map).map(([key, part]) => {
-      const argsWith = (other: unknown): unknown =>
-        withValueAt(withValueAt(entry.args, [...path, key], undefined), [...path, String(other)], part);
+      const argsWith = (other: unknown): unknown => withKeyAt(entry.args, [...path, key], other, part);
       const source = chosen.findLast(
         ({ value }) => String(value) === key && (!isShort(value) || decides(entry, value, argsWith)),
       );
@@ -90,11 +89,8 @@ export function recordSteps({ log, entries, names, harness: { contract, fault } 
       if (isForm(part)) return { $literal: part };
       const { source, twist } = originOf(entry, part, path);
       if (source) return formFor(source, twist);
-      return isObject(part)
-        ? mapTemplateOf(entry, part, path)
-        : typeof part === "object"
-          ? undefined
-          : names?.plain(part);
+      if (isObject(part)) return mapTemplateOf(entry, part, path);
+      return typeof part === "object" ? undefined : names?.plain(part);
     };
     return mapParts(value, replace, at);
   }

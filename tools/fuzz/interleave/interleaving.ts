@@ -4,8 +4,8 @@ import type { PlannedCall, PlannedStep } from "../plan.js";
 import type { Coverage } from "../search/coverage.js";
 import type { Knowledge } from "../search/knowledge.js";
 import type { Simulator, Snapshot, Trial } from "../search/simulator.js";
-import { crossingsOf, flip, quantityAt } from "../search/solve.js";
-import { DAY_MS, HORIZON_MS, isTimeText } from "../values/instants.js";
+import { clockOf, crossingsOf, flip, flipped, quantityAt } from "../search/solve.js";
+import { DAY_MS, isTimeText } from "../values/instants.js";
 import { measuresIn } from "../values/measures.js";
 import { Client } from "./client.js";
 import type { Examples, Scripts } from "./scripts.js";
@@ -64,7 +64,7 @@ export class Interleaving {
   ) {
     this.simulator = knowledge.simulator;
     this.things = new Things(random);
-    this.pauseMs = knowledge.longestWaitMs < HORIZON_MS ? 0 : random.pick(PAUSES_MS);
+    this.pauseMs = knowledge.waitsAreReal ? 0 : random.pick(PAUSES_MS);
     this.obstacles = scripts.refusals.filter(({ operation }) => knowledge.hasUnreachedRule(operation));
   }
 
@@ -147,11 +147,7 @@ export class Interleaving {
   private fit(call: Call, isWrite: boolean, isStray: boolean): Trial | undefined {
     const { simulator, random } = this;
     let trial = simulator.try(this.snapshot, call);
-    for (let left = isWrite ? REPAIRS : 0; trial && !trial.succeeds && left > 0; left--) {
-      const next: Trial | undefined = flip(simulator, random, trial);
-      if (!next) break;
-      if (simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
-    }
+    if (trial && isWrite) trial = flipped(simulator, random, trial, REPAIRS);
     if (trial?.writes && random.chance(0.2)) trial = this.withOtherAmount(trial);
     if (trial && random.chance(isStray ? 0.5 : 0.25)) {
       const other = flip(simulator, random, trial, { anywhere: true, numbersOnly: true });
@@ -171,8 +167,7 @@ export class Interleaving {
 
   private atDeadline(trial: Trial): Trial | undefined {
     const { simulator, random, snapshot, knowledge } = this;
-    const clock = { value: snapshot.now, at: (now: number) => simulator.try({ ...snapshot, now }, trial.call) };
-    const waits = crossingsOf(simulator, trial, clock).map(({ value }) => value - snapshot.now);
+    const waits = crossingsOf(simulator, trial, clockOf(simulator, trial)).map(({ value }) => value - snapshot.now);
     const ms = random.pick(waits.filter((each) => each > 0 && each < knowledge.longestWaitMs));
     if (ms === undefined) return trial;
     this.wait(ms + random.pick([-1, 0, 0, 1]));
@@ -193,13 +188,8 @@ export class Interleaving {
       names.map((name) => client.thingOf(name)),
     );
     const commonness = writes ? this.scripts.commonnessOf(call.operation, rule.id) : 0;
-    const least = writes
-      ? isStray
-        ? COMMON.write / Math.max(1, commonness ** 2)
-        : 1
-      : succeeds
-        ? COMMON.read
-        : COMMON.refusal;
+    const leastWrite = isStray ? COMMON.write / Math.max(1, commonness ** 2) : 1;
+    const least = writes ? leastWrite : COMMON[succeeds ? "read" : "refusal"];
     const rarity = coverage.rarityOf(features);
     if (!random.chance(least + rarity)) return false;
     coverage.count(features);

@@ -1,6 +1,5 @@
-import { withValueAt } from "../../json/value.js";
 import { answerOf } from "../search/features.js";
-import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall } from "../search/scenario.js";
+import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall, withPart } from "../search/scenario.js";
 import type { Walk } from "../search/walk.js";
 import { isMeasure } from "../values/measures.js";
 import { type Leaf, pathOf } from "../values/leaves.js";
@@ -185,10 +184,8 @@ export function withNullFilled(walk: Walk, scenario: Scenario): Scenario | undef
   const renamed = names[thing.at]?.filter(({ value, field }) => value === thing.value || field.mustBeNew) ?? [];
   const isTwin = thing.at === index || random.chance(0.6);
   const copy = isTwin ? [{ ...copyOf(walk, thing.maker, renamed, twins), waitMs: 0 }] : [];
-  const step = scenario[index] as Step;
-  const { call } = step.trial;
-  const args = withValueAt(call.args, pathOf(leaf), twins.get(thing.value) ?? thing.value) as unknown[];
-  const filled = { ...withCall(step, { ...call, args }), isOptional: false };
+  const value = twins.get(thing.value) ?? thing.value;
+  const filled = { ...withPart(scenario[index] as Step, pathOf(leaf), value), isOptional: false };
   return replay(simulator, random, startOf(scenario[0] as Step), scenario.toSpliced(index, 1, ...copy, filled));
 }
 

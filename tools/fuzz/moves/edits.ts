@@ -9,7 +9,7 @@ import { lastOf, replaced, replay, type Scenario, startOf, type Step, withCall }
 import { quantityAt } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Field } from "../values/fields.js";
-import { calendarEdgesAfter, DAY_MS, HORIZON_MS, shiftedTime } from "../values/instants.js";
+import { calendarEdgesAfter, DAY_MS, shiftedTime } from "../values/instants.js";
 import { pathOf } from "../values/leaves.js";
 import { maximumOf } from "../values/scalars.js";
 import type { Chooser } from "./choose.js";
@@ -58,7 +58,7 @@ function scaled(walk: Walk, scenario: Scenario): Scenario | undefined {
 function spread(walk: Walk, scenario: Scenario): Scenario {
   const { random, knowledge } = walk;
   // Real waits would take too long.
-  if (knowledge.longestWaitMs < HORIZON_MS || scenario.length < 3) return scenario;
+  if (knowledge.waitsAreReal || scenario.length < 3) return scenario;
   const last = scenario.length - 1;
   // A day is the least that shows where only dates count.
   for (const ms of random.chance(0.6)
@@ -76,7 +76,7 @@ function spread(walk: Walk, scenario: Scenario): Scenario {
 /** The scenario at a later time, so that a new day, month and year begin between two of its steps. */
 function acrossNewYear(walk: Walk, scenario: Scenario): Scenario | undefined {
   const { random, knowledge } = walk;
-  if (knowledge.longestWaitMs < HORIZON_MS || scenario.length < 2) return undefined;
+  if (knowledge.waitsAreReal || scenario.length < 2) return undefined;
   const next = scenario.length - random.integer(1, random.integer(1, scenario.length - 1));
   const { now } = (scenario[next - 1] as Step).trial.before;
   const earlyMs = random.pick([1, 1, 30_000]);

@@ -145,7 +145,7 @@ export function toBoundary(
   walk: Walk,
   scenario: Scenario,
   { only, onlyNew }: { only?: { site: number; context: number }; onlyNew?: boolean } = {},
-): { scenario: Scenario; isNew: boolean } | undefined {
+): Scenario | undefined {
   const { random, coverage } = walk;
   const last = lastOf(scenario);
   const operation = codeOf(last.call.operation);
@@ -168,9 +168,8 @@ export function toBoundary(
     const sides = sidesOf(walk, last, option);
     const side = pickWeighted(random, [0, 1], (each) => (sides[each] ? lackOf(option, each) : 0));
     if (side === undefined || !random.chance(lackOf(option, side))) continue;
-    const features = featuresOf(option, side);
-    coverage.count(features);
-    return { scenario: sides[side] as Scenario, isNew: coverage.countOf(features[0]) <= 2 };
+    coverage.count(featuresOf(option, side));
+    return sides[side];
   }
   return undefined;
 }

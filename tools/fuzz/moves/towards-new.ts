@@ -1,5 +1,4 @@
 import { pickWeighted } from "../../json/random.js";
-import { withValueAt } from "../../json/value.js";
 import type { Comparison } from "../search/comparisons.js";
 import { featureOf } from "../search/coverage.js";
 import { answerOf } from "../search/features.js";
@@ -13,6 +12,7 @@ import {
   type Step,
   withCall,
   withOperandMoved,
+  withPart,
 } from "../search/scenario.js";
 import { shapeOf } from "../search/scenarios.js";
 import { membersOf } from "../search/solve.js";
@@ -44,10 +44,9 @@ function renamed({ walk, chooser }: Moves, scenario: Scenario, name: unknown, wa
   const value = wanted ?? other ?? (isMade ? undefined : chooser.redraw(step.trial, pathOf(leaf)));
   if (value === undefined) return undefined;
   const later = new Map(random.chance(0.6) ? [[name, value]] : []);
-  const { call } = step.trial;
   return replay(simulator, random, startOf(scenario[0] as Step), [
     ...scenario.slice(0, index),
-    withCall(step, { ...call, args: withValueAt(call.args, pathOf(leaf), value) as unknown[] }),
+    withPart(step, pathOf(leaf), value),
     ...scenario.slice(index + 1).map((each) => withCall(each, replaced(each.trial.call, later))),
   ]);
 }
@@ -62,7 +61,7 @@ function turned(moves: Moves, scenario: Scenario, comparison: Comparison): Scena
     if (crowded && lastOf(crowded).rule !== lastOf(scenario).rule) return crowded;
     const moved = crowded ? undefined : withOperandMoved(simulator, random, scenario, comparison);
     const steps = crowded ?? scenario;
-    return moved ?? toBoundary(walk, steps, { only: { site, context: shapeOf(steps) } })?.scenario;
+    return moved ?? toBoundary(walk, steps, { only: { site, context: shapeOf(steps) } });
   }
   if (right === null || right === undefined) return withNullFilled(walk, scenario);
   const others = kind === "member" ? membersOf(left) : [left];

@@ -57,7 +57,7 @@ function unseenBoundary(walk: Walk, { unexplored }: Scenarios): Scenario | undef
   const scenario = replay(walk.simulator, walk.random, walk.snapshot, first ?? []);
   const edge = scenario.length > 0 ? toBoundary(walk, scenario, { onlyNew: true }) : undefined;
   if (!edge) unexplored.shift();
-  return edge?.scenario;
+  return edge;
 }
 
 /** Plays a scenario with edits: towards something new if it can, and else with other values or at a boundary. */
@@ -70,7 +70,7 @@ export function planVariation(moves: Moves, scenarios: Scenarios, chosen: Scenar
   if (found) return play(moves, found, true);
   const plain = edited(moves, chosen);
   const edge = random.chance(0.6) ? toBoundary(walk, plain) : undefined;
-  play(moves, edge?.scenario ?? plain, edge !== undefined);
+  play(moves, edge ?? plain, edge !== undefined);
 }
 
 /** The scenario with a twin whose last call gets in the way of the scenario's own, if it has one. */

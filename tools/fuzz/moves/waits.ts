@@ -1,17 +1,12 @@
 import type { Call } from "../../model/model.js";
 import type { Trial } from "../search/simulator.js";
-import { bisect, crossingsOf, type Quantity } from "../search/solve.js";
+import { bisect, clockOf, crossingsOf } from "../search/solve.js";
 import type { Walk } from "../search/walk.js";
 import type { Aim } from "../values/arguments.js";
 import { DAY_MS, instantsAhead } from "../values/instants.js";
 import type { Chooser } from "./choose.js";
 
 const TURNING_TRIES = 5;
-
-export const clockOf = (walk: Walk, { call, before }: Trial): Quantity => ({
-  value: before.now,
-  at: (now) => walk.try(call, { ...before, now }),
-});
 
 /** The instants ahead that the state holds, nearest first. */
 export function deadlinesAhead({ simulator: { model }, snapshot: { state, now }, history, palette }: Walk): number[] {
@@ -23,7 +18,7 @@ export function deadlinesAhead({ simulator: { model }, snapshot: { state, now },
 /** The instants ahead at which a call's comparisons turn, such as the end of a window that no field holds. */
 export function turningPoints(walk: Walk, trial: Trial): number[] {
   const { simulator, random, knowledge, palette } = walk;
-  const clock = clockOf(walk, trial);
+  const clock = clockOf(simulator, trial);
   const far = clock.value + palette.longestWaitMs;
   const times = crossingsOf(simulator, trial, clock).map(({ value }) => (value === clock.value ? value + 1 : value));
   const rate = knowledge.rateOf(`clock ${trial.rule.id}`);

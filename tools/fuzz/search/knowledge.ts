@@ -6,6 +6,7 @@ import type { Operation } from "../../schema/manifest.js";
 import { Affinity } from "../values/affinity.js";
 import type { Lessons } from "../values/arguments.js";
 import { createFields, type Fields } from "../values/fields.js";
+import { HORIZON_MS } from "../values/instants.js";
 import { type Leaf, leavesOfArgs } from "../values/leaves.js";
 import { Ways } from "../values/ways.js";
 import type { Simulator, Trial } from "./simulator.js";
@@ -60,6 +61,11 @@ export class Knowledge implements Lessons {
     const { bundle } = simulator.contract.manifest;
     this.fields = createFields(bundle);
     this.sampler = samplerOf(bundle);
+  }
+
+  /** The implementation has its own clock, so a wait takes that long. */
+  get waitsAreReal(): boolean {
+    return this.longestWaitMs < HORIZON_MS;
   }
 
   leavesOf({ operation, args }: Call): Leaf[] {

@@ -1,11 +1,11 @@
 import type { Random } from "../../json/random.js";
-import { withValueAt } from "../../json/value.js";
+import { type Path, withValueAt } from "../../json/value.js";
 import { withScalars } from "../../json/walk.js";
 import type { Call } from "../../model/model.js";
 import type { Comparison } from "./comparisons.js";
 import { operandsIn, turnedOperand } from "./operands.js";
 import { isSame, type Simulator, type Snapshot, type Trial } from "./simulator.js";
-import { flip } from "./solve.js";
+import { flipped } from "./solve.js";
 
 export interface Step {
   /** How long after the step before it comes. */
@@ -41,6 +41,9 @@ export function replaced(call: Call, values: ReadonlyMap<unknown, unknown>): Cal
 /** The step with another call, which is yet to be tried. */
 export const withCall = (step: Step, call: Call): Step =>
   call === step.trial.call ? step : { ...step, trial: { ...step.trial, call }, isEdited: true };
+
+export const withPart = (step: Step, path: Path, value: unknown): Step =>
+  withCall(step, { ...step.trial.call, args: withValueAt(step.trial.call.args, path, value) as unknown[] });
 
 const holdsSymbol = (value: unknown): boolean =>
   typeof value === "object" && value !== null ? Object.values(value).some(holdsSymbol) : typeof value === "symbol";
@@ -81,12 +84,7 @@ export function replay(simulator: Simulator, random: Random, from: Snapshot, ste
 /** An edit may have changed the total that the last call must give, or what an earlier one must have given for it. */
 function repaired(simulator: Simulator, random: Random, given: Step[]): Step[] {
   const refused = lastOf(given);
-  let trial = refused;
-  for (let tries = 0; tries < REPAIRS && !trial.succeeds; tries++) {
-    const next = flip(simulator, random, trial, { numbersOnly: true });
-    if (!next) break;
-    if (simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
-  }
+  const trial = flipped(simulator, random, refused, REPAIRS, { numbersOnly: true });
   const isFurther = simulator.progressOf(trial) > simulator.progressOf(refused);
   let steps = isFurther ? given.with(-1, { waitMs: (given.at(-1) as Step).waitMs, trial }) : given;
   for (let tries = 0; tries < EARLIER_REPAIRS && !lastOf(steps).succeeds; tries++) {
@@ -118,8 +116,7 @@ export function withOperandMoved(
   const { step, index, part } = (random.chance(0.6) ? places.at(-1) : random.pick(places)) ?? {};
   const value = part && turnedOperand(random, part.value, comparison, end === steps.length && random.chance(0.3));
   if (!step || !part || value === undefined) return undefined;
-  const { call } = step.trial;
-  const edited = withCall(step, { ...call, args: withValueAt(call.args, part.path, value) as unknown[] });
+  const edited = withPart(step, part.path, value);
   const rest = replay(simulator, random, startOf(step), [edited, ...steps.slice((index as number) + 1)], false);
   return [...steps.slice(0, index), ...rest];
 }

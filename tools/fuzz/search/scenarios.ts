@@ -1,7 +1,7 @@
 import { remembered } from "../../json/memo.js";
 import { pickWeighted, type Random } from "../../json/random.js";
 import { partsOf } from "../../json/walk.js";
-import { DAY_MS, HORIZON_MS } from "../values/instants.js";
+import { DAY_MS } from "../values/instants.js";
 import { isBoundary, isNumeric, siteOf } from "./comparisons.js";
 import { codeOf, type Coverage, featureOf } from "./coverage.js";
 import { answerOf, ownFeaturesOf } from "./features.js";
@@ -150,13 +150,13 @@ export class Scenarios {
 
   /** The least of a scenario that ends in the same answer, and reaches the feature if one is given. */
   private simplified(random: Random, given: Scenario, feature?: number): Scenario {
-    const { simulator, longestWaitMs } = this.knowledge;
+    const { simulator, longestWaitMs, waitsAreReal } = this.knowledge;
     const answer = answerOf(lastOf(given));
     const isAlike = (steps: Scenario): boolean =>
       answerOf(lastOf(steps)) === answer && (feature === undefined || this.featuresOf(lastOf(steps)).includes(feature));
     const shortest = minimise(simulator, random, given, isAlike, longestWaitMs, feature === undefined);
     // Where waits are real, a deadline must stay within reach.
-    return loosen(simulator, random, shortest, isAlike, longestWaitMs < HORIZON_MS ? 0 : random.pick(LATER_MS));
+    return loosen(simulator, random, shortest, isAlike, waitsAreReal ? 0 : random.pick(LATER_MS));
   }
 
   private keep(scenario: Scenario): void {

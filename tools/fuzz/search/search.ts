@@ -122,7 +122,7 @@ export class Search {
 
   private interleave(random: Random): Plan {
     const { knowledge, scenarios } = this;
-    const isVirtual = knowledge.longestWaitMs >= HORIZON_MS;
+    const isVirtual = !knowledge.waitsAreReal;
     const edges = calendarEdgesAfter(DEFAULT_START);
     const edge = isVirtual && random.chance(CALENDAR_SHARE) ? random.pick([edges[0], ...edges]) : undefined;
     const { snapshot } = this.empty(edge && edge - random.pick([60_000, DAY_MS / 2, DAY_MS / 2]));

@@ -1,8 +1,8 @@
 import type { Random } from "../../json/random.js";
-import { valueAt, withValueAt } from "../../json/value.js";
+import { valueAt } from "../../json/value.js";
 import { partsOf } from "../../json/walk.js";
 import { instantAhead, shiftedTime } from "../values/instants.js";
-import { replaced, replay, type Scenario, startOf, type Step, withCall } from "./scenario.js";
+import { replaced, replay, type Scenario, startOf, type Step, withCall, withPart } from "./scenario.js";
 import type { Simulator, Trial } from "./simulator.js";
 
 const MOST_LOOSENED = 30;
@@ -75,7 +75,7 @@ export function loosen(
       const looser = isList ? [] : instantAhead(value, before.now) && shiftedTime(value, before.now, laterMs);
       const step = steps[at] as Step;
       if (!looser || valueAt(step.trial.call.args, path) === undefined) continue;
-      const edited = withCall(step, { ...call, args: withValueAt(step.trial.call.args, path, looser) as unknown[] });
+      const edited = withPart(step, path, looser);
       const tried = [
         ...steps.slice(0, at),
         ...replay(simulator, random, startOf(step), [edited, ...steps.slice(at + 1)]),

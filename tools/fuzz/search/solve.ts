@@ -1,5 +1,5 @@
 import type { Random } from "../../json/random.js";
-import { isObject, type Path, withValueAt } from "../../json/value.js";
+import { isObject, type Path, withKeyAt, withValueAt } from "../../json/value.js";
 import { type Part, partsOf } from "../../json/walk.js";
 import { isDate } from "../values/instants.js";
 import { isMeasure, measureOf, measuresIn, withMeasure } from "../values/measures.js";
@@ -62,6 +62,11 @@ export function quantityAt(
     return items.slice(0, next);
   });
 }
+
+export const clockOf = (simulator: Simulator, { call, before }: Trial): Quantity => ({
+  value: before.now,
+  at: (now) => simulator.try({ ...before, now }, call),
+});
 
 /** The difference of each pair of numbers that was compared, by site. */
 function differencesOf(simulator: Simulator, trial: Trial | undefined): Map<number, number[]> {
@@ -173,7 +178,7 @@ export function flip(
   /** The call with a key of a map turned to what it was compared with. */
   function rekeyed({ path, value }: Part, { kind, left, right }: Comparison): Trial | undefined {
     const key = kind === "member" ? random.pick(membersOf(left)) : isKeyOf(path, left) ? right : left;
-    const args = withValueAt(withValueAt(trial.call.args, path, undefined), path.with(-1, String(key)), value);
+    const args = withKeyAt(trial.call.args, path, key, value);
     return simulator.try(trial.before, { operation: trial.call.operation, args: args as unknown[] });
   }
 
@@ -201,4 +206,21 @@ export function flip(
     }
   }
   return (anywhere ? random.pick(options) : (options.find(() => random.chance(0.6)) ?? options[0]))?.();
+}
+
+/** Flips a refused call until it succeeds, at most `tries` times. It keeps each flip that gets as far. */
+export function flipped(
+  simulator: Simulator,
+  random: Random,
+  refused: Trial,
+  tries: number,
+  options?: FlipOptions,
+): Trial {
+  let trial = refused;
+  for (; tries > 0 && !trial.succeeds; tries--) {
+    const next = flip(simulator, random, trial, options);
+    if (!next) break;
+    if (simulator.progressOf(next) >= simulator.progressOf(trial)) trial = next;
+  }
+  return trial;
 }
